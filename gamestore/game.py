@@ -1,0 +1,156 @@
+"""What a game is: a record of pure functions over frozen events.
+
+Seats, rows, deals and turns count from 1 in every event and view.
+"""
+
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any, ClassVar, Generic, TypeAlias, TypeVar
+
+from msgspec import Struct
+
+StateT = TypeVar("StateT")
+EventT = TypeVar("EventT")
+ViewT = TypeVar("ViewT")
+
+Lines: TypeAlias = tuple[str, ...]
+Names: TypeAlias = tuple[str, ...]
+Deck: TypeAlias = tuple[str, ...]
+Shuffle: TypeAlias = Callable[[int], Deck]  # a deal's number -> its deck, front first
+OptionValue: TypeAlias = str | int | bool
+Options: TypeAlias = Mapping[str, OptionValue]
+
+
+class Event(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True, gc=False):
+    """A fact. `type` is its stored name, and a field at its default is not stored."""
+
+    type: ClassVar[str]
+
+
+class Move(Event, frozen=True):
+    """A player's decision. It is an event like any other, so there are no command types."""
+
+    ask: ClassVar[str]
+    seat: int
+
+    @property
+    def answer(self) -> str:
+        """What a player types to make this move, in lower case."""
+        raise NotImplementedError
+
+
+class TurnEnded(Event, frozen=True):
+    """Every game closes each turn with this. Replays and forks stop on it."""
+
+    type = "turn_ended"
+    turn: int
+
+
+class Setup(Struct, frozen=True):
+    players: int
+    options: Options
+
+
+class Option(Struct, frozen=True, omit_defaults=True):
+    """One of `choices`, or a whole number from 1 to `most`, or with neither a switch."""
+
+    name: str
+    help: str
+    choices: tuple[str, ...] = ()
+    most: int | None = None
+
+
+class Viewer(Struct, frozen=True):
+    """Who is looking: the public, one seat, or someone who may see everything."""
+
+    seat: int | None = None
+    everything: bool = False
+
+    def sees(self, seat: int) -> bool:
+        return self.everything or seat == self.seat
+
+
+PUBLIC = Viewer()
+EVERYTHING = Viewer(everything=True)
+
+
+class Outcome(Struct, frozen=True):
+    """How far a game has come."""
+
+    deals: int
+    turns: int
+    scores: tuple[int, ...]
+    over: bool
+
+
+class Points(Struct, frozen=True):
+    """Points that one event gave a seat, and the cards that they came from."""
+
+    seat: int
+    points: int
+    cards: tuple[str, ...]
+
+
+class Appraisal(Struct, frozen=True):
+    """The points that a seat can expect from here to the end of the deal, if it makes `move`.
+
+    `stderr` is the sampling error of the difference between this move and the best one.
+    """
+
+    move: Move
+    expected: float
+    stderr: float
+
+
+# Both take one seat's view, that seat's moves and a random seed. Neither ever sees a state.
+Bot: TypeAlias = Callable[[ViewT, tuple[Move, ...], int], Move]
+Appraiser: TypeAlias = Callable[[ViewT, tuple[Move, ...], int], tuple[Appraisal, ...]]
+
+
+class Wording(Struct, Generic[EventT, ViewT], frozen=True, kw_only=True):
+    """A game's plain text. It is made from views, so it cannot tell what a viewer may not know."""
+
+    title: str
+    rules: str
+    narrate: Callable[[ViewT, EventT, Names], Lines]  # given the public view just after the event
+    draw: Callable[[ViewT, Names], Lines]
+    prompt: Callable[[ViewT, Names], Lines]  # given a waited-for seat's view; ends with the question
+    refusal: Callable[[ViewT, str], str]  # why this typed answer is none of the seat's moves
+    paint: Callable[[str], str] = str  # adds a terminal's colours to a line
+    score_file: str | None = None  # written whenever the game is played to its end
+
+
+class Game(Struct, Generic[StateT, EventT, ViewT], frozen=True, kw_only=True, eq=False):
+    """The rules of one game. At any moment at most one of `moves`, `follow` and `deal` gives anything."""
+
+    name: str
+    rules_version: int
+    events: tuple[type[Event], ...]
+    wording: Wording[EventT, ViewT]
+
+    players: range
+    default_seats: Names
+    options: tuple[Option, ...] = ()
+    with_defaults: Callable[[Options], Options] = dict
+    variant: Callable[[Options], str] = lambda _options: "standard"  # ratings are kept apart by this
+    cards: Callable[[Setup], Deck]
+    cards_needed: Callable[[Setup], int]  # the fewest that a stacked deck may have
+    secret_hands: bool = False
+    legend: Mapping[str, Any] = {}  # fixed facts that a page needs to draw a view
+
+    initial: Callable[[Setup], StateT]
+    evolve: Callable[[StateT, EventT], StateT]
+    moves: Callable[[StateT, int], tuple[Move, ...]]
+    follow: Callable[[StateT], tuple[Event, ...]]
+    deal: Callable[[StateT, Shuffle], tuple[Event, ...]]
+    outcome: Callable[[StateT], Outcome]
+    best: Callable[[Iterable[int]], int]  # `max` or `min`: which score wins
+    points: Callable[[EventT], Points | None]
+
+    view: Callable[[StateT, Viewer], ViewT]
+    disclose: Callable[[EventT, Viewer], Mapping[str, Any]]  # the fields of an event that a viewer may see
+
+    bots: Mapping[str, Bot[ViewT]]  # "greedy" also stands in for a player who runs out of time
+    appraise: Appraiser[ViewT] | None = None  # best move first
+
+
+AnyGame: TypeAlias = Game[Any, Any, Any]

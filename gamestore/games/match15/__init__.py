@@ -1,0 +1,32 @@
+"""Match 15: stacks, queues and a table, all face up."""
+
+from typing import get_args
+
+from gamestore.game import Game
+from gamestore.games.match15 import bots, rules, state, view
+from gamestore.games.match15.cards import DECK, PILE_SIZE, PLAYERS
+from gamestore.games.match15.events import Match15Event
+from gamestore.games.match15.wording import WORDING
+
+MATCH15: Game[state.State, Match15Event, view.View] = Game(
+    name="match15",
+    rules_version=1,
+    events=get_args(Match15Event),
+    wording=WORDING,
+    players=range(PLAYERS, PLAYERS + 1),
+    default_seats=("Player 1", "Player 2", "Player 3", "Player 4"),
+    cards=lambda _setup: DECK,
+    cards_needed=lambda _setup: len(DECK),
+    legend={"pile_size": PILE_SIZE},
+    initial=state.initial,
+    evolve=state.evolve,
+    moves=rules.moves,
+    follow=rules.follow,
+    deal=rules.deal,
+    outcome=rules.outcome,
+    best=max,
+    points=rules.points,
+    view=view.view,
+    disclose=view.disclose,
+    bots={"random": bots.random, "greedy": bots.greedy},
+)

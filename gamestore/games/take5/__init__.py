@@ -1,0 +1,36 @@
+"""Take5, also sold as 6 nimmt!"""
+
+from typing import get_args
+
+from gamestore.game import Game
+from gamestore.games.take5 import bots, rules, setup, state, view
+from gamestore.games.take5.board import HIGHEST_CARD, ROW_LENGTH, heads
+from gamestore.games.take5.events import Take5Event
+from gamestore.games.take5.wording import WORDING
+
+TAKE5: Game[state.State, Take5Event, view.View] = Game(
+    name="take5",
+    rules_version=1,
+    events=get_args(Take5Event),
+    wording=WORDING,
+    players=range(2, 11),
+    default_seats=("Player 1", "bot:greedy", "bot:greedy", "bot:greedy"),
+    options=setup.OPTIONS,
+    with_defaults=setup.with_defaults,
+    variant=setup.variant,
+    cards=setup.cards,
+    cards_needed=setup.cards_needed,
+    secret_hands=True,
+    legend={"heads": (0, *map(heads, range(1, HIGHEST_CARD + 1))), "row_length": ROW_LENGTH},
+    initial=state.initial,
+    evolve=state.evolve,
+    moves=rules.moves,
+    follow=rules.follow,
+    deal=rules.deal,
+    outcome=rules.outcome,
+    best=min,
+    points=rules.points,
+    view=view.view,
+    disclose=view.disclose,
+    bots={"random": bots.random, "greedy": bots.greedy},
+)

@@ -1,0 +1,58 @@
+"""Cards, bull heads, and where a card goes."""
+
+from typing import TypeAlias
+
+from gamestore.sequences import places, put
+
+Row: TypeAlias = tuple[int, ...]
+Board: TypeAlias = tuple[Row, ...]
+
+HIGHEST_CARD = 104
+ROWS = 4
+ROW_LENGTH = 5
+HAND_SIZE = 10
+
+
+def heads(card: int) -> int:
+    if card == 55:
+        return 7
+    if card % 11 == 0:
+        return 5
+    if card % 10 == 0:
+        return 3
+    return 2 if card % 5 == 0 else 1
+
+
+def total_heads(cards: Row) -> int:
+    return sum(map(heads, cards))
+
+
+def row_for(board: Board, card: int) -> int | None:
+    """The row whose rightmost card is the closest one below `card`, if any is below it."""
+    ends = _ends(board)
+    closest = max(filter(card.__gt__, ends), default=None)
+    return None if closest is None else ends.index(closest) + 1
+
+
+def lowest_row(board: Board) -> int:
+    """The row with the smallest rightmost card: the one that simple rules give for a card that is too low."""
+    ends = _ends(board)
+    return ends.index(min(ends)) + 1
+
+
+def cheapest_row(board: Board) -> int:
+    return min(places(board), key=lambda row: total_heads(board[row - 1]))
+
+
+def cards_taken(board: Board, row: int, card: int) -> Row:
+    cards = board[row - 1]
+    return cards if len(cards) == ROW_LENGTH or card < cards[-1] else ()
+
+
+def place(board: Board, row: int, card: int, taken: Row) -> Board:
+    return put(board, row, (card,) if taken else (*board[row - 1], card))
+
+
+def _ends(board: Board) -> Row:
+    first, second, third, fourth = board
+    return first[-1], second[-1], third[-1], fourth[-1]

@@ -1,0 +1,27 @@
+"""The two plain Take5 opponents. Both take the cheapest row."""
+
+from functools import partial
+
+from gamestore.game import Move
+from gamestore.games.take5.board import Board, cards_taken, cheapest_row, row_for, total_heads
+from gamestore.games.take5.view import View
+
+
+def random(view: View, moves: tuple[Move, ...], seed: int) -> Move:
+    return moves[cheapest_row(view.rows) - 1] if view.unplaced else moves[seed % len(moves)]
+
+
+def greedy(view: View, moves: tuple[Move, ...], _seed: int) -> Move:
+    if view.unplaced:
+        return moves[cheapest_row(view.rows) - 1]
+    hand = view.hand or ()
+    return moves[hand.index(min(hand, key=partial(_discomfort, view.rows)))]
+
+
+def _discomfort(board: Board, card: int) -> tuple[int, int, int, int]:
+    """Heads taken if placed now, the length of its row, the gap to that row, and its number."""
+    row = row_for(board, card)
+    if row is None:
+        return min(map(total_heads, board)), 0, 0, card
+    cards = board[row - 1]
+    return total_heads(cards_taken(board, row, card)), len(cards), card - cards[-1], card

@@ -1,0 +1,49 @@
+"""Everything that can happen in Take5."""
+
+from typing import TypeAlias
+
+from gamestore.game import Event, Move, TurnEnded
+
+
+class CardsDealt(Event, frozen=True):
+    type = "cards_dealt"
+    deal: int
+    hands: tuple[tuple[int, ...], ...]
+    rows: tuple[tuple[int, ...], ...]
+
+
+class CardChosen(Move, frozen=True):
+    type = "card_chosen"
+    ask = "card"
+    card: int
+
+    @property
+    def answer(self) -> str:
+        return str(self.card)
+
+
+class CardsRevealed(Event, frozen=True):
+    type = "cards_revealed"
+    cards: tuple[int, ...]  # in seat order
+
+
+class RowChosen(Move, frozen=True):
+    type = "row_chosen"
+    ask = "row"
+    row: int
+
+    @property
+    def answer(self) -> str:
+        return str(self.row)
+
+
+class CardPlaced(Event, frozen=True):
+    type = "card_placed"
+    seat: int
+    card: int
+    row: int
+    taken: tuple[int, ...]
+    heads: int
+
+
+Take5Event: TypeAlias = CardsDealt | CardChosen | CardsRevealed | RowChosen | CardPlaced | TurnEnded

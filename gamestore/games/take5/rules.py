@@ -1,0 +1,80 @@
+"""What may happen next in Take5."""
+
+from itertools import repeat
+
+from more_itertools import sliced
+
+from gamestore.game import Event, Move, Outcome, Points, Shuffle, TurnEnded
+from gamestore.games.take5.board import HAND_SIZE, ROWS, cards_taken, lowest_row, row_for, total_heads
+from gamestore.games.take5.events import (
+    CardChosen,
+    CardPlaced,
+    CardsDealt,
+    CardsRevealed,
+    RowChosen,
+    Take5Event,
+)
+from gamestore.games.take5.state import State
+from gamestore.sequences import places
+
+
+def moves(state: State, seat: int) -> tuple[Move, ...]:
+    if state.unplaced is None:
+        has_chosen = state.choices[seat - 1] is not None
+        return () if has_chosen else tuple(map(CardChosen, repeat(seat), state.hands[seat - 1]))
+    if state.unplaced and _owner(state, state.unplaced[0]) == seat and not row_due(state, state.unplaced[0]):
+        return tuple(map(RowChosen, repeat(seat), places(state.rows)))
+    return ()
+
+
+def follow(state: State) -> tuple[Event, ...]:
+    if state.unplaced is None:
+        return () if None in state.choices else (CardsRevealed(tuple(filter(None, state.choices))),)
+    if not state.unplaced:
+        return (TurnEnded(state.turn + 1),)
+    card = state.unplaced[0]
+    row = row_due(state, card)
+    if row is None:
+        return ()
+    taken = cards_taken(state.rows, row, card)
+    return (CardPlaced(_owner(state, card), card, row, taken, total_heads(taken)),)
+
+
+def deal(state: State, shuffle: Shuffle) -> tuple[Event, ...]:
+    if not _between_deals(state) or _is_over(state):
+        return ()
+    deck = tuple(map(int, shuffle(state.deal + 1)))
+    in_hands = HAND_SIZE * len(state.hands)
+    hands = map(sorted, sliced(deck[:in_hands], HAND_SIZE))
+    rows = sliced(deck[in_hands : in_hands + ROWS], 1)
+    return (CardsDealt(state.deal + 1, tuple(map(tuple, hands)), tuple(rows)),)
+
+
+def outcome(state: State) -> Outcome:
+    return Outcome(state.deal, state.turn, state.scores, _is_over(state))
+
+
+def points(event: Take5Event) -> Points | None:
+    if isinstance(event, CardPlaced) and event.taken:
+        return Points(event.seat, event.heads, tuple(map(str, event.taken)))
+    return None
+
+
+def row_due(state: State, card: int) -> int | None:
+    """The row that a card goes to, or None while that is its player's choice."""
+    row = row_for(state.rows, card) or state.chosen_row
+    return lowest_row(state.rows) if row is None and state.settings.rules == "simple" else row
+
+
+def _owner(state: State, revealed_card: int) -> int:
+    return state.reveals[-1].cards.index(revealed_card) + 1
+
+
+def _between_deals(state: State) -> bool:
+    return state.turn == state.deal * HAND_SIZE
+
+
+def _is_over(state: State) -> bool:
+    target = state.settings.target
+    reached_target = target is not None and max(state.scores) >= target
+    return _between_deals(state) and (reached_target or state.deal == state.settings.deals)

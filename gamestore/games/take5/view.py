@@ -1,0 +1,93 @@
+"""What a viewer may know of a Take5 position and its events."""
+
+from collections.abc import Mapping
+from functools import partial
+from itertools import chain
+from typing import Any, Literal
+
+from msgspec import Struct
+from msgspec.structs import asdict
+
+from gamestore.game import Viewer
+from gamestore.games.take5.board import Board, cards_taken, cheapest_row, row_for, total_heads
+from gamestore.games.take5.events import CardChosen, CardsDealt, Take5Event
+from gamestore.games.take5.rules import row_due
+from gamestore.games.take5.setup import highest_card
+from gamestore.games.take5.state import Reveal, State
+
+
+class Prospect(Struct, frozen=True):
+    """Where a card would go on the present board, and what that would cost."""
+
+    card: int
+    row: int | None  # None when the player would choose; `heads` is then the cheapest row's
+    heads: int
+    too_low: bool
+
+
+class View(Struct, frozen=True, kw_only=True, omit_defaults=True):
+    rules: Literal["simple", "official"]
+    highest_card: int
+    deal: int
+    turn: int
+    scores: tuple[int, ...]
+    rows: Board
+    row_heads: tuple[int, ...]
+    seen: tuple[int, ...]
+    reveals: tuple[Reveal, ...]
+    unplaced: tuple[int, ...]
+    chosen: tuple[bool, ...]
+    # One seat's own.
+    seat: int | None = None
+    hand: tuple[int, ...] | None = None
+    choice: int | None = None
+    prospects: tuple[Prospect, ...] | None = None
+    # Only for a viewer who may see everything.
+    hands: tuple[tuple[int, ...], ...] | None = None
+    choices: tuple[int | None, ...] | None = None
+
+
+def view(state: State, viewer: Viewer) -> View:
+    seat = viewer.seat
+    hand = state.hands[seat - 1] if seat else None
+    return View(
+        rules=state.settings.rules,
+        highest_card=highest_card(len(state.hands), state.settings.tactics),
+        deal=state.deal,
+        turn=state.turn,
+        scores=state.scores,
+        rows=state.rows,
+        row_heads=tuple(map(total_heads, state.rows)),
+        seen=_seen(state),
+        reveals=state.reveals,
+        unplaced=state.unplaced or (),
+        chosen=tuple(map(bool, state.choices)),
+        seat=seat,
+        hand=hand,
+        choice=state.choices[seat - 1] if seat else None,
+        prospects=None if hand is None else tuple(map(partial(_prospect, state), hand)),
+        hands=state.hands if viewer.everything else None,
+        choices=state.choices if viewer.everything else None,
+    )
+
+
+def disclose(event: Take5Event, viewer: Viewer) -> Mapping[str, Any]:
+    if isinstance(event, CardsDealt) and not viewer.everything:
+        own = {"hand": event.hands[viewer.seat - 1]} if viewer.seat else {}
+        return {"deal": event.deal, "rows": event.rows, **own}
+    if isinstance(event, CardChosen) and not viewer.sees(event.seat):
+        return {"seat": event.seat}
+    return asdict(event)
+
+
+def _seen(state: State) -> tuple[int, ...]:
+    starting_rows = state.reveals[0].rows if state.reveals else state.rows
+    revealed = map(lambda reveal: reveal.cards, state.reveals)
+    return tuple(sorted(chain(*starting_rows, *revealed)))
+
+
+def _prospect(state: State, card: int) -> Prospect:
+    fitting_row = row_for(state.rows, card)
+    row = fitting_row or row_due(state, card)
+    taken = cards_taken(state.rows, row or cheapest_row(state.rows), card)
+    return Prospect(card, row, total_heads(taken), too_low=fitting_row is None)

@@ -1,0 +1,147 @@
+"""Take5 in words."""
+
+import re
+from itertools import repeat
+from typing import assert_never
+
+from more_itertools import chunked
+
+from gamestore.game import Lines, Names, TurnEnded, Wording
+from gamestore.games.take5.board import HAND_SIZE, ROW_LENGTH, ROWS, Row, heads, total_heads
+from gamestore.games.take5.events import (
+    CardChosen,
+    CardPlaced,
+    CardsDealt,
+    CardsRevealed,
+    RowChosen,
+    Take5Event,
+)
+from gamestore.games.take5.view import Prospect, View
+from gamestore.sequences import places
+from gamestore.text import counted, listed, padded, quoted, spaced, width
+
+RULES = """\
+Take5: avoid bull heads. The fewest points win.
+Each turn everyone picks a card in secret. The cards are placed lowest first,
+each after the closest lower card that ends a row.
+  - The sixth card of a row takes the other five, and starts the row again.
+  - A card below every row takes a row too. Under simple rules that is the row
+    with the lowest last card; under official rules the player chooses.
+Cards are written with their heads, as in 55(7): 7 for 55, 5 for other multiples
+of 11, 3 for multiples of 10, 2 for other multiples of 5, and 1 for the rest."""
+
+PAINTS = {"2": "36", "3": "33", "5": "31", "7": "1;35", "FULL": "1;7;31"}
+PAINTED = re.compile(r"\b\d{1,3}\(([2357])\)|\b(FULL)$")
+
+
+def narrate(view: View, event: Take5Event, names: Names) -> Lines:
+    match event:
+        case CardChosen() | RowChosen():
+            return ()
+        case CardsDealt():
+            return ("", f"Deal {event.deal}. Each card is shown with its (heads).", *_board(view))
+        case CardsRevealed():
+            return ("", f"Turn {view.turn + 1}: {_played(event.cards, names)}.")
+        case CardPlaced():
+            return (f"  {_placement(event, names[event.seat - 1])}",)
+        case TurnEnded():
+            ending = (f"Deal {view.deal} is over.",) if event.turn % HAND_SIZE == 0 else ()
+            return ("", *_board(view), _scores(view, names), *ending)
+        case _:
+            assert_never(event)
+
+
+def draw(view: View, names: Names) -> Lines:
+    if not view.rows:
+        return ()
+    waiting = (f"Still to place: {_cards(view.unplaced)}",) if view.unplaced else ()
+    return (*_board(view), *waiting, _scores(view, names), *_hands(view, names))
+
+
+def prompt(view: View, names: Names) -> Lines:
+    name = names[(view.seat or 1) - 1]
+    if view.unplaced:
+        return (
+            *_board(view),
+            f"{name}, your {view.unplaced[0]} is too low. Which row do you take (1-{ROWS})?",
+        )
+    options = map("".join, chunked(map(_prospect, view.prospects or ()), 3))
+    heading = f"{name}, your cards, and where each would go now:"
+    return (
+        "",
+        heading,
+        *map(str.rstrip, options),
+        f"{name}, which card do you play in turn {view.turn + 1}?",
+    )
+
+
+def refusal(view: View, typed: str) -> str:
+    if view.unplaced:
+        return f"{quoted(typed)} is not a row; answer {listed(places(view.rows), 'or')}."
+    return f"{quoted(typed)} is not a card in your hand; play {listed(view.hand or (), 'or')}."
+
+
+def paint(line: str) -> str:
+    return PAINTED.sub(lambda found: f"\033[{PAINTS[found[1] or found[2]]}m{found[0]}\033[0m", line)
+
+
+def _card(card: int) -> str:
+    return f"{card}({heads(card)})"
+
+
+def _cards(cards: Row) -> str:
+    return spaced(map(_card, cards))
+
+
+def _board(view: View) -> Lines:
+    return tuple(map(_row, places(view.rows), view.rows))
+
+
+def _row(number: int, cards: Row) -> str:
+    slots = (*map(_card, cards), *repeat(".   ", ROW_LENGTH - len(cards)))
+    full = "  FULL" if len(cards) == ROW_LENGTH else ""
+    return (
+        f"  Row {number} |{spaced(map('{:>6}'.format, slots))} | {counted(total_heads(cards), 'head')}{full}"
+    )
+
+
+def _scores(view: View, names: Names) -> str:
+    return "  Heads: " + ", ".join(map("{} {}".format, names, view.scores))
+
+
+def _played(cards: Row, names: Names) -> str:
+    return ", ".join(map(lambda card: f"{names[cards.index(card)]} plays {card}", sorted(cards)))
+
+
+def _placement(placed: CardPlaced, name: str) -> str:
+    if not placed.taken:
+        return f"{name} puts {placed.card} on row {placed.row}."
+    cause = "too low" if placed.card < placed.taken[-1] else "the sixth card"
+    loss = f"{counted(placed.heads, 'head')}: {_cards(placed.taken)}"
+    return f"{name} takes row {placed.row}, as {placed.card} is {cause}. {loss}"
+
+
+def _prospect(prospect: Prospect) -> str:
+    target = "too low" if prospect.too_low else f"row {prospect.row}"
+    at_least = "+" if prospect.row is None else ""
+    cost = f", takes {prospect.heads}{at_least}" if prospect.heads else ""
+    return f"{_card(prospect.card):>7} {target + cost:<18}"
+
+
+def _hands(view: View, names: Names) -> Lines:
+    if view.hands is not None and view.choices is not None:
+        aligned = map(padded, names, repeat(max(map(width, names))))
+        return tuple(filter(None, map(_hand, aligned, view.hands, view.choices)))
+    own = _hand(names[view.seat - 1], view.hand or (), view.choice) if view.seat else ""
+    return (own,) if own else ()
+
+
+def _hand(name: str, hand: Row, choice: int | None) -> str:
+    held = (f"holds {_cards(hand)}",) if hand else ()
+    chosen = (f"has chosen {_card(choice)}",) if choice else ()
+    return f"  {name} {listed(held + chosen)}" if held or chosen else ""
+
+
+WORDING = Wording(
+    title="Take5", rules=RULES, narrate=narrate, draw=draw, prompt=prompt, refusal=refusal, paint=paint
+)
