@@ -28,5 +28,6 @@ MATCH15: Game[state.State, Match15Event, view.View] = Game(
     points=rules.points,
     view=view.view,
     disclose=view.disclose,
-    bots={"random": bots.random, "greedy": bots.greedy},
+    bots={"random": bots.random, "greedy": bots.greedy, "expert": bots.expert},
+    appraise=bots.appraise,
 )

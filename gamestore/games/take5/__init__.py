@@ -32,5 +32,6 @@ TAKE5: Game[state.State, Take5Event, view.View] = Game(
     points=rules.points,
     view=view.view,
     disclose=view.disclose,
-    bots={"random": bots.random, "greedy": bots.greedy},
+    bots={"random": bots.random, "greedy": bots.greedy, "expert": bots.expert},
+    appraise=bots.appraise,
 )

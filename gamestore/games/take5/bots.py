@@ -1,8 +1,8 @@
-"""The two plain Take5 opponents. Both take the cheapest row."""
+"""The Take5 opponents. The two plain ones always take the cheapest row."""
 
 from functools import partial
 
-from gamestore.game import Move
+from gamestore.game import Appraisal, Move
 from gamestore.games.take5.board import Board, cards_taken, cheapest_row, row_for, total_heads
 from gamestore.games.take5.view import View
 
@@ -15,10 +15,21 @@ def greedy(view: View, moves: tuple[Move, ...], _seed: int) -> Move:
     if view.unplaced:
         return moves[cheapest_row(view.rows) - 1]
     hand = view.hand or ()
-    return moves[hand.index(min(hand, key=partial(_discomfort, view.rows)))]
+    return moves[hand.index(min(hand, key=partial(discomfort, view.rows)))]
 
 
-def _discomfort(board: Board, card: int) -> tuple[int, int, int, int]:
+def expert(view: View, moves: tuple[Move, ...], seed: int) -> Move:
+    return moves[0] if len(moves) == 1 else appraise(view, moves, seed)[0].move
+
+
+def appraise(view: View, moves: tuple[Move, ...], seed: int) -> tuple[Appraisal, ...]:
+    # Imported here because NumPy is slow to load, and most commands never ask the expert.
+    from gamestore.games.take5.expert.search import appraise as search
+
+    return search(view, moves, seed)
+
+
+def discomfort(board: Board, card: int) -> tuple[int, int, int, int]:
     """Heads taken if placed now, the length of its row, the gap to that row, and its number."""
     row = row_for(board, card)
     if row is None:

@@ -1,0 +1,86 @@
+"""Appraise each move by its mean over the same guessed deals."""
+
+from functools import partial, reduce
+from itertools import repeat
+from math import sqrt
+
+import numpy as np
+from msgspec import Struct
+from numpy.typing import NDArray
+
+from gamestore.game import Appraisal, Move
+from gamestore.games.take5.board import Board, cards_taken, place, row_for
+from gamestore.games.take5.expert.boards import Boards, Bytes, boards_of
+from gamestore.games.take5.expert.guessing import guess
+from gamestore.games.take5.expert.policies import costs_for
+from gamestore.games.take5.expert.reading import Reading, read_opponents, unseen_cards
+from gamestore.games.take5.expert.rollouts import play_out
+from gamestore.games.take5.view import View
+from gamestore.sequences import places
+
+BATCHES = 2
+SEAT_ROLLOUTS = 28_000  # in a batch, shared among moves and seats; small enough for the processor's cache
+MOST_DEALS = 1_200  # in a batch
+
+
+class Options(Struct, frozen=True):
+    """Where each move leads before any guessing."""
+
+    boards: Boards
+    heads: tuple[int, ...]
+    opening: Bytes | None
+
+
+def appraise(view: View, moves: tuple[Move, ...], seed: int) -> tuple[Appraisal, ...]:
+    if not moves:
+        return ()
+    options = _row_options(view) if view.unplaced else _card_options(view)
+    heads = np.array(options.heads)[:, None] + _later_heads(view, options, seed)
+    ranking = np.argsort(heads.sum(axis=1), kind="stable").tolist()
+    return tuple(map(partial(_appraisal, moves, heads, ranking[0]), ranking))
+
+
+def _card_options(view: View) -> Options:
+    hand = view.hand or ()
+    opening = np.array(hand, np.uint8).reshape(1, -1, 1)
+    return Options(boards_of((view.rows,), view.rules == "simple"), (0,) * len(hand), opening)
+
+
+def _row_options(view: View) -> Options:
+    boards = tuple(map(partial(_after_taking, view), places(view.rows)))
+    return Options(boards_of(boards, view.rules == "simple"), view.row_heads, opening=None)
+
+
+def _after_taking(view: View, row: int) -> Board:
+    own_card, *others = view.unplaced
+    return reduce(_placed, others, place(view.rows, row, own_card, view.rows[row - 1]))
+
+
+def _placed(board: Board, card: int) -> Board:
+    row = row_for(board, card)
+    assert row is not None, "the turn's lowest card already ends a row"
+    return place(board, row, card, cards_taken(board, row, card))
+
+
+def _later_heads(view: View, options: Options, seed: int) -> Bytes:
+    if not view.hand:
+        return np.zeros((1, 1), np.uint8)
+    batch = partial(_batch, view, options, read_opponents(view))
+    return np.hstack(tuple(map(batch, repeat(np.random.PCG64(seed % 2**64), BATCHES))))
+
+
+def _batch(view: View, options: Options, readings: tuple[Reading, ...], bits: np.random.PCG64) -> Bytes:
+    hand = np.array(view.hand, np.uint8).reshape(-1, 1, 1, 1)
+    deals = min(MOST_DEALS, SEAT_ROLLOUTS // (len(view.scores) * len(options.heads)))
+    guesses = guess(bits, readings, unseen_cards(view), len(hand), deals)
+    return play_out(
+        costs_for(len(readings), view.highest_card), options.boards, hand, guesses, options.opening
+    )
+
+
+def _appraisal(moves: tuple[Move, ...], heads: NDArray[np.int64], best: int, index: int) -> Appraisal:
+    deals = heads.shape[1]
+    losses = heads[index] - heads[best]
+    spread = deals * int((losses * losses).sum()) - int(losses.sum()) ** 2
+    stderr = sqrt(spread / (deals - 1)) / deals if spread else 0.0
+    return Appraisal(moves[index], int(heads[index].sum()) / deals, stderr)
