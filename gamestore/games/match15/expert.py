@@ -21,7 +21,7 @@ from gamestore.sequences import put
 Numbers: TypeAlias = NDArray[np.int8]
 Mask: TypeAlias = NDArray[np.bool_]
 
-PLANNING_DECKS = 300
+PLANNING_DECKS = 1_000
 JUDGING_DECKS = 1_000
 PLACES = np.arange(TABLE_SIZE, dtype=np.int8).reshape(-1, 1)
 

@@ -34,9 +34,7 @@ def guess(
 ) -> Guesses:
     cards = np.array(sorted(unseen), np.uint32)
     # Whoever can hold the fewest cards draws first, while those are still to be had.
-    in_order = sorted(
-        readings, key=lambda reading: (not reading.chances.greedy, len(reading.greedy_holdings))
-    )
+    in_order = sorted(readings, key=lambda reading: (not reading.styles.greedy, len(reading.greedy_holdings)))
     undealt = Dealing(np.zeros((deals, len(cards)), np.bool_))
     dealing = reduce(partial(_deal_to, bits, cards, hand_size), in_order, undealt)
     return Guesses(_by_opponent(dealing.hands), _by_opponent(dealing.greedy_turns).view(np.bool_))
@@ -45,7 +43,7 @@ def guess(
 def _deal_to(
     bits: np.random.PCG64, cards: NDArray[np.uint32], hand_size: int, dealing: Dealing, reading: Reading
 ) -> Dealing:
-    deals, chances = len(dealing.dealt), reading.chances
+    deals, chances = len(dealing.dealt), reading.styles
     style = _draws(bits, deals)
     is_greedy = style < _threshold(chances.greedy)
     tries = style < _threshold(chances.greedy + chances.loose)

@@ -1,34 +1,53 @@
-"""What an opponent's cards so far say about their style and their hand."""
+"""What the opponents' cards so far say about their styles and their hands."""
 
 from fractions import Fraction
-from functools import partial
+from functools import lru_cache, partial, reduce
 from itertools import repeat
 from math import comb, perm, prod
+from operator import mul
 
 from msgspec import Struct
 
 from gamestore.games.take5.board import HAND_SIZE, Board
 from gamestore.games.take5.bots import discomfort
 from gamestore.games.take5.view import View
+from gamestore.sequences import places
 
 LOOSE_GREED = Fraction(1, 2)  # how often a loose player picks the greedy card on purpose
+ALIKE = Fraction(1, 2)  # the chance, before any play, that the table was filled with one style
 
 
 class Odds(Struct, frozen=True):
-    """The weight of each style. A loose player, like most people, is greedy only some of the time."""
+    """A weight for each style. A loose player, like a person, is greedy only some of the time."""
 
     random: Fraction
     loose: Fraction
     greedy: Fraction
 
+    @property
+    def mean(self) -> Fraction:
+        return (self.random + self.loose + self.greedy) / 3
+
+    def __add__(self, other: "Odds") -> "Odds":
+        return Odds(self.random + other.random, self.loose + other.loose, self.greedy + other.greedy)
+
+    def __mul__(self, other: "Odds") -> "Odds":
+        return Odds(self.random * other.random, self.loose * other.loose, self.greedy * other.greedy)
+
+    def times(self, factor: Fraction) -> "Odds":
+        return Odds(self.random * factor, self.loose * factor, self.greedy * factor)
+
+    def as_chances(self) -> "Odds":
+        return self.times(1 / (self.random + self.loose + self.greedy))
+
 
 class Reading(Struct, frozen=True):
-    chances: Odds  # they sum to 1
+    styles: Odds
     greedy_holdings: frozenset[int]  # the unseen cards that a strictly greedy player could still hold
 
 
 class Pick(Struct, frozen=True):
-    """One past choice, and how it compares with the cards that its player may have held then."""
+    """One past choice, and how it compares with the other cards that its player may have held then."""
 
     others_held: int
     candidates: frozenset[int]
@@ -40,46 +59,57 @@ def unseen_cards(view: View) -> frozenset[int]:
 
 
 def read_opponents(view: View) -> tuple[Reading, ...]:
-    opponents = filter(lambda seat: seat != view.seat, range(1, len(view.scores) + 1))
-    return tuple(map(partial(_read, view, unseen_cards(view)), opponents))
+    """Each opponent in seat order, with the chances of their styles."""
+    opponents = filter(lambda seat: seat != view.seat, places(view.scores))
+    readings = tuple(map(partial(_read, view, unseen_cards(view)), opponents))
+    evidence = tuple(map(lambda reading: reading.styles, readings))
+    if_alike = reduce(mul, evidence).times(ALIKE)
+    if_mixed = (1 - ALIKE) * prod(map(lambda odds: odds.mean, evidence))
+    return tuple(map(partial(_in_company, if_alike, if_mixed), readings))
+
+
+def _in_company(if_alike: Odds, if_mixed: Fraction, alone: Reading) -> Reading:
+    """Bayes' rule over both kinds of table: at a mixed one, the others' play says nothing of this player."""
+    odds = if_alike + alone.styles.times(if_mixed / alone.styles.mean)
+    return Reading(odds.as_chances(), alone.greedy_holdings)
 
 
 def _read(view: View, unseen: frozenset[int], seat: int) -> Reading:
+    """How many times likelier this seat's picks are under each style than at random."""
     played = tuple(map(lambda reveal: reveal.cards[seat - 1], view.reveals))
-    boards = map(lambda reveal: reveal.rows, view.reveals)
-    picks = tuple(map(_pick, repeat(unseen), repeat(played), range(len(played)), boards))
+    orders = map(lambda reveal: _greedy_order(reveal.rows, view.highest_card), view.reveals)
+    picks = tuple(map(_pick, repeat(unseen), repeat(played), range(len(played)), orders))
     holdings = unseen.intersection(*map(lambda pick: pick.worse, picks))
     evidence = Odds(
         random=Fraction(1),
         loose=Fraction(prod(map(_loose_evidence, picks))),
         greedy=_greedy_evidence(picks, unseen, holdings),
     )
-    return Reading(_normalised(evidence), holdings)
+    return Reading(evidence, holdings)
 
 
-def _pick(unseen: frozenset[int], played: tuple[int, ...], turn: int, board: Board) -> Pick:
+@lru_cache(maxsize=256)  # every later turn of the deal asks about the same boards
+def _greedy_order(board: Board, highest_card: int) -> tuple[int, ...]:
+    return tuple(sorted(range(1, highest_card + 1), key=partial(discomfort, board)))
+
+
+def _pick(unseen: frozenset[int], played: tuple[int, ...], turn: int, greedy_order: tuple[int, ...]) -> Pick:
     candidates = unseen.union(played[turn + 1 :])
-    accepted = discomfort(board, played[turn])
-    worse = filter(lambda card: discomfort(board, card) > accepted, candidates)
-    return Pick(HAND_SIZE - turn - 1, candidates, frozenset(worse))
+    less_liked = greedy_order[greedy_order.index(played[turn]) + 1 :]
+    return Pick(HAND_SIZE - turn - 1, candidates, candidates.intersection(less_liked))
 
 
 def _greedy_evidence(picks: tuple[Pick, ...], unseen: frozenset[int], holdings: frozenset[int]) -> Fraction:
-    """How many times likelier these picks are from a greedy player than from a random one."""
-    passed_over_better = any(map(lambda pick: pick.candidates - pick.worse - unseen, picks))
-    if passed_over_better:
+    """Exact: the share of possible hands from which greedy makes these picks, over a random player's."""
+    played_better_later = any(map(lambda pick: pick.candidates - pick.worse - unseen, picks))
+    if played_better_later:
         return Fraction(0)
     held = HAND_SIZE - len(picks)
     return Fraction(comb(len(holdings), held), comb(len(unseen), held)) * perm(HAND_SIZE, len(picks))
 
 
 def _loose_evidence(pick: Pick) -> Fraction:
-    """The same for a loose player and one pick, taken as independent of the others."""
+    """Approximate: each pick is taken as independent of the others."""
     held = pick.others_held
     was_greediest = Fraction(comb(len(pick.worse), held), comb(len(pick.candidates), held))
     return 1 - LOOSE_GREED + LOOSE_GREED * was_greediest * (held + 1)
-
-
-def _normalised(odds: Odds) -> Odds:
-    total = odds.random + odds.loose + odds.greedy
-    return Odds(odds.random / total, odds.loose / total, odds.greedy / total)

@@ -7,7 +7,8 @@ from msgspec import Struct
 
 from gamestore.games.take5.expert.boards import Boards, Bytes, Mask, either, place_all
 from gamestore.games.take5.expert.guessing import Guesses
-from gamestore.games.take5.expert.policies import Costs, careful_cards, greedy_cards, without
+from gamestore.games.take5.expert.costs import Costs
+from gamestore.games.take5.expert.policies import careful_cards, greedy_cards, without
 
 
 class Rollouts(Struct, frozen=True):

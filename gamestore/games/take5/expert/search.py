@@ -12,7 +12,7 @@ from gamestore.game import Appraisal, Move
 from gamestore.games.take5.board import Board, cards_taken, place, row_for
 from gamestore.games.take5.expert.boards import Boards, Bytes, boards_of
 from gamestore.games.take5.expert.guessing import guess
-from gamestore.games.take5.expert.policies import costs_for
+from gamestore.games.take5.expert.costs import costs_for
 from gamestore.games.take5.expert.reading import Reading, read_opponents, unseen_cards
 from gamestore.games.take5.expert.rollouts import play_out
 from gamestore.games.take5.view import View
@@ -20,10 +20,10 @@ from gamestore.sequences import places
 
 BATCHES = 2
 SEAT_ROLLOUTS = 28_000  # in a batch, shared among moves and seats; small enough for the processor's cache
-MOST_DEALS = 1_200  # in a batch
+MOST_DEALS = 1_000  # in a batch
 
 
-class Options(Struct, frozen=True):
+class Branches(Struct, frozen=True):
     """Where each move leads before any guessing."""
 
     boards: Boards
@@ -34,21 +34,21 @@ class Options(Struct, frozen=True):
 def appraise(view: View, moves: tuple[Move, ...], seed: int) -> tuple[Appraisal, ...]:
     if not moves:
         return ()
-    options = _row_options(view) if view.unplaced else _card_options(view)
-    heads = np.array(options.heads)[:, None] + _later_heads(view, options, seed)
+    branches = _row_branches(view) if view.unplaced else _card_branches(view)
+    heads = np.array(branches.heads)[:, None] + _later_heads(view, branches, seed)
     ranking = np.argsort(heads.sum(axis=1), kind="stable").tolist()
     return tuple(map(partial(_appraisal, moves, heads, ranking[0]), ranking))
 
 
-def _card_options(view: View) -> Options:
+def _card_branches(view: View) -> Branches:
     hand = view.hand or ()
     opening = np.array(hand, np.uint8).reshape(1, -1, 1)
-    return Options(boards_of((view.rows,), view.rules == "simple"), (0,) * len(hand), opening)
+    return Branches(boards_of((view.rows,), view.rules == "simple"), (0,) * len(hand), opening)
 
 
-def _row_options(view: View) -> Options:
+def _row_branches(view: View) -> Branches:
     boards = tuple(map(partial(_after_taking, view), places(view.rows)))
-    return Options(boards_of(boards, view.rules == "simple"), view.row_heads, opening=None)
+    return Branches(boards_of(boards, view.rules == "simple"), view.row_heads, opening=None)
 
 
 def _after_taking(view: View, row: int) -> Board:
@@ -62,19 +62,23 @@ def _placed(board: Board, card: int) -> Board:
     return place(board, row, card, cards_taken(board, row, card))
 
 
-def _later_heads(view: View, options: Options, seed: int) -> Bytes:
+def _later_heads(view: View, branches: Branches, seed: int) -> Bytes:
     if not view.hand:
         return np.zeros((1, 1), np.uint8)
-    batch = partial(_batch, view, options, read_opponents(view))
+    batch = partial(_batch, view, branches, read_opponents(view))
     return np.hstack(tuple(map(batch, repeat(np.random.PCG64(seed % 2**64), BATCHES))))
 
 
-def _batch(view: View, options: Options, readings: tuple[Reading, ...], bits: np.random.PCG64) -> Bytes:
+def _batch(view: View, branches: Branches, readings: tuple[Reading, ...], bits: np.random.PCG64) -> Bytes:
     hand = np.array(view.hand, np.uint8).reshape(-1, 1, 1, 1)
-    deals = min(MOST_DEALS, SEAT_ROLLOUTS // (len(view.scores) * len(options.heads)))
+    deals = min(MOST_DEALS, SEAT_ROLLOUTS // (len(view.scores) * len(branches.heads)))
     guesses = guess(bits, readings, unseen_cards(view), len(hand), deals)
     return play_out(
-        costs_for(len(readings), view.highest_card), options.boards, hand, guesses, options.opening
+        costs_for(view.rules, len(readings), view.highest_card),
+        branches.boards,
+        hand,
+        guesses,
+        branches.opening,
     )
 
 
