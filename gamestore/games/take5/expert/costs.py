@@ -49,7 +49,8 @@ class Costs(Struct, frozen=True):
 def spots(lengths: Bytes, gaps: Bytes, too_low: Mask) -> NDArray[np.intp]:
     """Places in `SPOTS`."""
     capped = np.minimum(gaps, np.full_like(gaps, GAPS - 1))
-    return ((lengths * np.uint8(GAPS) + capped) * ones(~too_low)).astype(np.intp)
+    places: Bytes = (lengths * np.uint8(GAPS) + capped) * ones(~too_low)
+    return places.astype(np.intp)
 
 
 @cache

@@ -6,8 +6,8 @@ import numpy as np
 from msgspec import Struct
 
 from gamestore.games.take5.expert.boards import Boards, Bytes, Mask, either, place_all
-from gamestore.games.take5.expert.guessing import Guesses
 from gamestore.games.take5.expert.costs import Costs
+from gamestore.games.take5.expert.guessing import Guesses
 from gamestore.games.take5.expert.policies import careful_cards, greedy_cards, without
 
 

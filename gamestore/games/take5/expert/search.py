@@ -11,24 +11,25 @@ from numpy.typing import NDArray
 from gamestore.game import Appraisal, Move
 from gamestore.games.take5.board import Board, cards_taken, place, row_for
 from gamestore.games.take5.expert.boards import Boards, Bytes, boards_of
-from gamestore.games.take5.expert.guessing import guess
 from gamestore.games.take5.expert.costs import costs_for
+from gamestore.games.take5.expert.guessing import guess
 from gamestore.games.take5.expert.reading import Reading, read_opponents, unseen_cards
 from gamestore.games.take5.expert.rollouts import play_out
 from gamestore.games.take5.view import View
 from gamestore.sequences import places
 
+# The budget. It is spent in batches that are small enough for the processor's cache.
 BATCHES = 2
-SEAT_ROLLOUTS = 28_000  # in a batch, shared among moves and seats; small enough for the processor's cache
-MOST_DEALS = 1_000  # in a batch
+MOST_DEALS = 1_000  # guessed in one batch
+MOST_PLACEMENTS = 180_000  # cards placed in all the rollouts of one batch
 
 
 class Branches(Struct, frozen=True):
     """Where each move leads before any guessing."""
 
     boards: Boards
-    heads: tuple[int, ...]
-    opening: Bytes | None
+    heads: tuple[int, ...]  # taken at once
+    opening: Bytes | None  # the cards, when the choice is of a card
 
 
 def appraise(view: View, moves: tuple[Move, ...], seed: int) -> tuple[Appraisal, ...]:
@@ -71,15 +72,11 @@ def _later_heads(view: View, branches: Branches, seed: int) -> Bytes:
 
 def _batch(view: View, branches: Branches, readings: tuple[Reading, ...], bits: np.random.PCG64) -> Bytes:
     hand = np.array(view.hand, np.uint8).reshape(-1, 1, 1, 1)
-    deals = min(MOST_DEALS, SEAT_ROLLOUTS // (len(view.scores) * len(branches.heads)))
+    placements_per_deal = len(branches.heads) * len(view.scores) * len(hand)
+    deals = min(MOST_DEALS, MOST_PLACEMENTS // placements_per_deal)
     guesses = guess(bits, readings, unseen_cards(view), len(hand), deals)
-    return play_out(
-        costs_for(view.rules, len(readings), view.highest_card),
-        branches.boards,
-        hand,
-        guesses,
-        branches.opening,
-    )
+    costs = costs_for(view.rules, len(readings), view.highest_card)
+    return play_out(costs, branches.boards, hand, guesses, branches.opening)
 
 
 def _appraisal(moves: tuple[Move, ...], heads: NDArray[np.int64], best: int, index: int) -> Appraisal:
