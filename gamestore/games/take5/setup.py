@@ -6,6 +6,7 @@ from msgspec import Struct, convert
 
 from gamestore.game import Deck, Option, Options, Setup
 from gamestore.games.take5.board import HAND_SIZE, HIGHEST_CARD, ROWS
+from gamestore.text import counted
 
 MOST_DEALS = 1_000
 MOST_TARGET = 10_000
@@ -45,7 +46,12 @@ def settings(setup: Setup) -> Settings:
 
 
 def variant(options: Options) -> str:
-    return f"{options['rules']}+tactics" if options["tactics"] else str(options["rules"])
+    """The rules, with whatever else makes scores incomparable: `official`, or `simple, 3 deals, tactics`."""
+    usual = with_defaults({"rules": options["rules"], "tactics": options["tactics"]})
+    deals = "deals" in options and counted(int(options["deals"]), "deal")
+    target = "target" in options and f"to {options['target']}"
+    length = () if options == usual else (deals, target)
+    return ", ".join(map(str, filter(None, (options["rules"], *length, options["tactics"] and "tactics"))))
 
 
 def highest_card(players: int, tactics: bool) -> int:

@@ -1,0 +1,95 @@
+"""A game in words. Play, replay and the server all tell it through these, from the public view."""
+
+from itertools import chain, repeat
+from typing import assert_never, cast
+
+from gamestore.game import PUBLIC, Lines, Names, OptionValue, TurnEnded
+from gamestore.history.events import (
+    GameAbandoned,
+    GameFinished,
+    HintTaken,
+    SecretShown,
+    SharedEvent,
+    TimedOut,
+    WordAdded,
+)
+from gamestore.history.names import distinct
+from gamestore.history.position import Position, is_shared
+from gamestore.history.replay import Step, steps
+from gamestore.history.summary import best_score
+from gamestore.history.table import Change, Table
+from gamestore.sequences import places
+from gamestore.text import listed, padded, width
+
+
+def introduction(table: Table) -> Lines:
+    created = table.position.created
+    options = filter(None, map(_option, created.options, created.options.values()))
+    title = ", ".join((f"{table.position.game.wording.title}: {table.entry.name}", *sorted(options)))
+    seats = ", ".join(map("{} {}".format, places(created.seats), created.seats))
+    timer = (f"A bot moves for anyone who takes over {created.turn_seconds} s.",) if created.turn_seconds else ()
+    return title, f"Seats: {seats}. The {best_score(table.position)} points win.", *_dealing(table), *timer
+
+
+def narrate(step: Step) -> Lines:
+    position, event = step.after, step.event
+    names = distinct(position.created.seats)
+    if is_shared(event):
+        return _shared(position, cast(SharedEvent, event), names)
+    lines = position.game.wording.narrate(position.view(PUBLIC), event, names)
+    parent = position.created.parent
+    if parent and isinstance(event, TurnEnded) and event.turn == parent.turn:
+        return *lines, "", "From here the fork goes its own way."
+    return lines
+
+
+def narrate_all(change: Change) -> Lines:
+    return tuple(chain.from_iterable(map(narrate, steps(change))))
+
+
+def result(position: Position) -> Lines:
+    """A finished game's scores, best first, and who won."""
+    names, scores, best = distinct(position.created.seats), position.outcome.scores, best_score(position)
+    ranking = sorted(places(scores), key=lambda seat: scores[seat - 1], reverse=best == "most")
+    aligned = tuple(map(padded, names, repeat(max(map(width, names)))))
+    standings = map(lambda seat: f"  {aligned[seat - 1]} {scores[seat - 1]:>4}", ranking)
+    winners = listed(map(lambda seat: names[seat - 1], position.winners))
+    verdict = f"{winners} wins!" if len(position.winners) == 1 else f"{winners} win!"
+    return f"Game over. The {best} points win.", *standings, verdict
+
+
+def _option(name: str, value: OptionValue) -> str:
+    if isinstance(value, bool):
+        return name if value else ""
+    return f"{name} {value}"
+
+
+def _dealing(table: Table) -> Lines:
+    created = table.position.created
+    parent = created.parent
+    warnings = (
+        created.stacked and "This game is stacked: its first deal was chosen, not shuffled.",
+        created.seeded and "This game is seeded: whoever knows the seed knows the deals.",
+        parent and f"This game is forked from {parent.id} after turn {parent.turn}.",
+    )
+    fair = f"Fair deals. Commitment: {created.commitment}"
+    return tuple(map(str, filter(None, warnings))) or (fair,)
+
+
+def _shared(position: Position, event: SharedEvent, names: Names) -> Lines:
+    match event:
+        case WordAdded():
+            stirred = ", and has stirred a random word into the shuffle" if event.word else ""
+            return (f"{names[event.seat - 1]} is ready{stirred}.",)
+        case HintTaken():
+            return (f"{names[event.seat - 1]} takes a hint.",)
+        case TimedOut():
+            return (f"{names[event.seat - 1]} ran out of time, so a bot moves for them.",)
+        case GameFinished():
+            return "", *result(position)
+        case GameAbandoned():
+            return "", "The game was abandoned, and has no result."
+        case SecretShown():
+            return (f"The game's secret was {event.secret}",)
+        case _:
+            assert_never(event)

@@ -1,0 +1,94 @@
+"""What may come next in any game. Play appends what this says, and audit checks a log against it."""
+
+from functools import partial, reduce
+from itertools import chain
+
+from more_itertools import iterate, takewhile_inclusive
+from msgspec import Struct
+
+from gamestore.game import Deck, Event, Move
+from gamestore.history.events import GameAbandoned, GameFinished, HintTaken, SecretShown, TimedOut, WordAdded
+from gamestore.history.names import LONGEST_NAME
+from gamestore.history.opening import setup_of
+from gamestore.history.position import Position, evolve
+from gamestore.history.shuffle import shuffled
+from gamestore.sequences import places
+from gamestore.text import UNPRINTABLE
+
+
+class Played(Struct, frozen=True):
+    """Some events, and the position after them."""
+
+    events: tuple[Event, ...]
+    position: Position
+
+
+def moves(position: Position, seat: int) -> tuple[Move, ...]:
+    """What this seat may append now."""
+    if position.status != "playing" or not 1 <= seat <= len(position.words):
+        return ()
+    if None in position.words:
+        return (WordAdded(seat, ""),) if position.words[seat - 1] is None else ()
+    return position.game.moves(position.state, seat)
+
+
+def waiting_for(position: Position) -> tuple[int, ...]:
+    return tuple(filter(partial(moves, position), places(position.words)))
+
+
+def question_id(position: Position, move: Move) -> str:
+    """Names the question that a move answers, such as `3-card`. No seat is asked the same one twice."""
+    return f"{position.outcome.turns + 1}-{move.ask}"
+
+
+def due(position: Position) -> tuple[Event, ...]:
+    """The batch that comes next with nobody's say. Empty while a seat is waited for, and at the very end."""
+    if position.status != "playing":
+        return () if position.secret_shown else (SecretShown(position.kept.secret),)
+    if None in position.words:
+        return ()
+    game, state = position.game, position.state
+    return game.follow(state) or game.deal(state, partial(deck, position)) or _result(position)
+
+
+def allows(position: Position, event: Event) -> bool:
+    """Whether someone may choose to append this event now."""
+    if isinstance(event, Move):
+        if type(event) is not WordAdded:
+            return event in moves(position, event.seat)
+        is_text = len(event.word) <= LONGEST_NAME and not UNPRINTABLE.search(event.word)
+        return is_text and WordAdded(event.seat, "") in moves(position, event.seat)
+    if type(event) is HintTaken:
+        return bool(moves(position, event.seat))
+    if type(event) is TimedOut:
+        return position.created.turn_seconds is not None and bool(moves(position, event.seat))
+    return type(event) is GameAbandoned and position.status == "playing" and not due(position)
+
+
+def settled(position: Position, events: tuple[Event, ...]) -> Played:
+    """These events and all that follows from them, up to the next choice or the end."""
+    start = _played(position, events)
+    following = iterate(lambda last: _played(last.position, due(last.position)), start)
+    batches = tuple(takewhile_inclusive(lambda batch: batch is start or bool(batch.events), following))
+    return Played(tuple(chain.from_iterable(map(lambda batch: batch.events, batches))), batches[-1].position)
+
+
+def deck(position: Position, deal: int) -> Deck:
+    kept = position.kept
+    if deal <= len(kept.decks):
+        return kept.decks[deal - 1]
+    words = tuple(map(lambda word: word or "", position.words))
+    return shuffled(position.game.cards(setup_of(position.created)), kept.secret, words, deal)
+
+
+def _played(position: Position, events: tuple[Event, ...]) -> Played:
+    return Played(events, reduce(evolve, events, position))
+
+
+def _result(position: Position) -> tuple[Event, ...]:
+    outcome = position.outcome
+    if not outcome.over:
+        return ()
+    best = position.game.best(outcome.scores)
+    winners = filter(lambda seat: outcome.scores[seat - 1] == best, places(outcome.scores))
+    return (GameFinished(outcome.scores, tuple(winners)),)
