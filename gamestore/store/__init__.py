@@ -1,0 +1,1 @@
+"""The database, through SQLAlchemy Core, on SQLite or PostgreSQL."""

@@ -1,0 +1,129 @@
+"""The one writer. The terminal, the bots and the server all change a game through here."""
+
+import secrets
+from collections.abc import Mapping, Sequence
+from datetime import UTC, datetime
+from functools import partial
+
+from more_itertools import first, repeatfunc
+from msgspec.structs import replace
+from sqlalchemy import Connection
+
+from gamestore.errors import ConflictError, InputError
+from gamestore.game import Event
+from gamestore.history.audit import Log
+from gamestore.history.decisions import Decision
+from gamestore.history.opening import Opening, Plan, opening
+from gamestore.history.records import timestamp
+from gamestore.history.summary import summary
+from gamestore.history.table import Change, Draft, Entry, Table, draft, first_draft, spare_name
+from gamestore.sequences import each
+from gamestore.store import catalogue, log, summaries, tokens
+from gamestore.store.reader import Reader
+from gamestore.text import quoted
+
+
+def now() -> str:
+    return timestamp(datetime.now(UTC))
+
+
+def fresh_opening(plan: Plan) -> Opening:
+    return opening(plan, game_id=secrets.token_hex(8), fresh_secret=secrets.token_hex(32))
+
+
+class Host(Reader):
+    def create(self, plan: Plan, events: tuple[Event, ...] = (), digests: Mapping[int, bytes] | None = None) -> Change:
+        """Store a new game, run up to its first choice. A fork brings `events`, and a served game its tokens."""
+        new = first_draft(fresh_opening(plan), events, now())
+        name = new.change.after.entry.name
+        with self.database.writing() as connection:
+            self.database.take_turn(connection, "naming")
+            if catalogue.named(connection, name) is None:
+                change = self._add(connection, new)
+                if digests:
+                    tokens.put(connection, change.after.entry.number, digests)
+                return change
+        if plan.name is None:
+            return self.create(plan, events, digests)  # two ids that start alike
+        raise InputError(f"There is already a game called {quoted(name)}; choose another name.")
+
+    def add(self, drafts: Sequence[Draft]) -> tuple[Change, ...]:
+        """Store games that were played in memory, all in one transaction."""
+        with self.database.writing() as connection:
+            return tuple(map(partial(self._add, connection), drafts))
+
+    def act(self, table: Table, decide: Decision) -> Change:
+        """Append a decision and all that follows from it. If another writer was first, decide again.
+
+        The change starts at `table`, so it holds the other writer's events too.
+        """
+        missed = Change(table, (), table)
+
+        def attempt() -> Change | None:
+            nonlocal missed
+            ready = draft(missed.after, decide(missed.after.position), now())
+            try:
+                self.commit((ready,))
+            except ConflictError:
+                newer = self.catch_up(missed.after)
+                if not newer.events:
+                    raise
+                missed = missed.then(newer)
+                return None
+            return missed.then(ready.change)
+
+        return first(filter(None, repeatfunc(attempt)))
+
+    def commit(self, drafts: Sequence[Draft]) -> None:
+        """Make these durable together, or raise `ConflictError` and store none of them."""
+        # A fixed order, and the log before the caches, so that two PostgreSQL writers cannot deadlock.
+        ordered = sorted(filter(lambda ready: ready.records, drafts), key=_number)
+        if ordered:
+            with self.database.writing() as connection:
+                each(
+                    lambda ready: log.append(self.database, connection, _number(ready), ready.records),
+                    ordered,
+                )
+                each(lambda ready: self._summarise(connection, ready.change.after), ordered)
+
+    def adopt(self, imported: Log) -> tuple[Entry, int]:
+        """Store an audited log, or the part of it that is new here. Gives the number of events added."""
+        table = imported.table
+        with self.database.writing() as connection:
+            self.database.take_turn(connection, "naming")
+            known = catalogue.with_id(connection, table.entry.id)
+            entry = known or self._add_imported(connection, table.entry)
+            stored = log.read(self.database, connection, entry.number)
+            if any(map(lambda ours, theirs: ours != theirs, stored, imported.records)):
+                raise InputError(f"The game {entry.id} is here already, with a different history; use another --db.")
+            added = imported.records[len(stored) :]
+            if added:
+                log.mark_imported(connection, entry.number)
+                log.append(self.database, connection, entry.number, added)
+                flagged = replace(table, entry=replace(entry, imported=True))
+                summaries.record(self.database, connection, entry.number, summary(flagged))
+        return entry, len(added)
+
+    def set_tokens(self, entry: Entry, digests: Mapping[int, bytes]) -> None:
+        with self.database.writing() as connection:
+            tokens.put(connection, entry.number, digests)
+
+    def _add(self, connection: Connection, new: Draft) -> Change:
+        change = new.change
+        entry = replace(change.after.entry, number=log.add_game(connection, change.after.entry))
+        log.append(self.database, connection, entry.number, new.records)
+        summaries.record(self.database, connection, entry.number, summary(change.after))
+        return Change(replace(change.before, entry=entry), change.events, replace(change.after, entry=entry))
+
+    def _add_imported(self, connection: Connection, entry: Entry) -> Entry:
+        name = spare_name(entry.name, entry.id) if catalogue.named(connection, entry.name) else entry.name
+        local = replace(entry, name=name, imported=True)
+        return replace(local, number=log.add_game(connection, local))
+
+    def _summarise(self, connection: Connection, table: Table) -> None:
+        write = summaries.record if table.ended else summaries.refresh
+        write(self.database, connection, table.entry.number, summary(table))
+
+
+def _number(ready: Draft) -> int:
+    return ready.change.after.entry.number

@@ -1,0 +1,146 @@
+"""Connections and transactions, made to behave alike on SQLite and PostgreSQL."""
+
+import sqlite3
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager, suppress
+from pathlib import Path
+from typing import Any
+
+from sqlalchemy import URL, ClauseElement, Connection, Engine, create_engine, event, make_url
+from sqlalchemy.exc import ArgumentError, DBAPIError
+
+from gamestore.errors import StoreError
+from gamestore.store.failures import explained
+from gamestore.text import printable
+
+LOCK_WAIT_SECONDS = 10
+
+
+class Database:
+    def __init__(self, location: str | None) -> None:
+        """`location` is a SQLite path or a SQLAlchemy URL. Without one, the user's data folder is used."""
+        self.url = _url(location or _default_path())
+        self.is_sqlite = self.url.get_backend_name() == "sqlite"
+        self.label = printable(str(self.url.database if self.is_sqlite else self.url.set(query={})))
+        self.engine = _sqlite_engine(self.url) if self.is_sqlite else _postgresql_engine(self.url)
+        self._compiled: dict[ClauseElement, str] = {}
+
+    @property
+    def location(self) -> str:
+        """What another process needs to open the same database, password and all."""
+        return self.url.render_as_string(hide_password=False)
+
+    @contextmanager
+    def connection(self) -> Iterator[Connection]:
+        """Each statement on it is a transaction of its own."""
+        try:
+            with self.engine.connect() as connection:
+                yield connection
+        except DBAPIError as error:
+            raise explained(error, self.label) from error
+
+    def reading(self) -> AbstractContextManager[Connection]:
+        """One snapshot, which holds up no writer."""
+        return self._transaction("BEGIN" if self.is_sqlite else "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY")
+
+    def writing(self) -> AbstractContextManager[Connection]:
+        # In SQLite, a read that becomes a write fails at once, whatever the busy timeout.
+        return self._transaction("BEGIN IMMEDIATE" if self.is_sqlite else "BEGIN")
+
+    def take_turn(self, connection: Connection, purpose: str) -> None:
+        """Wait until no other transaction is doing `purpose`. SQLite's writers take turns anyway."""
+        if not self.is_sqlite:
+            connection.exec_driver_sql("SELECT pg_advisory_xact_lock(hashtext(%s))", (f"gamestore {purpose}",))
+
+    def sql(self, statement: ClauseElement) -> str:
+        """A hot statement, compiled once for `exec_driver_sql`. Its parameters go by position."""
+        if statement not in self._compiled:
+            self._compiled[statement] = str(statement.compile(dialect=self.engine.dialect))
+        return self._compiled[statement]
+
+    def close(self) -> None:
+        self.engine.dispose()
+
+    @contextmanager
+    def _transaction(self, begin: str) -> Iterator[Connection]:
+        # The drivers are in autocommit mode, since sqlite3 would send no BEGIN before a SELECT or DDL.
+        with self.connection() as connection:
+            connection.exec_driver_sql(begin)
+            try:
+                yield connection
+                connection.exec_driver_sql("COMMIT")
+            except BaseException:
+                if not connection.invalidated:
+                    with suppress(DBAPIError):  # a full disk has rolled back already
+                        connection.exec_driver_sql("ROLLBACK")
+                raise
+
+
+def _default_path() -> str:
+    from platformdirs import user_data_path
+
+    return str(user_data_path("gamestore", appauthor=False) / "games.db")
+
+
+def _url(location: str) -> URL:
+    if "://" not in location:
+        return URL.create("sqlite", database=str(Path(location).expanduser().absolute()))
+    try:
+        url = make_url(location)
+    except (ArgumentError, ValueError) as error:
+        raise StoreError(
+            "The database URL cannot be read; give a path, or postgresql+psycopg://USER@HOST/NAME."
+        ) from error
+    if url.drivername in ("postgres", "postgresql", "postgresql+psycopg"):
+        return url.set(drivername="postgresql+psycopg")
+    if url.drivername not in ("sqlite", "sqlite+pysqlite"):
+        raise StoreError(f"gamestore cannot use {printable(url.drivername)}; give a SQLite path or a PostgreSQL URL.")
+    if url.database in (None, "", ":memory:"):
+        raise StoreError("A database in memory would lose every game; give a file's path.")
+    return url
+
+
+def _sqlite_engine(url: URL) -> Engine:
+    if "uri" not in url.query:
+        _make_folder(Path(str(url.database)).parent)
+    try:
+        engine = create_engine(
+            url.update_query_dict({"timeout": str(LOCK_WAIT_SECONDS), **url.query}),
+            isolation_level="AUTOCOMMIT",
+            pool_reset_on_return=None,
+        )
+    except (ArgumentError, ValueError) as error:
+        raise StoreError("The SQLite URL cannot be read; give a plain path, or sqlite:///PATH.") from error
+    event.listen(engine, "connect", _prepare_sqlite)
+    return engine
+
+
+def _prepare_sqlite(connection: sqlite3.Connection, _record: Any) -> None:
+    connection.execute("PRAGMA synchronous=FULL")
+    connection.execute("PRAGMA fullfsync=ON")  # on macOS, a plain fsync stops at the drive's cache
+
+
+def _postgresql_engine(url: URL) -> Engine:
+    try:
+        engine = create_engine(
+            url.update_query_dict({"connect_timeout": str(LOCK_WAIT_SECONDS), **url.query}),
+            isolation_level="AUTOCOMMIT",
+            paramstyle="format",
+            pool_pre_ping=True,
+        )
+    except ImportError as error:
+        raise StoreError("PostgreSQL needs a driver; install gamestore with its postgres extra.") from error
+    event.listen(engine, "connect", _prepare_postgresql)
+    return engine
+
+
+def _prepare_postgresql(connection: Any, _record: Any) -> None:
+    connection.execute(f"SET lock_timeout = '{LOCK_WAIT_SECONDS}s'")
+
+
+def _make_folder(folder: Path) -> None:
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        cause = f"{printable(str(folder))} cannot be made ({error.strerror})"
+        raise StoreError(f"The database's folder {cause}; name another place with --db.") from error

@@ -1,0 +1,96 @@
+"""The tables as queries see them. Alembic creates them, and a test holds the two together."""
+
+from sqlalchemy import (
+    Boolean,
+    Column,
+    Double,
+    ForeignKey,
+    Index,
+    Integer,
+    LargeBinary,
+    MetaData,
+    Table,
+    Text,
+    text,
+)
+
+REVISION = "gamestore_0001"  # Alembic's head. Comparing with this saves loading Alembic at every start.
+
+metadata = MetaData()
+
+
+def _game_number() -> Column[int]:
+    return Column("game_number", Integer, ForeignKey("games.number"), primary_key=True, autoincrement=False)
+
+
+games = Table(
+    "games",
+    metadata,
+    Column("number", Integer, primary_key=True),
+    Column("id", Text, nullable=False, unique=True),
+    Column("name", Text, nullable=False, unique=True),
+    Column("imported", Boolean, nullable=False),
+)
+
+events = Table(
+    "events",
+    metadata,
+    _game_number(),
+    Column("seq", Integer, primary_key=True, autoincrement=False),
+    Column("at", Text, nullable=False),
+    Column("type", Text, nullable=False),
+    Column("data", Text, nullable=False),
+    Column("hash", LargeBinary, nullable=False),
+    sqlite_with_rowid=False,
+)
+
+# The SHA-256 of each seat's token on a server. Seat 0 is the host's.
+tokens = Table(
+    "tokens",
+    metadata,
+    _game_number(),
+    Column("seat", Integer, primary_key=True, autoincrement=False),
+    Column("digest", LargeBinary, nullable=False),
+)
+
+# The last two are caches, which `gamestore reindex` makes again from the events.
+summaries = Table(
+    "summaries",
+    metadata,
+    _game_number(),
+    Column("game", Text, nullable=False),
+    Column("status", Text, nullable=False),
+    Column("simulated", Boolean, nullable=False),
+    Column("summary", Text, nullable=False),
+    Index("summaries_by_status", "status", "game_number"),
+    Index("summaries_by_origin", "simulated", "game_number"),
+)
+
+RATED = text("mu IS NOT NULL")
+
+results = Table(
+    "results",
+    metadata,
+    _game_number(),
+    Column("seat", Integer, primary_key=True, autoincrement=False),
+    Column("player", Text, nullable=False),
+    Column("game", Text, nullable=False),
+    Column("variant", Text, nullable=False),
+    Column("ended_at", Text, nullable=False),
+    Column("simulated", Boolean, nullable=False),
+    Column("points", Integer, nullable=False),
+    Column("rank", Integer, nullable=False),
+    Column("win", Double, nullable=False),
+    Column("mu", Double),
+    Column("sigma", Double),
+    Index("ratings_in_order", "ended_at", "game_number", sqlite_where=RATED, postgresql_where=RATED),
+    Index(
+        "ratings_by_player",
+        *("player", "game", "variant", "ended_at", "game_number"),
+        sqlite_where=RATED,
+        postgresql_where=RATED,
+    ),
+    sqlite_with_rowid=False,
+)
+
+CACHES = (summaries, results)

@@ -1,0 +1,22 @@
+"""The digests of a served game's tokens, by seat. The tokens themselves are never stored."""
+
+from collections.abc import Mapping
+
+from sqlalchemy import Connection, delete, insert, select
+
+from gamestore.store.schema import tokens
+
+HOST = 0
+
+
+def put(connection: Connection, number: int, digests: Mapping[int, bytes]) -> None:
+    rows = map(lambda seat: {"game_number": number, "seat": seat, "digest": digests[seat]}, digests)
+    connection.execute(delete(tokens).where(tokens.c.game_number == number, tokens.c.seat.in_(digests)))
+    connection.execute(insert(tokens), list(rows))
+
+
+def seat_of(connection: Connection, number: int, digest: bytes) -> int | None:
+    seat: int | None = connection.scalar(
+        select(tokens.c.seat).where(tokens.c.game_number == number, tokens.c.digest == digest)
+    )
+    return seat
