@@ -1,0 +1,1 @@
+"""The files that people give to gamestore and get from it."""

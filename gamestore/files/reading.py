@@ -1,0 +1,77 @@
+"""Text files as people save them: any common encoding and line ending, within stated limits."""
+
+import codecs
+import re
+import sys
+from pathlib import Path
+
+from more_itertools import first
+from msgspec import Struct
+
+from gamestore.errors import InputError
+from gamestore.text import printable
+
+MEGABYTE = 1_000_000
+LONGEST_LINE = MEGABYTE
+MOST_LINES = 1_000_000
+LINE_END = re.compile(r"\r*\n|\r")  # not str.splitlines, which also breaks inside JSON strings
+MARKS = {
+    codecs.BOM_UTF32_LE: "utf-32",
+    codecs.BOM_UTF32_BE: "utf-32",
+    codecs.BOM_UTF16_LE: "utf-16",
+    codecs.BOM_UTF16_BE: "utf-16",
+}
+
+
+class Line(Struct, frozen=True):
+    source: str
+    number: int
+    text: str
+
+    def error(self, complaint: str) -> InputError:
+        return InputError(f"{self.source}, line {self.number}: {complaint}")
+
+
+def read_lines(path: Path, most_bytes: int) -> tuple[Line, ...]:
+    """The lines that are not blank. The path `-` is standard input."""
+    source = printable(str(path))
+    try:
+        with sys.stdin.buffer if str(path) == "-" else path.open("rb") as file:
+            content = file.read(most_bytes + 1)
+    except OSError as error:
+        raise InputError(f"{source} cannot be read ({error.strerror}); check its path.") from error
+    if len(content) > most_bytes:
+        raise InputError(f"{source} is over the limit of {most_bytes // MEGABYTE} MB for such a file.")
+    return lines_of(content, source)
+
+
+def lines_of(content: bytes, source: str) -> tuple[Line, ...]:
+    text = _decoded(content)
+    if "\0" in text or content.startswith(b"PK\3\4"):
+        raise InputError(f"{source} is not a text file; save it as plain text or CSV.")
+    texts = LINE_END.split(text.rstrip("\x1a"), maxsplit=MOST_LINES)
+    if len(texts) > MOST_LINES:
+        raise InputError(f"{source} is over the limit of {MOST_LINES:,} lines.")
+    numbered = map(lambda number, raw: Line(source, number, raw.lstrip("\ufeff").strip()), range(1, MOST_LINES), texts)
+    lines = tuple(filter(lambda line: line.text, numbered))
+    too_long = first(filter(lambda line: len(line.text) > LONGEST_LINE, lines), None)
+    if too_long:
+        raise too_long.error(f"it is over the limit of {LONGEST_LINE:,} characters.")
+    return lines
+
+
+def _decoded(content: bytes) -> str:
+    mark = first(filter(content.startswith, MARKS), None)
+    try:
+        return content.decode(MARKS[mark] if mark else _unmarked_encoding(content))
+    except UnicodeDecodeError:
+        # Cards, numbers and keywords are ASCII, which every Windows code page spells alike.
+        return content.decode("cp1252", errors="replace")
+
+
+def _unmarked_encoding(content: bytes) -> str:
+    """UTF-16 without a mark gives itself away by the zero beside each ASCII character."""
+    even, odd = content[:400:2].count(0), content[1:400:2].count(0)
+    if even == odd:
+        return "utf-8"
+    return "utf-16-be" if even > odd else "utf-16-le"

@@ -1,0 +1,104 @@
+"""The score file: writing it, reading it as people save it, and comparing it with a game."""
+
+import re
+import unicodedata
+from collections.abc import Mapping, Sequence
+from decimal import Decimal
+from functools import reduce
+from pathlib import Path
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from gamestore.errors import InputError
+from gamestore.files.reading import MEGABYTE, Line, read_lines
+from gamestore.history.audit import Fault
+from gamestore.sequences import places
+from gamestore.text import listed, printable, quoted
+
+QUOTES = re.compile("[\"'\u2018\u2019\u201c\u201d\u200b]")
+PLAYER = re.compile(r"player[ _-]?(?=\d)")
+SCORE = re.compile(r"(?P<seat>\d{1,3})[ =:,;|]+(?P<points>[+-]?\d{1,9}(?:[.,]\d{1,9})?)(?: ?(?:points|pts))?[ ,;|.]*")
+THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")
+VERDICT = re.compile(r"\b(?:wins?|won|winners?)\b")
+SEAT = re.compile(r"(?<!\d)\d{1,3}(?!\d)")
+
+
+class ScoreFile(Struct, frozen=True):
+    scores: Mapping[int, Decimal] = {}
+    winners: tuple[int, ...] | None = None  # None without a winner line
+
+
+def score_text(scores: tuple[int, ...], winners: tuple[int, ...]) -> str:
+    """An unfinished or abandoned game has no winner line."""
+    lines = map("Player_{} = {}.0;\n".format, places(scores), scores)
+    return "".join(("Scores:\n", *lines, f"{_verdict(winners)}\n" if winners else ""))
+
+
+def read_scores(path: Path) -> ScoreFile:
+    found = parse_scores(read_lines(path, MEGABYTE))
+    if not found.scores:
+        raise InputError(f"{printable(str(path))} has no scores; each should look like 'Player_1 = 15.0;'.")
+    return found
+
+
+def parse_scores(lines: Sequence[Line]) -> ScoreFile:
+    return reduce(_with_line, lines, ScoreFile())
+
+
+def differences(claimed: ScoreFile, scores: tuple[int, ...], winners: tuple[int, ...]) -> tuple[Fault, ...]:
+    actual = dict(enumerate(scores, 1))
+
+    def entry(source: Mapping[int, Decimal] | Mapping[int, int], seat: int) -> str:
+        return f"Player_{seat} = {source[seat]}" if seat in source else f"no Player_{seat}"
+
+    wrong = filter(lambda seat: actual.get(seat) != claimed.scores.get(seat), sorted({*actual, *claimed.scores}))
+    faults = tuple(map(lambda seat: _in_file(entry(actual, seat), entry(claimed.scores, seat)), wrong))
+    if claimed.winners in (None, winners):
+        return faults
+    expected = quoted(_verdict(winners)) if winners else "no winner line"
+    return *faults, _in_file(expected, quoted(_verdict(claimed.winners or ())))
+
+
+def _in_file(expected: str, found: str) -> Fault:
+    return Fault(None, expected, f"{found} in the score file")
+
+
+def _verdict(winners: tuple[int, ...]) -> str:
+    return f"{listed(map('Player {}'.format, winners))} {'wins' if len(winners) == 1 else 'win'}!"
+
+
+def _with_line(found: ScoreFile, line: Line) -> ScoreFile:
+    text = " ".join(QUOTES.sub("", unicodedata.normalize("NFKC", line.text)).casefold().split())
+    if text.startswith("#") or not text.strip(" ,;|-=_"):
+        return found
+    # A winner line may follow the last score without a break.
+    scores_text, _, verdict = text.rpartition(";") if VERDICT.search(text.rpartition(";")[2]) else (text, "", "")
+    if VERDICT.search(scores_text) or "=" not in scores_text:
+        scores_text, verdict = ("", text) if VERDICT.search(text) else (text, "")
+    entries = PLAYER.split(scores_text)[1:]
+    found = reduce(lambda so_far, entry: _with_score(so_far, line, entry), entries, found)
+    if "player" in verdict and SEAT.search(verdict):
+        return _with_winners(found, line, verdict)
+    if not entries and found.scores:
+        raise line.error(f"{quoted(line.text)} is neither a score nor a winner line such as 'Player 2 wins!'.")
+    return found  # a title, when it stands above the scores
+
+
+def _with_score(found: ScoreFile, line: Line, entry: str) -> ScoreFile:
+    score = SCORE.fullmatch(entry)
+    if score is None:
+        raise line.error(f"{quoted(line.text)} is not a score; write it like 'Player_1 = 15.0;'.")
+    seat, points = int(score["seat"]), score["points"]
+    if THOUSANDS.fullmatch(points):
+        raise line.error(f"'{points}' could have decimals or thousands; write it as a plain whole number.")
+    if seat in found.scores:
+        raise line.error(f"Player {seat} has a second score; keep one.")
+    return replace(found, scores={**found.scores, seat: Decimal(points.replace(",", "."))})
+
+
+def _with_winners(found: ScoreFile, line: Line, verdict: str) -> ScoreFile:
+    if found.winners is not None:
+        raise line.error("this is a second winner line; keep one.")
+    named = re.split(r"\bwith\b|\(", verdict)[0]  # not the 45 of `Player 2 wins with 45 points`
+    return replace(found, winners=tuple(sorted(set(map(int, SEAT.findall(named))))))
