@@ -1,0 +1,147 @@
+"""Each choice beside the best one, judged on what that seat could see."""
+
+from collections.abc import Collection, Sequence
+from functools import partial
+from itertools import repeat
+
+from more_itertools import first, map_reduce
+from msgspec import Struct
+
+from gamestore.errors import InputError
+from gamestore.game import Move
+from gamestore.history.audit import Log
+from gamestore.history.decisions import appraisals
+from gamestore.history.position import Position, is_shared
+from gamestore.history.referee import moves
+from gamestore.history.replay import Step, steps, whole
+from gamestore.history.summary import best_score
+
+# The best of up to ten noisy estimates looks better than it is, so two standard errors would be too few.
+STANDARD_ERRORS = 3
+SMALLEST_MISTAKE = 0.5
+
+
+class Choice(Struct, frozen=True):
+    turn: int
+    deal: int
+    seq: int
+    seat: int
+    ask: str
+    played: str
+    best: str
+    expected: float  # the seat's score at the end of this deal, had it chosen the best
+    loss: float
+    stderr: float
+    mistake: bool
+
+
+class SeatReview(Struct, frozen=True):
+    """`points` is `expected`, made worse by `loss` and better by `luck`."""
+
+    seat: int
+    player: str
+    points: int
+    expected: float
+    loss: float
+    luck: float
+    choices: int
+    mistakes: int
+
+
+class Review(Struct, frozen=True):
+    id: str
+    name: str
+    choices: tuple[Choice, ...]
+    seats: tuple[SeatReview, ...]
+
+
+def review(log: Log, seats: Collection[int]) -> Review:
+    table = log.table
+    if table.position.game.appraise is None:
+        raise InputError(f"{table.position.game.wording.title} has no expert to review it.")
+    choices = tuple(map(judge, decisions(log, seats)))
+    scores = _scores_by_deal(log)
+    reviews = map(partial(_seat_review, log, scores, choices), seats)
+    return Review(table.entry.id, table.entry.name, choices, tuple(reviews))
+
+
+def decisions(log: Log, seats: Collection[int]) -> tuple[Step, ...]:
+    """The real choices of these seats, in turns that are over: a review must not serve as a hint."""
+    completed = log.table.position.outcome.turns
+
+    def is_decision(step: Step) -> bool:
+        move = step.event
+        if not isinstance(move, Move) or is_shared(move) or move.seat not in seats:
+            return False
+        return step.turn <= completed and len(moves(step.before, move.seat)) > 1
+
+    return tuple(filter(is_decision, steps(whole(log))))
+
+
+def judge(step: Step) -> Choice:
+    move, position = step.event, step.before
+    assert isinstance(move, Move)
+    ranked = appraisals(position, move.seat)
+    best, played = first(ranked), first(filter(lambda appraisal: appraisal.move == move, ranked))
+    loss = abs(played.expected - best.expected)
+    return Choice(
+        turn=step.turn,
+        deal=position.outcome.deals,
+        seq=step.seq,
+        seat=move.seat,
+        ask=move.ask,
+        played=move.answer,
+        best=best.move.answer,
+        expected=round(position.outcome.scores[move.seat - 1] + best.expected, 3),
+        loss=round(loss, 3),
+        stderr=round(played.stderr, 3),
+        mistake=loss > max(STANDARD_ERRORS * played.stderr, SMALLEST_MISTAKE),
+    )
+
+
+def comment(choice: Choice, player: str) -> str:
+    """One choice, in a line."""
+    played = f"{player} chose {'row ' * (choice.ask == 'row')}{choice.played}"
+    if choice.played == choice.best:
+        return f"{played}: the best choice."
+    loss = f"{choice.best} was better by {choice.loss:.1f} +/- {choice.stderr:.1f}"
+    return f"{played}: a mistake, {loss}." if choice.mistake else f"{played}: close, {loss}."
+
+
+def _scores_by_deal(log: Log) -> dict[int, tuple[int, ...]]:
+    """The scores at the end of each deal that was played out."""
+
+    def ends_deal(step: Step) -> bool:
+        return step.after.outcome.deals > step.before.outcome.deals > 0 or step.before.outcome.over
+
+    ends = map(lambda step: step.before.outcome, filter(ends_deal, steps(whole(log))))
+    return dict(map(lambda outcome: (outcome.deals, outcome.scores), ends))
+
+
+def _seat_review(log: Log, scores: dict[int, tuple[int, ...]], choices: Sequence[Choice], seat: int) -> SeatReview:
+    position = log.table.position
+    own = tuple(filter(lambda choice: choice.seat == seat, choices))
+    by_deal = map_reduce(filter(lambda choice: choice.deal in scores, own), lambda choice: choice.deal)
+    ends = map(lambda deal: scores[deal][seat - 1], by_deal)
+    luck = sum(map(_luck, repeat(position), by_deal.values(), ends))
+    loss = sum(map(lambda choice: choice.loss, own))
+    points = position.outcome.scores[seat - 1]
+    return SeatReview(
+        seat=seat,
+        player=log.table.names[seat - 1],
+        points=points,
+        expected=round(points + _sign(position) * (loss - luck), 2),
+        loss=round(loss, 2),
+        luck=round(luck, 2),
+        choices=len(own),
+        mistakes=sum(map(lambda choice: choice.mistake, own)),
+    )
+
+
+def _luck(position: Position, deal: Sequence[Choice], score_at_end: int) -> float:
+    """How much better a deal went than its first choice promised, once the seat's own losses are allowed for."""
+    return _sign(position) * (score_at_end - deal[0].expected) + sum(map(lambda choice: choice.loss, deal))
+
+
+def _sign(position: Position) -> int:
+    return 1 if best_score(position) == "most" else -1
