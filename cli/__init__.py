@@ -1,0 +1,1 @@
+"""The command line: prompts and drawing. No rules, and no SQL."""

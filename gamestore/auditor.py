@@ -14,6 +14,7 @@ from sqlalchemy import Connection
 from gamestore.errors import StoreError
 from gamestore.history.audit import Fault, Log, audit
 from gamestore.history.receipts import Receipt
+from gamestore.history.records import Record
 from gamestore.history.summary import Summary, summary
 from gamestore.history.table import Entry, spare_name
 from gamestore.history.verdict import Verdict, verdict
@@ -44,6 +45,13 @@ def examine(reader: Reader, receipts: Receipts, entry: Entry) -> Examined:
     return Examined(checked.log, verdict(checked, entry, receipts.get(entry.id, ()), faults))
 
 
+def examine_records(records: Sequence[Record], receipts: Receipts, source: str) -> Examined:
+    """A log from outside any database."""
+    checked = audit(records)
+    entry = checked.log.table.entry if checked.log else Entry(0, "", source)
+    return Examined(checked.log, verdict(checked, entry, receipts.get(entry.id, ())))
+
+
 def jobs(reader: Reader) -> tuple[range, ...]:
     """All the games, in parts that a worker can take."""
     with reader.database.connection() as connection:
@@ -60,8 +68,7 @@ def missing(reader: Reader, receipts: Receipts) -> tuple[Verdict, ...]:
     """The games that have a receipt but are not here."""
     with reader.database.connection() as connection:
         gone = filter(lambda game_id: catalogue.with_id(connection, game_id) is None, receipts)
-        fault = Fault(None, "the game on the receipt", "that it is missing from the database")
-        return tuple(map(lambda game_id: Verdict.unreadable(game_id, game_id, fault), gone))
+        return tuple(map(Verdict.missing, gone))
 
 
 def orphans(reader: Reader) -> tuple[Verdict, ...]:

@@ -3,8 +3,8 @@
 Seats, rows, deals and turns count from 1 in every event and view.
 """
 
-from collections.abc import Callable, Iterable, Mapping
-from typing import Any, ClassVar, Generic, TypeAlias, TypeVar
+from collections.abc import Callable, Mapping
+from typing import Any, ClassVar, Generic, Literal, TypeAlias, TypeVar
 
 from msgspec import Struct
 
@@ -143,7 +143,7 @@ class Game(Struct, Generic[StateT, EventT, ViewT], frozen=True, kw_only=True, eq
     follow: Callable[[StateT], tuple[Event, ...]]
     deal: Callable[[StateT, Shuffle], tuple[Event, ...]]
     outcome: Callable[[StateT], Outcome]
-    best: Callable[[Iterable[int]], int]  # `max` or `min`: which score wins
+    best: Literal["most", "fewest"]  # which score wins
     points: Callable[[EventT], Points | None]
 
     view: Callable[[StateT, Viewer], ViewT]

@@ -18,7 +18,7 @@ from gamestore.history.records import timestamp
 from gamestore.history.summary import summary
 from gamestore.history.table import Change, Draft, Entry, Table, draft, first_draft, spare_name
 from gamestore.sequences import each
-from gamestore.store import catalogue, log, summaries, tokens
+from gamestore.store import catalogue, log, summaries, tokens, upkeep
 from gamestore.store.reader import Reader
 from gamestore.text import quoted
 
@@ -103,6 +103,9 @@ class Host(Reader):
                 flagged = replace(table, entry=replace(entry, imported=True))
                 summaries.record(self.database, connection, entry.number, summary(flagged))
         return entry, len(added)
+
+    def reindex(self) -> int:
+        return upkeep.rebuild_caches(self.database)
 
     def set_tokens(self, entry: Entry, digests: Mapping[int, bytes]) -> None:
         with self.database.writing() as connection:

@@ -6,9 +6,7 @@ from collections.abc import Iterable
 
 # Control codes, line breaks, lone surrogates and the marks that reorder text. They are listed, not looked
 # up by category, so that every Python version judges a name alike.
-UNPRINTABLE = re.compile(
-    "[\x00-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufeff]"
-)
+UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufeff]")
 
 
 def printable(text: str) -> str:

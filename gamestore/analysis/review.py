@@ -1,6 +1,6 @@
 """Each choice beside the best one, judged on what that seat could see."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from functools import partial
 from itertools import repeat
 
@@ -14,11 +14,11 @@ from gamestore.history.decisions import appraisals
 from gamestore.history.position import Position, is_shared
 from gamestore.history.referee import moves
 from gamestore.history.replay import Step, steps, whole
-from gamestore.history.summary import best_score
 
 # The best of up to ten noisy estimates looks better than it is, so two standard errors would be too few.
 STANDARD_ERRORS = 3
 SMALLEST_MISTAKE = 0.5
+NOTABLE_LUCK = 3
 
 
 class Choice(Struct, frozen=True):
@@ -56,18 +56,20 @@ class Review(Struct, frozen=True):
 
 
 def review(log: Log, seats: Collection[int]) -> Review:
-    table = log.table
-    if table.position.game.appraise is None:
-        raise InputError(f"{table.position.game.wording.title} has no expert to review it.")
-    choices = tuple(map(judge, decisions(log, seats)))
-    scores = _scores_by_deal(log)
+    return summed_up(log, seats, map(judge, decisions(log, seats)))
+
+
+def summed_up(log: Log, seats: Collection[int], judged: Iterable[Choice]) -> Review:
+    table, choices, scores = log.table, tuple(judged), _scores_by_deal(log)
     reviews = map(partial(_seat_review, log, scores, choices), seats)
     return Review(table.entry.id, table.entry.name, choices, tuple(reviews))
 
 
 def decisions(log: Log, seats: Collection[int]) -> tuple[Step, ...]:
     """The real choices of these seats, in turns that are over: a review must not serve as a hint."""
-    completed = log.table.position.outcome.turns
+    game, completed = log.table.position.game, log.table.position.outcome.turns
+    if game.appraise is None:
+        raise InputError(f"{game.wording.title} has no expert to review it.")
 
     def is_decision(step: Step) -> bool:
         move = step.event
@@ -108,6 +110,12 @@ def comment(choice: Choice, player: str) -> str:
     return f"{played}: a mistake, {loss}." if choice.mistake else f"{played}: close, {loss}."
 
 
+def summary_of(seat: SeatReview) -> str:
+    """A seat's game in a few words."""
+    play = "loose play" if seat.loss > SMALLEST_MISTAKE * seat.choices else "sound play"
+    return f"{play}, {'even' if abs(seat.luck) < NOTABLE_LUCK else 'good' if seat.luck > 0 else 'bad'} luck"
+
+
 def _scores_by_deal(log: Log) -> dict[int, tuple[int, ...]]:
     """The scores at the end of each deal that was played out."""
 
@@ -144,4 +152,4 @@ def _luck(position: Position, deal: Sequence[Choice], score_at_end: int) -> floa
 
 
 def _sign(position: Position) -> int:
-    return 1 if best_score(position) == "most" else -1
+    return 1 if position.game.best == "most" else -1

@@ -37,11 +37,9 @@ class Answer(Struct, frozen=True):
         if isinstance(move, WordAdded):
             check_text("A random word", self.word)
             return (WordAdded(self.seat, self.word),)
-        if move is not None:
-            return (move,)
-        if isinstance(choices[0], WordAdded):
-            raise MoveError("No card is dealt until every seat is ready; answer 'ready'.")
-        raise MoveError(position.game.wording.refusal(position.view(Viewer(self.seat)), self.typed))
+        if move is None:
+            raise MoveError(refusal(position, self.seat, self.typed))
+        return (move,)
 
 
 class Hint(Struct, frozen=True):
@@ -68,6 +66,12 @@ class Timeout(Struct, frozen=True):
 def abandon(position: Position) -> tuple[Event, ...]:
     _check_playing(position)
     return (GameAbandoned(),)
+
+
+def refusal(position: Position, seat: int, typed: str) -> str:
+    if None in position.words:
+        return "No card is dealt until every seat is ready; answer 'ready'."
+    return position.game.wording.refusal(position.view(Viewer(seat)), typed)
 
 
 def plain_answer(typed: str) -> str:

@@ -4,6 +4,7 @@ from itertools import chain, repeat
 from typing import assert_never, cast
 
 from gamestore.game import PUBLIC, Lines, Names, OptionValue, TurnEnded
+from gamestore.history.decisions import appraisals
 from gamestore.history.events import (
     GameAbandoned,
     GameFinished,
@@ -16,7 +17,6 @@ from gamestore.history.events import (
 from gamestore.history.names import distinct
 from gamestore.history.position import Position, is_shared
 from gamestore.history.replay import Step, steps
-from gamestore.history.summary import best_score
 from gamestore.history.table import Change, Table
 from gamestore.sequences import places
 from gamestore.text import listed, padded, width
@@ -28,7 +28,7 @@ def introduction(table: Table) -> Lines:
     title = ", ".join((f"{table.position.game.wording.title}: {table.entry.name}", *sorted(options)))
     seats = ", ".join(map("{} {}".format, places(created.seats), created.seats))
     timer = (f"A bot moves for anyone who takes over {created.turn_seconds} s.",) if created.turn_seconds else ()
-    return title, f"Seats: {seats}. The {best_score(table.position)} points win.", *_dealing(table), *timer
+    return title, f"Seats: {seats}. The {table.position.game.best} points win.", *_dealing(table), *timer
 
 
 def narrate(step: Step) -> Lines:
@@ -49,13 +49,22 @@ def narrate_all(change: Change) -> Lines:
 
 def result(position: Position) -> Lines:
     """A finished game's scores, best first, and who won."""
-    names, scores, best = distinct(position.created.seats), position.outcome.scores, best_score(position)
+    names, scores, best = distinct(position.created.seats), position.outcome.scores, position.game.best
     ranking = sorted(places(scores), key=lambda seat: scores[seat - 1], reverse=best == "most")
     aligned = tuple(map(padded, names, repeat(max(map(width, names)))))
     standings = map(lambda seat: f"  {aligned[seat - 1]} {scores[seat - 1]:>4}", ranking)
     winners = listed(map(lambda seat: names[seat - 1], position.winners))
     verdict = f"{winners} wins!" if len(position.winners) == 1 else f"{winners} win!"
     return f"Game over. The {best} points win.", *standings, verdict
+
+
+def advice(position: Position, seat: int) -> Lines:
+    """A hint: the best few moves, with the points that each can expect."""
+    ranked = appraisals(position, seat)
+    if not ranked:
+        return ("There is no hint for this question.",)
+    options = ", ".join(map(lambda one: f"{one.move.answer}: {one.expected:.1f}", ranked[:4]))
+    return f"Hint: {ranked[0].move.answer} looks best.", f"  Points to expect in the rest of this deal, with {options}"
 
 
 def _option(name: str, value: OptionValue) -> str:

@@ -2,10 +2,12 @@
 
 from collections.abc import Iterator
 from functools import partial, reduce
+from itertools import chain, filterfalse
 
+from more_itertools import last, tail
 from msgspec import Struct
 
-from gamestore.game import Lines, Move, Viewer
+from gamestore.game import PUBLIC, Lines, Move, Viewer
 from gamestore.history.audit import Log
 from gamestore.history.disclosure import question
 from gamestore.history.events import WordAdded
@@ -22,6 +24,7 @@ class Frame(Struct, frozen=True):
 
     turn: int
     lines: Lines  # what play printed
+    story: Lines  # the same without the questions, and without what the drawing shows
     drawing: Lines  # the position afterwards
 
 
@@ -54,12 +57,33 @@ def frame(table: Table, viewer: Viewer, turn: Turn) -> Frame:
     start: Lines = () if turn.number else introduction(table)
     lines = reduce(partial(_told, viewer), turn.steps, start)
     end = turn.steps[-1].after
-    return Frame(turn.number, lines, end.game.wording.draw(end.view(viewer), table.names))
+    drawn = end.game.wording.draw(end.view(viewer), table.names)
+    return Frame(turn.number, lines, (*start, *_story(turn, drawn)), drawn)
+
+
+def recap(log: Log) -> Lines:
+    """For someone who comes back to a game: the position after the last turn, and this turn so far."""
+    *earlier, latest = tail(2, turns(log))
+    ended, under_way = (latest, ()) if latest.complete else (last(earlier, None), latest.steps)
+    told = tuple(chain.from_iterable(map(narrate, under_way)))
+    if ended is None:
+        return told
+    position = ended.steps[-1].after
+    heading = f"After turn {ended.number}:" if ended.number else "The deal:"
+    return "", heading, *position.game.wording.draw(position.view(PUBLIC), log.table.names), *told
 
 
 def ends_with(lines: Lines, prompt: Lines) -> bool:
     """A game may ask its question in the narration, where everyone hears it. It is then not asked twice."""
     return lines[-len(prompt) :] == prompt
+
+
+def _story(turn: Turn, drawn: Lines) -> Lines:
+    told = tuple(filter(None, map(narrate, turn.steps)))
+    # Where the last thing told is the position itself, the drawing takes its place.
+    repeats = set(drawn).intersection(told[-1] if told else ())
+    lines = chain(*told[:-1], filterfalse(repeats.__contains__, chain(*told[-1:])))
+    return tuple(filter(None, lines))
 
 
 def _told(viewer: Viewer, lines: Lines, step: Step) -> Lines:

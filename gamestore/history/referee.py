@@ -89,6 +89,6 @@ def _result(position: Position) -> tuple[Event, ...]:
     outcome = position.outcome
     if not outcome.over:
         return ()
-    best = position.game.best(outcome.scores)
+    best = max(outcome.scores) if position.game.best == "most" else min(outcome.scores)
     winners = filter(lambda seat: outcome.scores[seat - 1] == best, places(outcome.scores))
     return (GameFinished(outcome.scores, tuple(winners)),)

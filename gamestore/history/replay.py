@@ -42,6 +42,7 @@ class LedgerLine(Struct, frozen=True):
     seq: int
     seat: int
     points: int
+    total: int
     cards: tuple[str, ...]
 
 
@@ -121,4 +122,7 @@ def _turn(number: int, played: tuple[Step, ...]) -> Turn:
 
 def _ledger_line(step: Step) -> LedgerLine | None:
     scored = points(step)
-    return LedgerLine(step.turn, step.seq, scored.seat, scored.points, scored.cards) if scored else None
+    if scored is None:
+        return None
+    total = step.after.outcome.scores[scored.seat - 1]
+    return LedgerLine(step.turn, step.seq, scored.seat, scored.points, total, scored.cards)

@@ -6,7 +6,7 @@ from typing import Literal
 from msgspec import Struct
 
 from gamestore.game import Names, OptionValue
-from gamestore.history.position import Position, Status
+from gamestore.history.position import Status
 from gamestore.history.referee import waiting_for
 from gamestore.history.table import Table
 
@@ -35,6 +35,16 @@ class Summary(Struct, frozen=True, kw_only=True):
         return self.status == "finished" and not self.labels
 
 
+class Filter(Struct, frozen=True, kw_only=True):
+    """Which games to list."""
+
+    game: str | None = None
+    status: Status | None = None
+    player: str | None = None
+    simulated: bool = False  # whether to include simulated games
+    limit: int = 50
+
+
 def summary(table: Table) -> Summary:
     position = table.position
     outcome = position.outcome
@@ -48,7 +58,7 @@ def summary(table: Table) -> Summary:
         options=position.created.options,
         turn=outcome.turns,
         scores=outcome.scores,
-        best=best_score(position),
+        best=position.game.best,
         winners=position.winners,
         waiting_for=waiting_for(position),
         events=table.last.seq,
@@ -62,7 +72,3 @@ def labels(table: Table) -> tuple[str, ...]:
     created = table.position.created
     how_dealt = (created.seeded, created.stacked, created.parent is not None)
     return tuple(compress(LABELS, (*how_dealt, created.simulated, table.entry.imported, table.position.hinted)))
-
-
-def best_score(position: Position) -> Literal["most", "fewest"]:
-    return "most" if position.game.best((0, 1)) else "fewest"

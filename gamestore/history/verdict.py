@@ -26,11 +26,16 @@ class Verdict(Struct, frozen=True, kw_only=True):
     scores: tuple[int, ...] = ()
     winners: tuple[int, ...] = ()
     receipts_checked: int = 0
-    receipt: Receipt | None = None
+    scores_checked: bool = False
+    receipt: Receipt | None = None  # its hash could give hidden cards away, so reports leave it out
 
     @classmethod
     def unreadable(cls, game_id: str, name: str, fault: Fault) -> Self:
         return cls(id=printable(str(game_id)), name=printable(str(name)), ok=False, faults=(fault,))
+
+    @classmethod
+    def missing(cls, game_id: str) -> Self:
+        return cls.unreadable(game_id, game_id, Fault(None, "the game on the receipt", "that it is missing"))
 
     def with_faults(self, faults: tuple[Fault, ...]) -> Self:
         return replace(self, ok=self.ok and not faults, faults=self.faults + faults)

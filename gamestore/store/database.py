@@ -30,6 +30,11 @@ class Database:
         """What another process needs to open the same database, password and all."""
         return self.url.render_as_string(hide_password=False)
 
+    def owns(self, path: Path) -> bool:
+        """Whether this is one of a SQLite database's own files."""
+        own = Path(str(self.url.database).removeprefix("file:")).resolve()
+        return self.is_sqlite and str(path.resolve()) in map(str(own).__add__, ("", "-wal", "-shm", "-journal"))
+
     @contextmanager
     def connection(self) -> Iterator[Connection]:
         """Each statement on it is a transaction of its own."""

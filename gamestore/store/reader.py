@@ -7,7 +7,7 @@ from gamestore.errors import DamagedError, NotFoundError
 from gamestore.history.audit import Audit, Log, audit
 from gamestore.history.position import fold
 from gamestore.history.records import decoded
-from gamestore.history.summary import Summary
+from gamestore.history.summary import Filter, Summary
 from gamestore.history.table import Change, Entry, Table, unchanged
 from gamestore.store import catalogue, log, summaries
 from gamestore.store.database import Database
@@ -39,7 +39,7 @@ class Reader:
             raise NotFoundError("There is no unfinished game; start one with 'gamestore play take5'.")
         return found[0]
 
-    def newest(self, wanted: summaries.Filter) -> tuple[Summary | summaries.Unreadable, ...]:
+    def newest(self, wanted: Filter) -> tuple[Summary | summaries.Unreadable, ...]:
         with self.database.connection() as connection:
             return summaries.newest(connection, wanted)
 

@@ -6,22 +6,13 @@ from itertools import islice, starmap
 from msgspec import DecodeError, Struct, json
 from sqlalchemy import ColumnElement, Connection, bindparam, delete, false, insert, select, update
 
-from gamestore.history.position import Status
-from gamestore.history.summary import Summary
+from gamestore.history.summary import Filter, Summary
 from gamestore.store import results
 from gamestore.store.database import Database
 from gamestore.store.schema import games, summaries
 
 OF_GAME = summaries.c.game_number == bindparam("number")
 REFRESH = update(summaries).values(summary=bindparam("summary")).where(OF_GAME)
-
-
-class Filter(Struct, frozen=True, kw_only=True):
-    game: str | None = None
-    status: Status | None = None
-    player: str | None = None
-    simulated: bool = False  # whether to include simulated games
-    limit: int = 50
 
 
 class Unreadable(Struct, frozen=True):

@@ -1,0 +1,136 @@
+"""list, show and log."""
+
+from collections.abc import Mapping
+from datetime import datetime
+from typing import Any, get_args
+
+import click
+from msgspec import json
+
+from gamestore.games import game_named
+from gamestore.history.disclosure import Disclosed, disclosed, viewer_of
+from gamestore.history.names import tidied
+from gamestore.history.position import Status
+from gamestore.history.summary import Filter
+from gamestore.text import printable, shortened
+
+from .archives import Look
+from .options import game_argument, json_option, viewer_options
+from .session import Session, pass_session
+
+
+@click.command("list")
+@click.option("--game", "kind", metavar="KIND", help="Only match15, or only take5.")
+@click.option("--status", type=click.Choice(get_args(Status)), help="Only games in this state.")
+@click.option("--player", metavar="NAME", help="Only games in which this player has a seat.")
+@click.option("--simulated", is_flag=True, help="Include the games that simulate saved.")
+@click.option("--limit", type=click.IntRange(1, 10**9), metavar="N", default=50, show_default=True, help="At most.")
+@json_option
+@pass_session
+def list_games(
+    session: Session,
+    kind: str | None,
+    status: Status | None,
+    player: str | None,
+    simulated: bool,
+    limit: int,
+    as_json: bool,
+) -> None:
+    """List games, newest first.
+
+    \b
+    Examples:
+      gamestore list
+      gamestore list --game take5 --status playing --player ann
+    """
+    wanted = Filter(
+        game=kind and game_named(kind).name,
+        status=status,
+        player=player and printable(tidied(player)),
+        simulated=simulated,
+        limit=limit + 1,
+    )
+    found = session.archive.games(wanted)
+    games, terminal = found[:limit], session.terminal
+    if as_json:
+        terminal.json(games)
+    elif games:
+        terminal.table(("ID", "NAME", "GAME", "STATUS", "TURN", "STARTED", "SCORES"), map(_row, games), right=("TURN",))
+    else:
+        terminal.say("No games to list. Start one with: gamestore play take5")
+    if len(found) > limit:
+        terminal.note(f"These are the newest {limit:,}; raise --limit for more.")
+
+
+@click.command()
+@game_argument()
+@click.option("--turn", type=int, metavar="N", help="As it was when this turn had just ended. 0 is the first deal.")
+@viewer_options
+@json_option
+@pass_session
+def show(session: Session, game: str, turn: int | None, seat: int | None, reveal: bool, as_json: bool) -> None:
+    """Show a position. An unfinished game shows only what is public, and one seat's cards with --as.
+
+    \b
+    Examples:
+      gamestore show last
+      gamestore show friday --turn 6 --as 2
+    """
+    shown = session.archive.position(Look(game, seat, reveal), turn)
+    if as_json:
+        session.terminal.json(shown.snapshot)
+    else:
+        session.terminal.say(*shown.lines, paint=game_named(shown.snapshot["game"]).wording.paint)
+    session.archive.check_undamaged()
+
+
+@click.command()
+@game_argument()
+@viewer_options
+@click.option("--json", "as_json", is_flag=True, help="Print JSON Lines.")
+@pass_session
+def log(session: Session, game: str, seat: int | None, reveal: bool, as_json: bool) -> None:
+    """Print a game's events, without what is still hidden.
+
+    \b
+    Examples:
+      gamestore log last
+      gamestore log friday --as 1 --json
+    """
+    found = session.archive.log(game)
+    events = disclosed(found, viewer_of(found.table, seat, reveal))
+    if as_json:
+        session.terminal.raw(json.Encoder().encode_lines(events))
+    else:
+        session.terminal.table(("SEQ", "AT", "TYPE", "DATA"), map(_event_row, events), right=("SEQ",))
+    session.archive.check_undamaged()
+
+
+def _row(game: Mapping[str, Any]) -> tuple[object, ...]:
+    labels = f" ({', '.join(game['labels'])})" if game.get("labels") else ""
+    scores = ", ".join(map("{} {}".format, game.get("seats", ()), game.get("scores", ())))
+    started = _local_time(game.get("created_at", ""))
+    return (
+        game["id"][:8],
+        game["name"],
+        game["game"],
+        game["status"] + labels,
+        game.get("turn", ""),
+        started,
+        shortened(scores, 70),
+    )
+
+
+def _local_time(at: str) -> str:
+    try:
+        return f"{datetime.fromisoformat(at).astimezone():%Y-%m-%d %H:%M}"
+    except (ValueError, OverflowError, OSError):
+        return at
+
+
+def _event_row(event: Disclosed) -> tuple[object, ...]:
+    fields = map(lambda name: f"{name}={json.encode(event.data[name]).decode()}", event.data)
+    return event.seq, event.at, event.type, " ".join(fields)
+
+
+COMMANDS = {"list": list_games, "show": show, "log": log}

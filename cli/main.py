@@ -1,0 +1,144 @@
+"""The `gamestore` command. Each subcommand's module is loaded only when it runs, so that help is instant."""
+
+import gc
+import os
+import sys
+from importlib import import_module
+from io import TextIOWrapper
+from itertools import chain
+from typing import Any, NamedTuple
+
+import click
+from click.core import ParameterSource
+
+from gamestore.errors import GamestoreError
+from gamestore.sequences import each
+
+INTERRUPTED = 130
+
+
+class Listing(NamedTuple):
+    module: str
+    summary: str
+
+
+SECTIONS = {
+    "Playing": {
+        "play": Listing("playing", "Start a game and play it."),
+        "new": Listing("playing", "Start a game and print its id."),
+        "resume": Listing("playing", "Go on exactly where a game stopped."),
+        "move": Listing("playing", "Make one move."),
+        "abandon": Listing("playing", "End a game without a result."),
+    },
+    "Looking back": {
+        "list": Listing("looking", "List games, newest first."),
+        "show": Listing("looking", "Show a position, now or after any turn."),
+        "log": Listing("looking", "Print a game's events."),
+        "replay": Listing("replaying", "Watch a game again, turn by turn."),
+        "export": Listing("transfer", "Save a game as scores, CSV, JSON, a log or a web page."),
+    },
+    "Evidence": {
+        "audit": Listing("auditing", "Re-derive games from the rules, and check scores and receipts."),
+        "receipts": Listing("auditing", "Print a line for each game, to keep somewhere else."),
+        "import": Listing("transfer", "Audit an exported log, then store it."),
+        "backup": Listing("transfer", "Copy the database, even while games are running."),
+        "reindex": Listing("transfer", "Rebuild the caches behind list and stats."),
+    },
+    "Bots and analysis": {
+        "review": Listing("reviewing", "Set each choice beside the best one."),
+        "fork": Listing("playing", "Start a new game from a turn of an ended one."),
+        "simulate": Listing("simulating", "Play bots against bots, many times."),
+        "stats": Listing("stats", "Show results and ratings."),
+    },
+    "Over the network": {
+        "serve": Listing("serving", "Run the game server and its web page."),
+        "join": Listing("joining", "Play a seat, or watch, from a link."),
+        "reissue": Listing("joining", "Replace a seat's lost link."),
+    },
+    "Shell": {"completion": Listing("completion", "Print the script that completes commands and game names.")},
+}
+COMMANDS: dict[str, Listing] = dict(chain.from_iterable(map(dict.items, SECTIONS.values())))
+
+
+class Gamestore(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in COMMANDS:
+            return None
+        command: click.Command = import_module(f".{COMMANDS[cmd_name].module}", __package__).COMMANDS[cmd_name]
+        return command
+
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        if args[0] not in COMMANDS and not args[0].startswith("-") and not ctx.resilient_parsing:
+            from difflib import get_close_matches
+
+            guesses = map(" Did you mean '{}'?".format, get_close_matches(args[0], COMMANDS, n=1))
+            ctx.fail(f"No such command {args[0]!r}.{''.join(guesses)}")
+        return super().resolve_command(ctx, args)
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        def write_section(title: str) -> None:
+            with formatter.section(title):
+                formatter.write_dl(list(map(lambda name: (f"{name:<10}", COMMANDS[name].summary), SECTIONS[title])))
+
+        each(write_section, SECTIONS)
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except GamestoreError as error:
+            raise click.ClickException(str(error)) from error
+        except KeyboardInterrupt:
+            ctx.exit(INTERRUPTED)
+
+
+@click.group("gamestore", cls=Gamestore, context_settings={"help_option_names": ["-h", "--help"]})
+@click.option(
+    "--db",
+    envvar="GAMESTORE_DB",
+    metavar="PATH_OR_URL",
+    help="The database. Also GAMESTORE_DB. The default is in your data folder.",
+)
+@click.option("--server", metavar="URL", help="Work on a game server instead of a database.")
+@click.option("--color", type=click.Choice(["auto", "always", "never"]), default="auto", help="When to use colour.")
+@click.version_option(package_name="gamestore", message="%(package)s %(version)s")
+@click.pass_context
+def gamestore(ctx: click.Context, db: str | None, server: str | None, color: str) -> None:
+    """Play Match 15 and Take5. Every move is saved, and can be replayed and audited.
+
+    GAME is a name, an id, a unique start of an id, or `last`.
+
+    \b
+    Examples:
+      gamestore play take5
+      gamestore replay last
+      gamestore audit last
+    """
+    from .session import Session
+
+    db_was_typed = ctx.get_parameter_source("db") is ParameterSource.COMMANDLINE
+    ctx.obj = ctx.with_resource(Session(db, db_was_typed, server, color))
+
+
+def run() -> None:
+    each(_never_choke, (sys.stdin, sys.stdout, sys.stderr))
+    # Start-up makes many objects and little garbage, so it is not worth searching them often.
+    gc.set_threshold(100_000)
+    try:
+        gamestore(prog_name="gamestore")
+    except OSError as error:
+        click.echo(f"Error: The output cannot be written ({error.strerror}); any game is saved.", err=True)
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python would fail again on leaving
+        sys.exit(1)
+    finally:
+        gc.freeze()
+
+
+def _never_choke(stream: object) -> None:
+    """A name that a terminal's encoding lacks must not end a game."""
+    if isinstance(stream, TextIOWrapper):
+        stream.reconfigure(errors="replace")

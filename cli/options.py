@@ -1,0 +1,67 @@
+"""Arguments and options that several commands share."""
+
+from collections.abc import Callable
+from contextlib import closing
+from functools import reduce
+from itertools import chain
+from pathlib import Path
+from typing import Any, TypeAlias
+
+import click
+
+from gamestore.errors import GamestoreError
+from gamestore.game import Names
+
+Decorator: TypeAlias = Callable[[Any], Any]
+
+FILE = click.Path(path_type=Path, readable=False)  # the readers and writers give their own reasons
+SMALL_NUMBER = click.IntRange(0, 10**9)
+
+
+def together(*decorators: Decorator) -> Decorator:
+    return lambda command: reduce(lambda so_far, decorate: decorate(so_far), reversed(decorators), command)
+
+
+def game_argument(**settings: Any) -> Decorator:
+    return click.argument("game", shell_complete=complete_games, **settings)
+
+
+def complete_games(ctx: click.Context, _parameter: click.Parameter, typed: str) -> list[str]:
+    from gamestore.history.summary import Filter
+    from gamestore.store.reader import Reader
+
+    try:
+        with closing(Reader(ctx.find_root().params.get("db"))) as reader:
+            names = map(lambda game: game.name, reader.newest(Filter(limit=500)))
+    except GamestoreError:
+        return []
+    return list(filter(lambda name: name.startswith(typed), chain(("last",), names)))
+
+
+def seat_list(_ctx: click.Context, _parameter: click.Parameter, typed: str | None) -> Names | None:
+    return None if typed is None else tuple(map(str.strip, typed.split(",")))
+
+
+json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+name_option = click.option("--name", help="A name for the game. Names are unique.")
+seats_option = click.option(
+    "--seats",
+    metavar="LIST",
+    callback=seat_list,
+    help="Who plays, as in ann,bo,bot:greedy. The bots are bot:random, bot:greedy and bot:expert.",
+)
+viewer_options = together(
+    click.option("--as", "seat", type=int, metavar="SEAT", help="See it as this seat did."),
+    click.option("--reveal", is_flag=True, help="Show an unfinished game's hidden cards."),
+)
+bot_options = together(
+    click.option("--bot", "bots", multiple=True, metavar="NAME=COMMAND", help="Let a program sit as bot:NAME."),
+    click.option(
+        "--bot-timeout",
+        type=click.FloatRange(0.01, 3600),
+        default=10,
+        show_default=True,
+        metavar="SECONDS",
+        help="How long a program may take over a move.",
+    ),
+)

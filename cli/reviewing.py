@@ -1,0 +1,89 @@
+"""review."""
+
+from collections.abc import Mapping, Sequence
+
+import click
+from more_itertools import map_reduce
+
+from gamestore.analysis import review as reviews
+from gamestore.analysis.review import Choice, Review, SeatReview
+from gamestore.errors import InputError
+from gamestore.game import Names
+from gamestore.history.audit import Log
+from gamestore.history.disclosure import viewer_of
+from gamestore.sequences import places
+
+from .archives import Look
+from .options import game_argument, json_option
+from .progress import with_progress
+from .session import Session, pass_session
+
+
+@click.command()
+@game_argument()
+@click.option("--seat", type=int, metavar="N", help="Review one seat only.")
+@click.option("--reveal", is_flag=True, help="Review every seat of an unfinished game, which shows their cards.")
+@json_option
+@pass_session
+def review(session: Session, game: str, seat: int | None, reveal: bool, as_json: bool) -> None:
+    """Set each choice beside the best one, judged on what that seat could see then.
+
+    A choice is a mistake only when its loss is well beyond the sampling error.
+
+    \b
+    Examples:
+      gamestore review last --seat 1
+      gamestore review friday --json
+    """
+    log = session.archive.log(game)
+    found, terminal = _review(log, Look(game, seat, reveal)), session.terminal
+    if as_json:
+        terminal.json(found)
+    else:
+        heading = ("TURN", "PLAYER", "CHOICE", "PLAYED", "BEST", "LOST", "+/-", "")
+        rows = map(lambda choice: _choice_row(log.table.names, choice), found.choices)
+        terminal.table(heading, rows, right=("TURN", "PLAYED", "BEST", "LOST", "+/-"))
+        terminal.say("")
+        heading = ("PLAYER", "POINTS", "EXPECTED", "LOST IN PLAY", "LUCK", "MISTAKES", "CHOICES", "")
+        terminal.table(heading, map(_seat_row, found.seats), right=heading[1:-1])
+        terminal.say(
+            "",
+            f"The {log.table.position.game.best} points win. EXPECTED is what the cards dealt promised with best play.",
+            "LUCK is the rest of the difference, and is positive when it helped.",
+        )
+    session.archive.check_undamaged()
+
+
+def comments_by_turn(session: Session, look: Look) -> Mapping[int, Sequence[str]]:
+    log = session.archive.log(look.game)
+    names = log.table.names
+    choices = _review(log, look).choices
+    return map_reduce(
+        choices, lambda choice: choice.turn, lambda choice: reviews.comment(choice, names[choice.seat - 1])
+    )
+
+
+def _review(log: Log, look: Look) -> Review:
+    viewer = viewer_of(log.table, look.seat, look.reveal)
+    seats = (look.seat,) if look.seat else tuple(filter(viewer.sees, places(log.table.names)))
+    if not seats:
+        raise InputError(
+            f"{log.table.entry.name} is unfinished, and a review shows cards; name a seat, or add --reveal."
+        )
+    decisions = reviews.decisions(log, seats)
+    return reviews.summed_up(log, seats, with_progress("Reviewing", map(reviews.judge, decisions), len(decisions)))
+
+
+def _choice_row(names: Names, choice: Choice) -> tuple[object, ...]:
+    is_best = choice.played == choice.best
+    figures = ("", "") if is_best else (f"{choice.loss:.1f}", f"{choice.stderr:.1f}")
+    verdict = "best" if is_best else "MISTAKE" if choice.mistake else "close"
+    return choice.turn, names[choice.seat - 1], choice.ask, choice.played, choice.best, *figures, verdict
+
+
+def _seat_row(seat: SeatReview) -> tuple[object, ...]:
+    figures = f"{seat.expected:.1f}", f"{seat.loss:.1f}", f"{seat.luck:+.1f}"
+    return seat.player, seat.points, *figures, seat.mistakes, seat.choices, reviews.summary_of(seat)
+
+
+COMMANDS = {"review": review}

@@ -1,0 +1,58 @@
+import os
+import uuid
+from contextlib import closing
+
+import pytest
+from hypothesis import settings
+from sqlalchemy import create_engine, make_url
+
+from gamestore.host import Host
+from tests.support import Cli
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=30)
+settings.load_profile("seeded")
+
+
+@pytest.fixture
+def unavailable():
+    """Skips for a missing service, unless this run has promised that nothing is missing."""
+    return pytest.fail if os.environ.get("GAMESTORE_TEST_EVERYTHING") else pytest.skip
+
+
+@pytest.fixture
+def postgres(unavailable):
+    """The URL of a new, empty PostgreSQL database."""
+    server = os.environ.get("GAMESTORE_TEST_POSTGRES")
+    if not server:
+        unavailable("no PostgreSQL: set GAMESTORE_TEST_POSTGRES to the URL of a server that may get new databases")
+    name = f"gamestore_{uuid.uuid4().hex}"
+    engine = create_engine(server, isolation_level="AUTOCOMMIT")
+    with engine.connect() as connection:
+        connection.exec_driver_sql(f"CREATE DATABASE {name} ENCODING 'UTF8' TEMPLATE template0")
+        yield make_url(server).set(database=name).render_as_string(hide_password=False)
+        connection.exec_driver_sql(f"DROP DATABASE {name} WITH (FORCE)")
+    engine.dispose()
+
+
+@pytest.fixture(params=["sqlite", "postgres"])
+def any_database(request, tmp_path):
+    """The location of a new database of each kind."""
+    return str(tmp_path / "games.db") if request.param == "sqlite" else request.getfixturevalue("postgres")
+
+
+@pytest.fixture
+def any_host(any_database):
+    with closing(Host(any_database)) as host:
+        yield host
+
+
+@pytest.fixture
+def host(tmp_path):
+    """The writer, on the same SQLite database as `cli`."""
+    with closing(Host(str(tmp_path / "games.db"))) as host:
+        yield host
+
+
+@pytest.fixture
+def cli(tmp_path):
+    return Cli(tmp_path)

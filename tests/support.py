@@ -1,0 +1,73 @@
+"""What many tests share: the installed command, and games played in memory or in a store."""
+
+import json
+import os
+import random
+import subprocess
+import sys
+from pathlib import Path
+
+from gamestore.history.audit import audit
+from gamestore.history.decisions import Answer
+from gamestore.history.opening import opening
+from gamestore.history.referee import moves, waiting_for
+from gamestore.history.table import draft, first_draft
+
+ROOT = Path(__file__).parent.parent
+COMMAND = str(Path(sys.executable).with_name("gamestore"))
+NOON = "2026-01-01T12:00:00.000Z"
+
+
+class Cli:
+    """The real command in a scratch folder, with a database of its own."""
+
+    def __init__(self, folder, db=None):
+        self.folder = folder
+        self.db = str(db or folder / "games.db")
+        self.env = {name: value for name, value in os.environ.items() if not name.startswith(("GAMESTORE", "NO_COLOR"))}
+        self.env["GAMESTORE_DB"] = self.db
+
+    def words(self, *words):
+        return [COMMAND, *map(str, words)]
+
+    def run(self, *words, answers=(), status=0):
+        typed = "".join(f"{answer}\n" for answer in answers)
+        done = subprocess.run(
+            self.words(*words),
+            input=typed,
+            capture_output=True,
+            encoding="utf-8",
+            cwd=self.folder,
+            env=self.env,
+            timeout=120,
+        )
+        assert "Traceback" not in done.stderr, done.stderr
+        assert status is None or done.returncode == status, done.stderr
+        return done
+
+    def json(self, *words):
+        return json.loads(self.run(*words, "--json").stdout)
+
+
+def random_move(position, rng):
+    return rng.choice(moves(position, rng.choice(waiting_for(position))))
+
+
+def played(plan, seed=0, turns=None):
+    """The audited log of a game of random moves, in memory: to its end, or until `turns` have ended."""
+    rng = random.Random(seed)
+    step = first_draft(opening(plan, f"{rng.getrandbits(64):016x}", f"{rng.getrandbits(256):064x}"), (), NOON)
+    records = list(step.records)
+    while not (table := step.change.after).ended and table.position.outcome.turns != turns:
+        step = draft(table, (random_move(table.position, rng),), NOON)
+        records += step.records
+    return audit(tuple(records)).sound("The test's game")
+
+
+def play_on(host, table, seed=0, turns=None):
+    """Random moves through the writer: to the end, or until `turns` have ended."""
+    rng = random.Random(seed)
+    while not table.ended and table.position.outcome.turns != turns:
+        move = random_move(table.position, rng)
+        table = host.act(table, Answer(move.seat, move.answer)).after
+    return table
