@@ -10,6 +10,8 @@ from gamestore.game import AnyGame, Lines
 from gamestore.history.decisions import plain_answer
 from gamestore.history.disclosure import Question
 from gamestore.history.presentation import ends_with
+from gamestore.sequences import each
+from gamestore.text import wrapped
 
 from .terminal import Terminal
 
@@ -29,7 +31,7 @@ class Keyboard:
         self._last_said: Lines = ()
 
     def say(self, *lines: str) -> None:
-        self._terminal.say(*lines, paint=self._game.wording.paint)
+        self._terminal.tell(*lines, paint=self._game.wording.paint)
         self._last_said = lines or self._last_said
 
     def explain_keys(self) -> None:
@@ -49,7 +51,7 @@ class Keyboard:
             elif answer in ("h", "hint"):
                 self.say(*hint())
             else:
-                self._terminal.note(refusal(typed.strip()))
+                each(self._terminal.note, wrapped(refusal(typed.strip()), self._terminal.columns))
             self.say(*question.prompt[-1:])
             return None
 
@@ -62,7 +64,7 @@ class Keyboard:
     @contextmanager
     def in_private(self, name: str, board: Lines) -> Iterator[None]:
         """On a screen that leaves nothing in the scrollback for the next player."""
-        self._terminal.say("", f"Pass the keyboard to {name}, then press Enter.")
+        self._terminal.tell("", f"Pass the keyboard to {name}, then press Enter.")
         self._read()
         self._terminal.control(PRIVATE_SCREEN)
         try:

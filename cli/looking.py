@@ -12,10 +12,10 @@ from gamestore.history.disclosure import Disclosed, disclosed, viewer_of
 from gamestore.history.names import tidied
 from gamestore.history.position import Status
 from gamestore.history.summary import Filter
-from gamestore.text import printable, shortened
+from gamestore.text import printable
 
 from .archives import Look
-from .options import game_argument, json_option, viewer_options
+from .options import game_argument, json_option, number_option, viewer_options
 from .session import Session, pass_session
 
 
@@ -24,7 +24,7 @@ from .session import Session, pass_session
 @click.option("--status", type=click.Choice(get_args(Status)), help="Only games in this state.")
 @click.option("--player", metavar="NAME", help="Only games in which this player has a seat.")
 @click.option("--simulated", is_flag=True, help="Include the games that simulate saved.")
-@click.option("--limit", type=click.IntRange(1, 10**9), metavar="N", default=50, show_default=True, help="At most.")
+@number_option("--limit", type=click.IntRange(1, 10**9), default=50, help="At most this many games.")
 @json_option
 @pass_session
 def list_games(
@@ -80,7 +80,7 @@ def show(session: Session, game: str, turn: int | None, seat: int | None, reveal
     if as_json:
         session.terminal.json(shown.snapshot)
     else:
-        session.terminal.say(*shown.lines, paint=game_named(shown.snapshot["game"]).wording.paint)
+        session.terminal.tell(*shown.lines, paint=game_named(shown.snapshot["game"]).wording.paint)
     session.archive.check_undamaged()
 
 
@@ -108,17 +108,9 @@ def log(session: Session, game: str, seat: int | None, reveal: bool, as_json: bo
 
 def _row(game: Mapping[str, Any]) -> tuple[object, ...]:
     labels = f" ({', '.join(game['labels'])})" if game.get("labels") else ""
-    scores = ", ".join(map("{} {}".format, game.get("seats", ()), game.get("scores", ())))
-    started = _local_time(game.get("created_at", ""))
-    return (
-        game["id"][:8],
-        game["name"],
-        game["game"],
-        game["status"] + labels,
-        game.get("turn", ""),
-        started,
-        shortened(scores, 70),
-    )
+    scores = ", ".join(map("{}: {}".format, game.get("seats", ()), game.get("scores", ())))
+    turn, started = game.get("turn", ""), _local_time(game.get("created_at", ""))
+    return game["id"][:8], game["name"], game["game"], game["status"], turn, started, scores + labels
 
 
 def _local_time(at: str) -> str:

@@ -6,13 +6,16 @@ import sys
 from importlib import import_module
 from io import TextIOWrapper
 from itertools import chain
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import click
 from click.core import ParameterSource
 
 from gamestore.errors import GamestoreError
 from gamestore.sequences import each
+
+if TYPE_CHECKING:
+    from click.shell_completion import CompletionItem
 
 INTERRUPTED = 130
 
@@ -86,6 +89,14 @@ class Gamestore(click.Group):
                 formatter.write_dl(list(map(lambda name: (f"{name:<10}", COMMANDS[name].summary), SECTIONS[title])))
 
         each(write_section, SECTIONS)
+
+    def shell_complete(self, ctx: click.Context, incomplete: str) -> "list[CompletionItem]":
+        """From the listing, since Click's own way would import every command at each press of Tab."""
+        from click.shell_completion import CompletionItem
+
+        names = filter(lambda name: name.startswith(incomplete), COMMANDS)
+        commands = map(lambda name: CompletionItem(name, help=COMMANDS[name].summary), names)
+        return [*commands, *click.Command.shell_complete(self, ctx, incomplete)]
 
     def invoke(self, ctx: click.Context) -> Any:
         try:

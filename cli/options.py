@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import closing
-from functools import reduce
+from functools import partial, reduce
 from itertools import chain
 from pathlib import Path
 from typing import Any, TypeAlias
@@ -16,6 +16,15 @@ Decorator: TypeAlias = Callable[[Any], Any]
 
 FILE = click.Path(path_type=Path, readable=False)  # the readers and writers give their own reasons
 SMALL_NUMBER = click.IntRange(0, 10**9)
+
+
+class _Number(click.Option):
+    """Its range is told to whoever oversteps it, and does not clutter the help."""
+
+    def get_help_extra(self, ctx: click.Context) -> click.types.OptionHelpExtra:
+        extra = super().get_help_extra(ctx)
+        extra.pop("range", None)
+        return extra
 
 
 def together(*decorators: Decorator) -> Decorator:
@@ -42,8 +51,9 @@ def seat_list(_ctx: click.Context, _parameter: click.Parameter, typed: str | Non
     return None if typed is None else tuple(map(str.strip, typed.split(",")))
 
 
+number_option = partial(click.option, cls=_Number, metavar="N", show_default=True)
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
-name_option = click.option("--name", help="A name for the game. Names are unique.")
+name_option = click.option("--name", metavar="NAME", help="A name for the game. Names are unique.")
 seats_option = click.option(
     "--seats",
     metavar="LIST",
@@ -56,11 +66,10 @@ viewer_options = together(
 )
 bot_options = together(
     click.option("--bot", "bots", multiple=True, metavar="NAME=COMMAND", help="Let a program sit as bot:NAME."),
-    click.option(
+    number_option(
         "--bot-timeout",
         type=click.FloatRange(0.01, 3600),
         default=10,
-        show_default=True,
         metavar="SECONDS",
         help="How long a program may take over a move.",
     ),

@@ -9,12 +9,14 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from gamestore.history.presentation import Frame
+from gamestore.text import shortened
 
 from .keyboard import MAIN_SCREEN, PRIVATE_SCREEN
 from .keys import pressed, single_keys
-from .terminal import Paint, Terminal, bold
+from .terminal import Paint, Terminal, bold, fitted
 
 HELP = "right/n next   left/b back   NUMBER Enter jump   a autoplay   q quit"
+LONGEST_TITLE = 24
 HOME, CLEAR_LINE, CLEAR_BELOW = "\033[H", "\033[K", "\033[J"
 
 
@@ -79,17 +81,21 @@ class Pager:
     def _draw(self, place: Place) -> Place:
         """Gives the place with its scroll kept within the frame."""
         frame = self._frames[place.turn - self._first]
-        room = max(shutil.get_terminal_size().lines - 3, 1)
-        body = (*frame.story, "", *frame.drawing)
+        screen = shutil.get_terminal_size()
+        body = fitted((*frame.story, "", *frame.drawing), screen.columns)
+        room = max(screen.lines - 3, 1)
         scroll = min(place.scroll, max(len(body) - room, 0))
-        title = f"{self._name}: turn {frame.turn} of {self._last}{' (autoplay)' * place.autoplay}"
+        title = (
+            f"{shortened(self._name, LONGEST_TITLE)}: turn {frame.turn} of {self._last}{' (autoplay)' * place.autoplay}"
+        )
         more = "   up/down for more" * (len(body) > room)
         footer = f"Jump to turn: {place.digits}" if place.digits else HELP
         lines = (
             *self._terminal.painted((title + more,), bold),
             *self._terminal.painted(body[scroll : scroll + room], self._paint),
             "",
-            footer,
+            footer[: screen.columns - 1],
         )
-        self._terminal.control(HOME + f"{CLEAR_LINE}\n".join(lines) + CLEAR_BELOW)
+        # Each line is cleared before it is written: clearing after a full line would rub out its last letter.
+        self._terminal.control(HOME + "\n".join(map(CLEAR_LINE.__add__, lines)) + CLEAR_BELOW)
         return replace(place, scroll=scroll)

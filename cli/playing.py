@@ -21,7 +21,7 @@ from gamestore.history.presentation import standing
 from gamestore.history.receipts import receipt
 from gamestore.history.referee import question_id
 from gamestore.history.replay import fork as forked
-from gamestore.history.table import Change, Table, unchanged
+from gamestore.history.table import Change, unchanged
 from gamestore.sequences import each
 
 from .options import bot_options, game_argument, json_option, name_option, seats_option
@@ -44,7 +44,7 @@ def play(session: Session, /, scores: Path | None, bots: tuple[str, ...], bot_ti
     Examples:
       gamestore play take5
       gamestore play take5 --rules official --seats ann,bo,bot:expert
-      gamestore play match15 --name friday --seats ann,bot:greedy,bot:greedy,bot:expert
+      gamestore play match15 --name friday --seats ann,bo,bot:greedy,bot:expert
     """
     from .sitting import Sitting
 
@@ -76,7 +76,7 @@ def new(session: Session, /, turn_seconds: int | None, key: str | None, as_json:
     \b
     Examples:
       gamestore new take5 --name friday --seats ann,bo
-      gamestore --server http://127.0.0.1:8000 new take5 --seats ann,bo,bot:expert --turn-seconds 60
+      gamestore --server http://127.0.0.1:8000 new take5 --seats ann,bo
     """
     plan = replace(plan_from(session, **setup), turn_seconds=turn_seconds)
     if session.server:
@@ -206,12 +206,12 @@ def _report(session: Session, change: Change, as_json: bool) -> None:
     table = change.after
     if as_json:
         session.terminal.json(snapshot(table, PUBLIC))
+        return
+    session.terminal.tell(*narrate_all(change), paint=table.position.game.wording.paint)
+    if table.ended:
+        session.terminal.say(f"Receipt: {receipt(table)}")
     else:
-        session.terminal.say(*narrate_all(change), *_closing(table), paint=table.position.game.wording.paint)
-
-
-def _closing(table: Table) -> tuple[str, ...]:
-    return (f"Receipt: {receipt(table)}",) if table.ended else standing(table)
+        session.terminal.tell(*standing(table))
 
 
 COMMANDS = {"play": play, "new": new, "resume": resume, "move": move, "abandon": abandon, "fork": fork}

@@ -1,4 +1,4 @@
-"""replay."""
+"""The replay command."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from functools import partial
@@ -13,17 +13,17 @@ from gamestore.history.presentation import Frame
 from gamestore.sequences import each
 
 from .archives import Look
-from .options import SMALL_NUMBER, game_argument, viewer_options
+from .options import SMALL_NUMBER, game_argument, number_option, viewer_options
 from .session import Session, pass_session
 
 
 @click.command()
 @game_argument()
-@click.option("--from", "start", type=SMALL_NUMBER, metavar="N", default=0, help="The first turn. 0 is the deal.")
-@click.option("--to", "end", type=SMALL_NUMBER, metavar="N", help="The last turn.")
+@number_option("--from", "start", type=SMALL_NUMBER, default=0, help="The first turn. 0 is the deal.")
+@number_option("--to", "end", type=SMALL_NUMBER, help="The last turn.")
 @viewer_options
 @click.option("--review", "reviewed", is_flag=True, help="Show the review of each turn's choices.")
-@click.option("--delay", type=click.FloatRange(0.01, 60), metavar="SECONDS", default=1.5, help="Autoplay's pace.")
+@number_option("--delay", type=click.FloatRange(0.01, 60), metavar="SECONDS", default=1.5, help="Autoplay's pace.")
 @pass_session
 def replay(
     session: Session,
@@ -63,7 +63,7 @@ def replay(
 
         Pager(session.terminal, found.name, tuple(frames), paint, delay).run()
     else:
-        each(lambda frame: session.terminal.say(*frame.lines, paint=paint), frames)
+        each(lambda frame: session.terminal.tell(*frame.lines, paint=paint), frames)
     session.archive.check_undamaged()
 
 

@@ -1,4 +1,4 @@
-"""review."""
+"""The review command."""
 
 from collections.abc import Mapping, Sequence
 
@@ -17,6 +17,14 @@ from .archives import Look
 from .options import game_argument, json_option
 from .progress import with_progress
 from .session import Session, pass_session
+
+CHOICES = ("TURN", "PLAYER", "CHOICE", "PLAYED", "BEST", "LOST", "+/-", "")
+SEATS = ("PLAYER", "POINTS", "EXPECTED", "LOST", "LUCK", "MISTAKES", "")
+LEGEND = (
+    "LOST is what the choices cost against the best ones.",
+    "Once a game is finished, EXPECTED is what the cards promised with best play,",
+    "and LUCK is the rest of the difference, positive when it helped.",
+)
 
 
 @click.command()
@@ -40,17 +48,11 @@ def review(session: Session, game: str, seat: int | None, reveal: bool, as_json:
     if as_json:
         terminal.json(found)
     else:
-        heading = ("TURN", "PLAYER", "CHOICE", "PLAYED", "BEST", "LOST", "+/-", "")
         rows = map(lambda choice: _choice_row(log.table.names, choice), found.choices)
-        terminal.table(heading, rows, right=("TURN", "PLAYED", "BEST", "LOST", "+/-"))
+        terminal.table(CHOICES, rows, right=("TURN", "PLAYED", "BEST", "LOST", "+/-"))
         terminal.say("")
-        heading = ("PLAYER", "POINTS", "EXPECTED", "LOST IN PLAY", "LUCK", "MISTAKES", "CHOICES", "")
-        terminal.table(heading, map(_seat_row, found.seats), right=heading[1:-1])
-        terminal.say(
-            "",
-            f"The {log.table.position.game.best} points win. EXPECTED is what the cards dealt promised with best play.",
-            "LUCK is the rest of the difference, and is positive when it helped.",
-        )
+        terminal.table(SEATS, map(_seat_row, found.seats), right=SEATS[1:-1])
+        terminal.say("", f"The {log.table.position.game.best} points win. {LEGEND[0]}", *LEGEND[1:])
     session.archive.check_undamaged()
 
 
@@ -75,15 +77,16 @@ def _review(log: Log, look: Look) -> Review:
 
 
 def _choice_row(names: Names, choice: Choice) -> tuple[object, ...]:
-    is_best = choice.played == choice.best
-    figures = ("", "") if is_best else (f"{choice.loss:.1f}", f"{choice.stderr:.1f}")
-    verdict = "best" if is_best else "MISTAKE" if choice.mistake else "close"
+    figures = ("", "") if choice.is_best else (f"{choice.loss:.1f}", f"{choice.stderr:.1f}")
+    verdict = "best" if choice.is_best else "MISTAKE" if choice.mistake else "close"
     return choice.turn, names[choice.seat - 1], choice.ask, choice.played, choice.best, *figures, verdict
 
 
 def _seat_row(seat: SeatReview) -> tuple[object, ...]:
-    figures = f"{seat.expected:.1f}", f"{seat.loss:.1f}", f"{seat.luck:+.1f}"
-    return seat.player, seat.points, *figures, seat.mistakes, seat.choices, reviews.summary_of(seat)
+    expected = "-" if seat.expected is None else f"{seat.expected:.1f}"
+    luck = "-" if seat.luck is None else f"{seat.luck:+.1f}"
+    mistakes = f"{seat.mistakes} of {seat.choices}"
+    return seat.player, seat.points, expected, f"{seat.loss:.1f}", luck, mistakes, reviews.summary_of(seat)
 
 
 COMMANDS = {"review": review}

@@ -1,34 +1,32 @@
-"""simulate."""
+"""The simulate command."""
 
 import secrets
 from itertools import chain
-from math import ceil
 from typing import Any
 
 import click
+from more_itertools import chunked
 from msgspec.structs import replace
 
 from gamestore.analysis import simulation as simulations
-from gamestore.analysis.simulation import GAMES_A_JOB, MOST_GAMES, Played, SeatFigures, Showing, Simulation
+from gamestore.analysis.simulation import MOST_GAMES, Played, SeatFigures, Showing, Simulation
 from gamestore.games import game_named
 from gamestore.history.names import BOT, is_bot
 from gamestore.text import counted
 
-from .options import bot_options, json_option
+from .options import bot_options, json_option, number_option
 from .progress import with_progress
 from .session import Session, pass_session
 from .setups import SetupCommand, plan_from, programs_from, setup_options
 
+GAMES_A_SAVE = 24
+
 
 @click.command(cls=SetupCommand)
 @setup_options
-@click.option(
-    "--games", type=click.IntRange(1, MOST_GAMES), metavar="N", default=100, show_default=True, help="How many."
-)
+@number_option("--games", type=click.IntRange(1, MOST_GAMES), default=100, help="How many games to play.")
 @click.option("--save", is_flag=True, help="Store the games. list and stats leave them out unless asked.")
-@click.option(
-    "--workers", type=click.IntRange(1, 1024), metavar="N", help="Processes to use. The default is all cores."
-)
+@number_option("--workers", type=click.IntRange(1, 1024), help="Processes to use. The default is all cores.")
 @bot_options
 @json_option
 @pass_session
@@ -49,32 +47,35 @@ def simulate(
 
     \b
     Examples:
-      gamestore simulate take5 --seats bot:expert,bot:greedy,bot:random --games 30
-      gamestore simulate match15 --seats bot:greedy,bot:random,bot:random,bot:random --seed 1 --json
+      gamestore simulate take5 --seats bot:expert,bot:greedy --games 10
+      gamestore simulate match15 --games 20 --seed 1 --json
     """
     game = game_named(setup["kind"])
-    seats = setup["seats"] or tuple(
-        map(lambda player: player if is_bot(player) else f"{BOT}random", game.default_seats)
-    )
+    seats = setup["seats"] or tuple(map(_as_bot, game.default_seats))
     seed = secrets.randbelow(10**9) if setup["seed"] is None else setup["seed"]
     simulation = Simulation(replace(plan_from(session, **setup), seats=seats, seed=seed), games, keep_logs=save)
     programs = programs_from(session, game, seats, bots, bot_timeout)
     simulations.check(simulation, programs)
     host = session.host if save else None
 
-    def kept(some: tuple[Played, ...]) -> tuple[tuple[Showing, ...], ...]:
+    def kept(some: list[Played]) -> tuple[tuple[Showing, ...], ...]:
         if host:
             host.add(tuple(map(simulations.storable, some)))
         return tuple(map(lambda played: played.showings, some))
 
-    running = with_progress("Simulating", simulations.run(simulation, programs, workers), ceil(games / GAMES_A_JOB))
-    figures = simulations.figures(seats, tuple(chain.from_iterable(map(kept, running))))
+    running = with_progress("Simulating", chain.from_iterable(simulations.run(simulation, programs, workers)), games)
+    showings = chain.from_iterable(map(kept, chunked(running, GAMES_A_SAVE)))
+    figures = simulations.figures(seats, tuple(showings))
     if as_json:
         session.terminal.json({"games": games, "seed": seed, "seats": figures})
         return
     session.terminal.say(f"{counted(games, 'game')} of {game.wording.title}, seed {seed}. The {game.best} points win.")
     heading = ("PLAYER", "MEAN", "+/-", "WINS", "MS A MOVE")
     session.terminal.table(heading, map(_row, figures), right=heading[1:])
+
+
+def _as_bot(player: str) -> str:
+    return player if is_bot(player) else f"{BOT}random"
 
 
 def _row(seat: SeatFigures) -> tuple[str, ...]:

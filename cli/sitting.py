@@ -54,7 +54,7 @@ class Sitting:
             self._say_saved()
             raise
         if self._table.ended:
-            self._keyboard.say(f"Receipt: {receipt(self._table)}")
+            self._session.terminal.say(f"Receipt: {receipt(self._table)}")
             position = self._table.position
             save_scores(self._session, self._score_file, position.outcome.scores, position.winners)
 
@@ -111,6 +111,5 @@ class Sitting:
         position = self._table.position
         outside = dict.fromkeys(outside_bots(position.game, position.created.seats))
         bots = "".join(map(lambda player: f" --bot {player.removeprefix(BOT)}=COMMAND", outside))
-        self._keyboard.say(
-            "", f"The game is saved. To go on: {self._session.command('resume', self._table.entry)}{bots}"
-        )
+        command = self._session.command("resume", self._table.entry) + bots
+        self._session.terminal.say("", f"The game is saved. To go on: {command}")

@@ -1,4 +1,4 @@
-"""stats."""
+"""The stats command, and its chart."""
 
 import click
 

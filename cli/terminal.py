@@ -1,13 +1,17 @@
 """Printing. Every line is made printable first, so the only escapes on a terminal are our own colours."""
 
+import shutil
 import sys
 from collections.abc import Callable, Iterable, Sequence
+from itertools import chain, repeat
 
 import click
 
-from gamestore.text import padded, printable, width
+from gamestore.text import padded, printable, width, wrapped
 
 Paint = Callable[[str], str]
+
+NARROWEST = 80  # Match 15's required sentences fit in this, and must never be broken
 
 
 class Terminal:
@@ -17,6 +21,15 @@ class Terminal:
     @property
     def interactive(self) -> bool:
         return sys.stdin.isatty() and sys.stdout.isatty()
+
+    @property
+    def columns(self) -> int:
+        """The width to fit text into. A pipe has no edge."""
+        return max(shutil.get_terminal_size().columns, NARROWEST) if sys.stdout.isatty() else sys.maxsize
+
+    def tell(self, *lines: str, paint: Paint = str) -> None:
+        """Prose, broken between words at the terminal's edge. Whatever may be copied goes through `say`."""
+        self.say(*fitted(lines, self.columns), paint=paint)
 
     def say(self, *lines: str, paint: Paint = str) -> None:
         if lines:
@@ -41,16 +54,31 @@ class Terminal:
         click.echo(content, nl=False)
 
     def table(self, heading: Sequence[str], rows: Iterable[Sequence[object]], right: Sequence[str] = ()) -> None:
-        """Aligned columns. Those headed by a name in `right` are aligned to the right."""
+        """Aligned columns. Those headed by a name in `right` are aligned to the right.
+
+        Where a row is too wide for the terminal, its last cell goes underneath.
+        """
+        columns = self.columns
         cells = (tuple(heading), *map(lambda row: tuple(map(printable, map(str, row))), rows))
         widths = tuple(map(lambda column: max(map(width, column)), zip(*cells, strict=True)))
 
         def cell(text: str, size: int, title: str) -> str:
             return text.rjust(size) if title in right else padded(text, size)
 
-        top, *body = map(lambda row: "  ".join(map(cell, row, widths, heading)).rstrip(), cells)
-        self.say(top, paint=bold)
-        self.say(*body)
+        def lines(row: Sequence[str]) -> tuple[str, ...]:
+            aligned = tuple(map(cell, row, widths, heading))
+            whole = "  ".join(aligned).rstrip()
+            if width(whole) <= columns or heading[-1] in right:
+                return (whole,)
+            return "  ".join(aligned[:-1]).rstrip(), *wrapped(f"     {row[-1]}", columns)
+
+        top, *body = map(lines, cells)
+        self.say(*top, paint=bold)
+        self.say(*chain.from_iterable(body))
+
+
+def fitted(lines: Iterable[str], columns: int) -> tuple[str, ...]:
+    return tuple(chain.from_iterable(map(wrapped, map(printable, lines), repeat(columns))))
 
 
 def bold(line: str) -> str:

@@ -11,7 +11,6 @@ from contextlib import suppress
 from queue import Empty, SimpleQueue
 from threading import Thread
 
-from more_itertools import first
 from msgspec import json
 
 from gamestore.errors import BotError, InputError
@@ -65,10 +64,12 @@ class Program:
             "view": snapshot(table, Viewer(seat)),
         }
         line = self._exchange(self.start(chair or seat), json.encode(request) + b"\n")
-        move = first(filter(lambda choice: choice.answer == plain_answer(line).strip('"'), choices), None)
-        if move is None:
-            raise BotError(f"{self.player} answered {quoted(line.strip())}, but its moves were {listed(answers)}.")
-        return move
+        answer = plain_answer(line).strip('"')  # a JSON string is as good as the bare word
+        if answer not in answers:
+            raise BotError(
+                f"{self.player} answered {quoted(line.strip())}, but it must answer {listed(answers, 'or')}."
+            )
+        return choices[answers.index(answer)]
 
     def close(self) -> None:
         each(_stop, self._processes.values())
@@ -85,7 +86,9 @@ class Program:
             remedy = "make it flush each line, or raise --bot-timeout"
             raise BotError(f"{self.player} gave no answer within {self._seconds:g} s; {remedy}.") from None
         if not reply:
-            raise BotError(f"{self.player} exited with status {_stop(process)} instead of answering.")
+            raise BotError(
+                f"{self.player} exited with status {_stop(process)} instead of answering; check its program."
+            )
         return reply.decode(errors="replace")
 
 

@@ -3,10 +3,14 @@
 import re
 import unicodedata
 from collections.abc import Iterable
+from functools import reduce
+from itertools import chain
 
 # Control codes, line breaks, lone surrogates and the marks that reorder text. They are listed, not looked
 # up by category, so that every Python version judges a name alike.
 UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufeff]")
+AFTER_CLAUSE = re.compile(r"(?<=[,.;] )(?! )")
+AFTER_WORD = re.compile(r"(?<=[^ ] )(?! )")
 
 
 def printable(text: str) -> str:
@@ -44,6 +48,24 @@ def width(text: str) -> int:
 
 def padded(text: str, cells: int) -> str:
     return text + " " * (cells - width(text))
+
+
+def wrapped(line: str, cells: int) -> tuple[str, ...]:
+    """The line, broken between short clauses or else between words, with a hanging indent. No word is cut."""
+    if width(line) <= cells:
+        return (line,)
+    indent = " " * (len(line) - len(line.lstrip()) + 2)
+
+    def unbroken(clause: str) -> Iterable[str]:
+        return (clause,) if width(clause) <= cells * 3 // 5 else filter(None, AFTER_WORD.split(clause))
+
+    def added(lines: tuple[str, ...], piece: str) -> tuple[str, ...]:
+        longer = lines[-1] + piece
+        return (*lines[:-1], longer) if width(longer.rstrip()) <= cells else (*lines, indent + piece)
+
+    start, *pieces = chain.from_iterable(map(unbroken, filter(None, AFTER_CLAUSE.split(line))))
+    lines: tuple[str, ...] = (start,)
+    return tuple(map(str.rstrip, reduce(added, pieces, lines)))
 
 
 def _cells(character: str) -> int:

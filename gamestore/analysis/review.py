@@ -2,23 +2,27 @@
 
 from collections.abc import Collection, Iterable, Sequence
 from functools import partial
-from itertools import repeat
+from typing import TypeAlias
 
-from more_itertools import first, map_reduce
+from more_itertools import first, unique_everseen
 from msgspec import Struct
 
 from gamestore.errors import InputError
 from gamestore.game import Move
 from gamestore.history.audit import Log
 from gamestore.history.decisions import appraisals
-from gamestore.history.position import Position, is_shared
+from gamestore.history.position import is_shared
 from gamestore.history.referee import moves
 from gamestore.history.replay import Step, steps, whole
+from gamestore.history.table import Table
 
 # The best of up to ten noisy estimates looks better than it is, so two standard errors would be too few.
 STANDARD_ERRORS = 3
 SMALLEST_MISTAKE = 0.5
 NOTABLE_LUCK = 3
+NEGLIGIBLE = 0.05  # a loss that would be shown as 0.0
+
+ScoresByDeal: TypeAlias = dict[int, tuple[int, ...]]
 
 
 class Choice(Struct, frozen=True):
@@ -34,16 +38,20 @@ class Choice(Struct, frozen=True):
     stderr: float
     mistake: bool
 
+    @property
+    def is_best(self) -> bool:
+        return self.loss < NEGLIGIBLE
+
 
 class SeatReview(Struct, frozen=True):
-    """`points` is `expected`, made worse by `loss` and better by `luck`."""
+    """`points` is `expected`, made worse by `loss` and better by `luck`. Only a finished game tells its luck."""
 
     seat: int
     player: str
     points: int
-    expected: float
+    expected: float | None
     loss: float
-    luck: float
+    luck: float | None
     choices: int
     mistakes: int
 
@@ -61,7 +69,7 @@ def review(log: Log, seats: Collection[int]) -> Review:
 
 def summed_up(log: Log, seats: Collection[int], judged: Iterable[Choice]) -> Review:
     table, choices, scores = log.table, tuple(judged), _scores_by_deal(log)
-    reviews = map(partial(_seat_review, log, scores, choices), seats)
+    reviews = map(partial(_seat_review, table, scores, choices), seats)
     return Review(table.entry.id, table.entry.name, choices, tuple(reviews))
 
 
@@ -104,8 +112,8 @@ def judge(step: Step) -> Choice:
 def comment(choice: Choice, player: str) -> str:
     """One choice, in a line."""
     played = f"{player} chose {'row ' * (choice.ask == 'row')}{choice.played}"
-    if choice.played == choice.best:
-        return f"{played}: the best choice."
+    if choice.is_best:
+        return f"{played}: the best choice." if choice.played == choice.best else f"{played}: as good as {choice.best}."
     loss = f"{choice.best} was better by {choice.loss:.1f} +/- {choice.stderr:.1f}"
     return f"{played}: a mistake, {loss}." if choice.mistake else f"{played}: close, {loss}."
 
@@ -113,43 +121,34 @@ def comment(choice: Choice, player: str) -> str:
 def summary_of(seat: SeatReview) -> str:
     """A seat's game in a few words."""
     play = "loose play" if seat.loss > SMALLEST_MISTAKE * seat.choices else "sound play"
-    return f"{play}, {'even' if abs(seat.luck) < NOTABLE_LUCK else 'good' if seat.luck > 0 else 'bad'} luck"
+    if seat.luck is None:
+        return play
+    luck = "even" if abs(seat.luck) < NOTABLE_LUCK else "good" if seat.luck > 0 else "bad"
+    return f"{play}, {luck} luck"
 
 
-def _scores_by_deal(log: Log) -> dict[int, tuple[int, ...]]:
-    """The scores at the end of each deal that was played out."""
-
-    def ends_deal(step: Step) -> bool:
-        return step.after.outcome.deals > step.before.outcome.deals > 0 or step.before.outcome.over
-
-    ends = map(lambda step: step.before.outcome, filter(ends_deal, steps(whole(log))))
-    return dict(map(lambda outcome: (outcome.deals, outcome.scores), ends))
+def _scores_by_deal(log: Log) -> ScoresByDeal:
+    """The last scores that each deal had."""
+    outcomes = map(lambda step: step.after.outcome, steps(whole(log)))
+    return dict(map(lambda outcome: (outcome.deals, outcome.scores), outcomes))
 
 
-def _seat_review(log: Log, scores: dict[int, tuple[int, ...]], choices: Sequence[Choice], seat: int) -> SeatReview:
-    position = log.table.position
+def _seat_review(table: Table, scores: ScoresByDeal, choices: Sequence[Choice], seat: int) -> SeatReview:
+    position = table.position
     own = tuple(filter(lambda choice: choice.seat == seat, choices))
-    by_deal = map_reduce(filter(lambda choice: choice.deal in scores, own), lambda choice: choice.deal)
-    ends = map(lambda deal: scores[deal][seat - 1], by_deal)
-    luck = sum(map(_luck, repeat(position), by_deal.values(), ends))
-    loss = sum(map(lambda choice: choice.loss, own))
-    points = position.outcome.scores[seat - 1]
+    points, loss = position.outcome.scores[seat - 1], sum(map(lambda choice: choice.loss, own))
+    # What each deal added to the score, beyond what the seat's first choice in it promised.
+    openings = unique_everseen(own, key=lambda choice: choice.deal)
+    surprise = sum(map(lambda choice: scores[choice.deal][seat - 1] - choice.expected, openings))
+    gain = surprise if position.game.best == "most" else -surprise
+    is_finished = position.status == "finished"
     return SeatReview(
         seat=seat,
-        player=log.table.names[seat - 1],
+        player=table.names[seat - 1],
         points=points,
-        expected=round(points + _sign(position) * (loss - luck), 2),
+        expected=round(points - surprise, 2) if is_finished else None,
         loss=round(loss, 2),
-        luck=round(luck, 2),
+        luck=round(gain + loss, 2) if is_finished else None,
         choices=len(own),
         mistakes=sum(map(lambda choice: choice.mistake, own)),
     )
-
-
-def _luck(position: Position, deal: Sequence[Choice], score_at_end: int) -> float:
-    """How much better a deal went than its first choice promised, once the seat's own losses are allowed for."""
-    return _sign(position) * (score_at_end - deal[0].expected) + sum(map(lambda choice: choice.loss, deal))
-
-
-def _sign(position: Position) -> int:
-    return 1 if position.game.best == "most" else -1

@@ -5,7 +5,7 @@ import time
 from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 from itertools import chain, repeat
-from math import sqrt
+from math import ceil, sqrt
 from statistics import fmean
 
 from more_itertools import iterate, sliced, takewhile_inclusive
@@ -30,7 +30,8 @@ from gamestore.programs import Program
 from gamestore.sequences import places
 from gamestore.text import listed, quoted
 
-GAMES_A_JOB = 12
+GAMES_A_JOB = 12  # at most
+ENOUGH_JOBS = 1_000
 MOST_GAMES = 1_000_000
 
 
@@ -86,9 +87,13 @@ def check(simulation: Simulation, programs: Mapping[str, Program]) -> None:
 
 def run(simulation: Simulation, programs: Mapping[str, Program], workers: int | None) -> Iterator[tuple[Played, ...]]:
     """The games in order, a few at a time. Each depends only on the seed and its own number."""
-    jobs = tuple(sliced(range(simulation.games), GAMES_A_JOB))
+    # Small jobs keep every core busy to the end, and Ctrl-C waits for the jobs that have begun.
+    size = min(ceil(simulation.games / ENOUGH_JOBS), GAMES_A_JOB)
+    jobs = tuple(sliced(range(simulation.games), size))
     # An outside bot may remember earlier games, so it must meet them all, in order, in one process.
-    return in_parallel(partial(_play_some, simulation, programs), jobs, 1 if programs else workers)
+    # A handful of games is over before other processes could start.
+    is_serial = bool(programs) or (workers is None and simulation.games <= GAMES_A_JOB)
+    return in_parallel(partial(_play_some, simulation, programs), jobs, 1 if is_serial else workers)
 
 
 def storable(played: Played) -> Draft:

@@ -24,11 +24,11 @@ from gamestore.text import listed, padded, width
 
 def introduction(table: Table) -> Lines:
     created = table.position.created
-    options = filter(None, map(_option, created.options, created.options.values()))
-    title = ", ".join((f"{table.position.game.wording.title}: {table.entry.name}", *sorted(options)))
-    seats = ", ".join(map("{} {}".format, places(created.seats), created.seats))
+    game, options = table.position.game, filter(None, map(_option, created.options, created.options.values()))
+    title = ", ".join((f"{game.wording.title}: {table.entry.name}", *sorted(options)))
+    seats = f"Seats 1 to {len(created.seats)}: {', '.join(table.names)}."
     timer = (f"A bot moves for anyone who takes over {created.turn_seconds} s.",) if created.turn_seconds else ()
-    return title, f"Seats: {seats}. The {table.position.game.best} points win.", *_dealing(table), *timer
+    return f"{title}. The {game.best} points win.", seats, *_dealing(table), *timer
 
 
 def narrate(step: Step) -> Lines:
@@ -63,8 +63,8 @@ def advice(position: Position, seat: int) -> Lines:
     ranked = appraisals(position, seat)
     if not ranked:
         return ("There is no hint for this question.",)
-    options = ", ".join(map(lambda one: f"{one.move.answer}: {one.expected:.1f}", ranked[:4]))
-    return f"Hint: {ranked[0].move.answer} looks best.", f"  Points to expect in the rest of this deal, with {options}"
+    options = ", ".join(map(lambda one: f"{one.expected:.1f} with {one.move.answer}", ranked[:4]))
+    return f"Hint: {ranked[0].move.answer} looks best. Points to expect in the rest of this deal:", f"  {options}"
 
 
 def _option(name: str, value: OptionValue) -> str:

@@ -1,6 +1,6 @@
 """A position and a replay as text, for one viewer."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import partial, reduce
 from itertools import chain, filterfalse
 
@@ -13,6 +13,7 @@ from gamestore.history.disclosure import question
 from gamestore.history.events import WordAdded
 from gamestore.history.names import is_bot
 from gamestore.history.narration import introduction, narrate, result
+from gamestore.history.position import is_shared
 from gamestore.history.referee import waiting_for
 from gamestore.history.replay import Step, Turn, turns
 from gamestore.history.table import Table
@@ -24,7 +25,7 @@ class Frame(Struct, frozen=True):
 
     turn: int
     lines: Lines  # what play printed
-    story: Lines  # the same without the questions, and without what the drawing shows
+    story: Lines  # the same without the prompts, and without what the drawing shows
     drawing: Lines  # the position afterwards
 
 
@@ -79,11 +80,13 @@ def ends_with(lines: Lines, prompt: Lines) -> bool:
 
 
 def _story(turn: Turn, drawn: Lines) -> Lines:
-    told = tuple(filter(None, map(narrate, turn.steps)))
-    # Where the last thing told is the position itself, the drawing takes its place.
-    repeats = set(drawn).intersection(told[-1] if told else ())
-    lines = chain(*told[:-1], filterfalse(repeats.__contains__, chain(*told[-1:])))
-    return tuple(filter(None, lines))
+    """Where the game's last words in a turn show the position, the drawing takes their place."""
+    last_words = last(filter(lambda step: not is_shared(step.event) and narrate(step), turn.steps), None)
+
+    def told(step: Step) -> Iterable[str]:
+        return filterfalse(drawn.__contains__, narrate(step)) if step is last_words else narrate(step)
+
+    return tuple(filter(None, chain.from_iterable(map(told, turn.steps))))
 
 
 def _told(viewer: Viewer, lines: Lines, step: Step) -> Lines:

@@ -50,9 +50,7 @@ def deal(state: State, shuffle: Shuffle) -> tuple[Event, ...]:
         return ()
     deck, in_piles = shuffle(1), 2 * PLAYERS * PILE_SIZE
     piles, rest = tuple(sliced(deck[:in_piles], PILE_SIZE)), deck[in_piles:]
-    return (
-        CardsDealt(stacks=piles[::2], queues=piles[1::2], table=rest[:TABLE_SIZE], deck=rest[TABLE_SIZE:]),
-    )
+    return (CardsDealt(stacks=piles[::2], queues=piles[1::2], table=rest[:TABLE_SIZE], deck=rest[TABLE_SIZE:]),)
 
 
 def outcome(state: State) -> Outcome:

@@ -1,7 +1,6 @@
 """Match 15 in words. The lines that start at the margin are required to the letter."""
 
 import re
-from itertools import chain, repeat
 from typing import assert_never
 
 from gamestore.game import Lines, Names, TurnEnded, Wording
@@ -39,12 +38,12 @@ QUESTION = "No Matches for Player {}, would you like to Discard(D/d) the card or
 def narrate(view: View, event: Match15Event, names: Names) -> Lines:
     match event:
         case CardsDealt():
-            return ("", *_everyone(view, names), f"  Table   {_table(view)}")
+            return ("", *_everyone(view), f"  Table   {_table(view)}")
         case CardPopped():
             return (
                 "",
                 f"Round: {view.round}, Player {event.seat} is playing.",
-                f"  Popped  {event.card}{_known_as(event.seat, names, ' by ')}",
+                f"  Popped  {event.card}{_by(event.seat, names)}",
                 f"  Table   {_table(view)}",
                 *_piles(view, event.seat),
                 _scores(view, names),
@@ -71,9 +70,9 @@ def narrate(view: View, event: Match15Event, names: Names) -> Lines:
 def draw(view: View, names: Names) -> Lines:
     if not view.table:
         return ()
-    held = (f"  Popped  {spaced(view.held)} by Player {view.playing}",) if view.held else ()
+    held = (f"  Popped  {spaced(view.held)} by {names[(view.playing or 1) - 1]}",) if view.held else ()
     deck = (f"  Deck    front > {spaced(view.deck)}",) if view.deck else ()
-    return (*_everyone(view, names), "", f"  Table   {_table(view)}", *held, *deck, _scores(view, names))
+    return (*_everyone(view), f"  Table   {_table(view)}", *held, *deck, _scores(view, names))
 
 
 def prompt(view: View, _names: Names) -> Lines:
@@ -92,9 +91,9 @@ def _table(view: View) -> str:
     return spaced(map(lambda card: card or "--", view.table))
 
 
-def _known_as(seat: int, names: Names, joint: str) -> str:
+def _by(seat: int, names: Names) -> str:
     name = names[seat - 1]
-    return "" if name == f"Player {seat}" else joint + name
+    return "" if name == f"Player {seat}" else f" by {name}"
 
 
 def _piles(view: View, seat: int) -> Lines:
@@ -106,12 +105,12 @@ def _marked(end: str, cards: tuple[Card, ...]) -> str:
     return f"{end} > {spaced(cards)}" if cards else "(empty)"
 
 
-def _everyone(view: View, names: Names) -> Lines:
-    return tuple(chain.from_iterable(map(_player, repeat(view), places(names), repeat(names))))
+def _everyone(view: View) -> Lines:
+    return tuple(map(_player, places(view.stacks), view.stacks, view.queues))
 
 
-def _player(view: View, seat: int, names: Names) -> Lines:
-    return f"Player {seat}{_known_as(seat, names, ', ')}", *_piles(view, seat)
+def _player(seat: int, stack: tuple[Card, ...], queue: tuple[Card, ...]) -> str:
+    return f"  Player {seat}  stack {_marked('top', stack[::-1]):<25}  queue {_marked('front', queue)}"
 
 
 def _scores(view: View, names: Names) -> str:

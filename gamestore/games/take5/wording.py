@@ -27,7 +27,7 @@ each after the closest lower card that ends a row.
   - The sixth card of a row takes the other five, and starts the row again.
   - A card below every row takes a row too. Under simple rules that is the row
     with the lowest last card; under official rules the player chooses.
-Cards are written with their heads, as in 55(7): 7 for 55, 5 for other multiples
+Cards are shown with their heads, as in 55(7): 7 for 55, 5 for other multiples
 of 11, 3 for multiples of 10, 2 for other multiples of 5, and 1 for the rest."""
 
 PAINTS = {"2": "36", "3": "33", "5": "31", "7": "1;35", "FULL": "1;7;31"}
@@ -61,18 +61,10 @@ def draw(view: View, names: Names) -> Lines:
 def prompt(view: View, names: Names) -> Lines:
     name = names[(view.seat or 1) - 1]
     if view.unplaced:
-        return (
-            *_board(view),
-            f"{name}, your {view.unplaced[0]} is too low. Which row do you take (1-{ROWS})?",
-        )
+        return "", *_board(view), f"{name}, your {view.unplaced[0]} is too low. Which row do you take (1-{ROWS})?"
     options = map("".join, chunked(map(_prospect, view.prospects or ()), 3))
     heading = f"{name}, your cards, and where each would go now:"
-    return (
-        "",
-        heading,
-        *map(str.rstrip, options),
-        f"{name}, which card do you play in turn {view.turn + 1}?",
-    )
+    return "", heading, *map(str.rstrip, options), f"{name}, which card do you play in turn {view.turn + 1}?"
 
 
 def refusal(view: View, typed: str) -> str:
@@ -100,13 +92,11 @@ def _board(view: View) -> Lines:
 def _row(number: int, cards: Row) -> str:
     slots = (*map(_card, cards), *repeat(".   ", ROW_LENGTH - len(cards)))
     full = "  FULL" if len(cards) == ROW_LENGTH else ""
-    return (
-        f"  Row {number} |{spaced(map('{:>6}'.format, slots))} | {counted(total_heads(cards), 'head')}{full}"
-    )
+    return f"  Row {number} |{spaced(map('{:>6}'.format, slots))} | {counted(total_heads(cards), 'head')}{full}"
 
 
 def _scores(view: View, names: Names) -> str:
-    return "  Heads: " + ", ".join(map("{} {}".format, names, view.scores))
+    return "  Heads  " + ", ".join(map("{}: {}".format, names, view.scores))
 
 
 def _played(cards: Row, names: Names) -> str:
@@ -142,6 +132,4 @@ def _hand(name: str, hand: Row, choice: int | None) -> str:
     return f"  {name} {listed(held + chosen)}" if held or chosen else ""
 
 
-WORDING = Wording(
-    title="Take5", rules=RULES, narrate=narrate, draw=draw, prompt=prompt, refusal=refusal, paint=paint
-)
+WORDING = Wording(title="Take5", rules=RULES, narrate=narrate, draw=draw, prompt=prompt, refusal=refusal, paint=paint)
