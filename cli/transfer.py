@@ -75,7 +75,7 @@ def backup(session: Session, file: Path) -> None:
 
     database, name = session.host.database, click.format_filename(file)
     session.check_output(file)
-    if Path(f"{file.resolve()}-wal").exists():
+    if any(map(lambda suffix: Path(f"{file.resolve()}{suffix}").exists(), ("-wal", "-journal"))):
         raise InputError(f"{name} is a database that is in use, or was not closed; name another file.")
     with replacing(file) as draft:
         copy(database, draft)

@@ -6,7 +6,7 @@ from functools import partial
 from itertools import repeat
 from math import isclose
 
-from more_itertools import first, sliced
+from more_itertools import first
 from msgspec import Struct
 from msgspec.structs import asdict, replace
 from sqlalchemy import Connection
@@ -35,13 +35,17 @@ class Examined(Struct, frozen=True):
 
 
 def examine(reader: Reader, receipts: Receipts, entry: Entry) -> Examined:
+    checked = None
     try:
         # One snapshot for the log and its caches, and only for as long as this one game takes.
         with reader.database.reading() as connection:
             checked = audit(log.read(reader.database, connection, entry.number), entry)
             faults = _store_faults(connection, checked.log) if checked.log and not checked.fault else ()
     except StoreError as error:
-        return Examined(None, Verdict.unreadable(entry.id, entry.name, Fault(None, "a readable log", f"this: {error}")))
+        if checked is None:
+            fault = Fault(None, "a readable log", f"this: {error}")
+            return Examined(None, Verdict.unreadable(entry.id, entry.name, fault))
+        faults = (Fault(None, "readable caches", f"this: {error}"),)
     return Examined(checked.log, verdict(checked, entry, receipts.get(entry.id, ()), faults))
 
 
@@ -55,7 +59,7 @@ def examine_records(records: Sequence[Record], receipts: Receipts, source: str) 
 def jobs(reader: Reader) -> tuple[range, ...]:
     """All the games, in parts that a worker can take."""
     with reader.database.connection() as connection:
-        return tuple(sliced(catalogue.numbers(connection), GAMES_A_JOB))
+        return catalogue.parts(connection, GAMES_A_JOB)
 
 
 def examine_all(reader: Reader, receipts: Receipts, parts: Sequence[range]) -> Iterator[tuple[Verdict, ...]]:
@@ -103,7 +107,7 @@ def _store_faults(connection: Connection, sound: Log) -> tuple[Fault, ...]:
     entry, created = sound.table.entry, sound.opening.created
     names = (created.name, spare_name(created.name, created.id)) if entry.imported else (created.name,)
     if entry.id != created.id or entry.name not in names:
-        found = printable(f"{entry.name} ({entry.id})")
+        found = f"{entry.name} ({entry.id})"
         return (Fault(1, f"the games table to say {created.name} ({created.id})", found),)
     derived = summary(sound.table)
     fault = _summary_fault(derived, summaries.stored(connection, entry.number))

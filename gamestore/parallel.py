@@ -3,10 +3,12 @@
 import os
 import signal
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
 from multiprocessing import get_context, parent_process
 from threading import Thread
 from typing import TypeVar
+
+from gamestore.errors import GamestoreError
 
 Job = TypeVar("Job")
 Done = TypeVar("Done")
@@ -25,6 +27,8 @@ def in_parallel(work: Callable[[Job], Done], jobs: Sequence[Job], workers: int |
     pool = worker_pool(workers)
     try:
         yield from pool.map(work, jobs)
+    except BrokenExecutor as error:
+        raise GamestoreError("A worker process was killed, perhaps for lack of memory; try again.") from error
     finally:
         pool.shutdown(cancel_futures=True)
 

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Collection
-from itertools import starmap
+from itertools import pairwise, starmap
 
 from more_itertools import first
 from sqlalchemy import ColumnElement, Connection, func, select
@@ -53,10 +53,18 @@ def numbers(connection: Connection) -> range:
     return range(0) if lowest is None else range(lowest, highest + 1)
 
 
+def parts(connection: Connection, size: int) -> tuple[range, ...]:
+    """Ranges of numbers that hold `size` games each, however wide the gaps between them."""
+    placed = select(games.c.number, func.row_number().over(order_by=games.c.number).label("place")).subquery()
+    starts = select(placed.c.number).where((placed.c.place - 1) % size == 0).order_by(placed.c.number)
+    bounds = (*connection.scalars(starts), numbers(connection).stop)
+    return tuple(starmap(range, pairwise(bounds)))
+
+
 def unfinished(connection: Connection, limit: int | None = None) -> tuple[Entry, ...]:
     """Newest first."""
     query = select(games).join(summaries).where(summaries.c.status == "playing")
-    return tuple(starmap(Entry, connection.execute(query.order_by(summaries.c.game_number.desc()).limit(limit))))
+    return tuple(starmap(_entry, connection.execute(query.order_by(summaries.c.game_number.desc()).limit(limit))))
 
 
 def lengths(connection: Connection, wanted: Collection[int]) -> dict[int, int]:
@@ -72,13 +80,18 @@ def orphans(connection: Connection) -> tuple[int, ...]:
     return tuple(connection.scalars(opened.except_(select(games.c.number))))
 
 
+def _entry(number: int, game_id: object, name: object, imported: bool) -> Entry:
+    """Whatever has been put in the table, the id and name come out as harmless text."""
+    return Entry(number, printable(str(game_id)), printable(str(name)), imported)
+
+
 def _starting_with(connection: Connection, start: str) -> tuple[Entry, ...]:
     if not ID_START.fullmatch(start):
         return ()
     query = select(games).where(games.c.id.between(start.ljust(16, "0"), start.ljust(16, "f"))).limit(2)
-    return tuple(starmap(Entry, connection.execute(query)))
+    return tuple(starmap(_entry, connection.execute(query)))
 
 
 def _newest(connection: Connection, *conditions: ColumnElement[bool], limit: int | None = None) -> tuple[Entry, ...]:
     query = select(games).where(*conditions).order_by(games.c.number.desc()).limit(limit)
-    return tuple(starmap(Entry, connection.execute(query)))
+    return tuple(starmap(_entry, connection.execute(query)))

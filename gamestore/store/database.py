@@ -1,34 +1,34 @@
 """Connections and transactions, made to behave alike on SQLite and PostgreSQL."""
 
 import sqlite3
-from collections.abc import Iterator
+import time
+from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
+from more_itertools import repeatfunc
 from sqlalchemy import URL, ClauseElement, Connection, Engine, create_engine, event, make_url
-from sqlalchemy.exc import ArgumentError, DBAPIError
+from sqlalchemy.exc import ArgumentError, DBAPIError, OperationalError
 
 from gamestore.errors import StoreError
-from gamestore.store.failures import explained
+from gamestore.store.failures import CORRUPT, explained
 from gamestore.text import printable
 
 LOCK_WAIT_SECONDS = 10
+RETRY_SECONDS = 0.05
 
 
 class Database:
     def __init__(self, location: str | None) -> None:
         """`location` is a SQLite path or a SQLAlchemy URL. Without one, the user's data folder is used."""
-        self.url = _url(location or _default_path())
+        self.location = _absolute(location or _default_path())  # opens it from another process, password and all
+        self.url = _url(self.location)
         self.is_sqlite = self.url.get_backend_name() == "sqlite"
         self.label = printable(str(self.url.database if self.is_sqlite else self.url.set(query={})))
         self.engine = _sqlite_engine(self.url) if self.is_sqlite else _postgresql_engine(self.url)
         self._compiled: dict[ClauseElement, str] = {}
-
-    @property
-    def location(self) -> str:
-        """What another process needs to open the same database, password and all."""
-        return self.url.render_as_string(hide_password=False)
+        self._may_lack_wal = self.is_sqlite
 
     def owns(self, path: Path) -> bool:
         """Whether this is one of a SQLite database's own files."""
@@ -43,12 +43,18 @@ class Database:
                 yield connection
         except DBAPIError as error:
             raise explained(error, self.label) from error
+        except UnicodeDecodeError as error:  # SQLite's complaint about a broken schema quotes its bytes
+            raise StoreError(CORRUPT.format(self.label)) from error
 
     def reading(self) -> AbstractContextManager[Connection]:
         """One snapshot, which holds up no writer."""
         return self._transaction("BEGIN" if self.is_sqlite else "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY")
 
     def writing(self) -> AbstractContextManager[Connection]:
+        if self._may_lack_wal:  # a new database, or a restored backup
+            with self.connection() as connection:
+                _switch_to_wal(connection)
+            self._may_lack_wal = False
         # In SQLite, a read that becomes a write fails at once, whatever the busy timeout.
         return self._transaction("BEGIN IMMEDIATE" if self.is_sqlite else "BEGIN")
 
@@ -62,6 +68,20 @@ class Database:
         if statement not in self._compiled:
             self._compiled[statement] = str(statement.compile(dialect=self.engine.dialect))
         return self._compiled[statement]
+
+    def rows(self, connection: Connection, statement: ClauseElement, *parameters: object) -> Sequence[Any]:
+        """A hot query. It tries SQLite's own decoding first, which is quicker than `_any_text`."""
+        driver = connection.connection.driver_connection
+        if isinstance(driver, sqlite3.Connection):
+            driver.text_factory = str
+            try:
+                return connection.exec_driver_sql(self.sql(statement), parameters).all()
+            except OperationalError as error:
+                if "UTF-8" not in str(error.orig):
+                    raise
+            finally:
+                driver.text_factory = _any_text
+        return connection.exec_driver_sql(self.sql(statement), parameters).all()
 
     def close(self) -> None:
         self.engine.dispose()
@@ -87,9 +107,16 @@ def _default_path() -> str:
     return str(user_data_path("gamestore", appauthor=False) / "games.db")
 
 
+def _absolute(location: str) -> str:
+    try:
+        return location if "://" in location else str(Path(location).expanduser().absolute())
+    except (OSError, RuntimeError) as error:
+        raise StoreError(f"The folder of {printable(location)} cannot be found; give a full path with --db.") from error
+
+
 def _url(location: str) -> URL:
     if "://" not in location:
-        return URL.create("sqlite", database=str(Path(location).expanduser().absolute()))
+        return URL.create("sqlite", database=location)
     try:
         url = make_url(location)
     except (ArgumentError, ValueError) as error:
@@ -121,8 +148,31 @@ def _sqlite_engine(url: URL) -> Engine:
 
 
 def _prepare_sqlite(connection: sqlite3.Connection, _record: Any) -> None:
+    connection.text_factory = _any_text
     connection.execute("PRAGMA synchronous=FULL")
     connection.execute("PRAGMA fullfsync=ON")  # on macOS, a plain fsync stops at the drive's cache
+
+
+def _any_text(stored: bytes) -> str:
+    """SQLite will hold text that is not UTF-8, and one such row must not hide the rest."""
+    return stored.decode(errors="backslashreplace")
+
+
+def _switch_to_wal(connection: Connection) -> None:
+    """The switch can fail without waiting when another process is making it too."""
+    deadline = time.monotonic() + connection.exec_driver_sql("PRAGMA busy_timeout").scalar_one() / 1000
+
+    def attempt() -> bool:
+        try:
+            connection.exec_driver_sql("PRAGMA journal_mode=WAL").close()
+        except OperationalError as error:
+            if "locked" not in str(error.orig) or time.monotonic() > deadline:
+                raise
+            time.sleep(RETRY_SECONDS)
+            return False
+        return True
+
+    any(repeatfunc(attempt))
 
 
 def _postgresql_engine(url: URL) -> Engine:
@@ -135,6 +185,8 @@ def _postgresql_engine(url: URL) -> Engine:
         )
     except ImportError as error:
         raise StoreError("PostgreSQL needs a driver; install gamestore with its postgres extra.") from error
+    except (ArgumentError, ValueError) as error:
+        raise StoreError("The PostgreSQL URL cannot be read; give postgresql+psycopg://USER@HOST/NAME.") from error
     event.listen(engine, "connect", _prepare_postgresql)
     return engine
 

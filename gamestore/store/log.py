@@ -4,8 +4,7 @@ from collections.abc import Sequence
 from itertools import starmap
 
 from msgspec import Struct
-from sqlalchemy import Connection, LargeBinary, bindparam, cast, insert, select, update
-from sqlalchemy.exc import OperationalError
+from sqlalchemy import Connection, bindparam, insert, select, update
 
 from gamestore.history.records import Record
 from gamestore.history.table import Entry
@@ -47,30 +46,13 @@ def append(database: Database, connection: Connection, number: int, records: Seq
 
 
 def read(database: Database, connection: Connection, number: int) -> tuple[Record, ...]:
-    try:
-        return tuple(starmap(Record, connection.exec_driver_sql(database.sql(RECORDS), (number,)).all()))
-    except OperationalError as error:
-        if "UTF-8" not in str(error.orig):
-            raise
-        return _read_damaged_text(connection, number)
+    return tuple(starmap(Record, database.rows(connection, RECORDS, number)))
 
 
 def read_after(database: Database, connection: Connection, number: int, seq: int) -> Tail | None:
-    rows = connection.exec_driver_sql(database.sql(LATER), (number, seq)).all()
+    rows = database.rows(connection, LATER, number, seq)
     last = connection.exec_driver_sql(database.sql(RECORD), (number, seq + len(rows))).first() if rows else None
     if last is None:
         return None
     types, data = zip(*rows, strict=True)
     return Tail(types, data, Record(*last))
-
-
-def _read_damaged_text(connection: Connection, number: int) -> tuple[Record, ...]:
-    """SQLite will hold text that is not UTF-8. Read it anyway, so that audit can name the event."""
-
-    def record(seq: int, at: bytes, kind: bytes, data: bytes, chain_hash: bytes) -> Record:
-        at_text, type_text, data_text = map(lambda raw: raw.decode(errors="replace"), (at, kind, data))
-        return Record(seq, at_text, type_text, data_text, chain_hash)
-
-    as_bytes = map(lambda column: cast(column, LargeBinary), events.c[2:])
-    query = RECORDS.with_only_columns(events.c.seq, *as_bytes)
-    return tuple(starmap(record, connection.execute(query, {"number": number})))

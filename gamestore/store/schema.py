@@ -3,6 +3,7 @@
 from sqlalchemy import (
     Boolean,
     Column,
+    Dialect,
     Double,
     ForeignKey,
     Index,
@@ -11,12 +12,40 @@ from sqlalchemy import (
     MetaData,
     Table,
     Text,
+    TypeDecorator,
     text,
 )
 
+from gamestore.errors import StoreError
+
 REVISION = "gamestore_0001"  # Alembic's head. Comparing with this saves loading Alembic at every start.
 
+LARGEST_RATING = 1_000  # far beyond any real one, and short of overflowing the rating model
+DAMAGED_RESULTS = "The cached results are damaged; run 'gamestore reindex'."
+
 metadata = MetaData()
+
+
+class _CachedText(TypeDecorator[str]):
+    """SQLite lets any value into any column, so what is sorted or computed with is checked on its way out."""
+
+    impl = Text
+    cache_ok = True
+
+    def process_result_value(self, value: object, dialect: Dialect) -> str:
+        if isinstance(value, str):
+            return value
+        raise StoreError(DAMAGED_RESULTS)
+
+
+class _CachedRating(TypeDecorator[float]):
+    impl = Double
+    cache_ok = True
+
+    def process_result_value(self, value: object, dialect: Dialect) -> float | None:
+        if value is None or (isinstance(value, float) and abs(value) <= LARGEST_RATING):
+            return value
+        raise StoreError(DAMAGED_RESULTS)
 
 
 def _game_number() -> Column[int]:
@@ -73,16 +102,16 @@ results = Table(
     metadata,
     _game_number(),
     Column("seat", Integer, primary_key=True, autoincrement=False),
-    Column("player", Text, nullable=False),
-    Column("game", Text, nullable=False),
-    Column("variant", Text, nullable=False),
-    Column("ended_at", Text, nullable=False),
+    Column("player", _CachedText, nullable=False),
+    Column("game", _CachedText, nullable=False),
+    Column("variant", _CachedText, nullable=False),
+    Column("ended_at", _CachedText, nullable=False),
     Column("simulated", Boolean, nullable=False),
     Column("points", Integer, nullable=False),
     Column("rank", Integer, nullable=False),
     Column("win", Double, nullable=False),
-    Column("mu", Double),
-    Column("sigma", Double),
+    Column("mu", _CachedRating),
+    Column("sigma", _CachedRating),
     Index("ratings_in_order", "ended_at", "game_number", sqlite_where=RATED, postgresql_where=RATED),
     Index(
         "ratings_by_player",

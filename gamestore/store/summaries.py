@@ -10,6 +10,7 @@ from gamestore.history.summary import Filter, Summary
 from gamestore.store import results
 from gamestore.store.database import Database
 from gamestore.store.schema import games, summaries
+from gamestore.text import printable
 
 OF_GAME = summaries.c.game_number == bindparam("number")
 REFRESH = update(summaries).values(summary=bindparam("summary")).where(OF_GAME)
@@ -84,11 +85,11 @@ def _conditions(wanted: Filter) -> list[ColumnElement[bool]]:
 
 
 def _listed(game_id: str, name: str, game: str, text: str) -> Summary | Unreadable:
-    return _decoded(text) or Unreadable(str(game_id), str(name), str(game))
+    return _decoded(text) or Unreadable(*map(printable, map(str, (game_id, name, game))))
 
 
 def _decoded(text: str) -> Summary | None:
     try:
         return json.decode(text, type=Summary)
-    except (DecodeError, TypeError):
+    except (DecodeError, RecursionError, TypeError, UnicodeError):
         return None

@@ -6,7 +6,6 @@ from functools import partial
 from pathlib import Path
 
 from sqlalchemy import Connection
-from sqlalchemy.exc import DBAPIError
 
 from gamestore.errors import StoreError
 from gamestore.history.audit import audit
@@ -14,12 +13,12 @@ from gamestore.history.summary import summary
 from gamestore.history.table import Entry
 from gamestore.store import catalogue, log, summaries
 from gamestore.store.database import Database
-from gamestore.store.failures import explained
+from gamestore.store.failures import CORRUPT
 from gamestore.store.schema import CACHES, metadata
 
 
 def copy(database: Database, empty_file: Path) -> None:
-    """SQLite's own backup: one snapshot, while games go on."""
+    """SQLite's own backup: one snapshot, while games go on. A corrupt one must not replace a good copy."""
     if not database.is_sqlite:
         raise StoreError("backup copies SQLite databases; for PostgreSQL, use pg_dump.")
     with database.connection() as connection:
@@ -28,8 +27,14 @@ def copy(database: Database, empty_file: Path) -> None:
         try:
             with closing(sqlite3.connect(empty_file)) as target:
                 source.backup(target)
-        except sqlite3.Error as error:
-            raise explained(DBAPIError(None, None, error), "that is being copied to") from error
+                target.execute("PRAGMA journal_mode=DELETE")  # unlike WAL, it can be read in a read-only folder
+                is_whole = target.execute("PRAGMA quick_check(1)").fetchall() == [("ok",)]
+        except sqlite3.OperationalError as error:
+            raise StoreError(f"The copy cannot be written ({error}); free some space, or name another file.") from error
+        except sqlite3.DatabaseError:
+            is_whole = False
+    if not is_whole:
+        raise StoreError(CORRUPT.format(database.label))
 
 
 def rebuild_caches(database: Database) -> int:
