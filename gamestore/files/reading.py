@@ -3,6 +3,9 @@
 import codecs
 import re
 import sys
+import unicodedata
+from functools import partial
+from itertools import count
 from pathlib import Path
 
 from more_itertools import first
@@ -14,7 +17,8 @@ from gamestore.text import printable
 MEGABYTE = 1_000_000
 LONGEST_LINE = MEGABYTE
 MOST_LINES = 1_000_000
-LINE_END = re.compile(r"\r*\n|\r")  # not str.splitlines, which also breaks inside JSON strings
+LINE_END = re.compile(r"\r{0,2}\n|\r")  # not str.splitlines, which also breaks inside JSON strings
+COMMENT = re.compile(r"#(?!(?:DIV/0|NULL|NUM|REF|VALUE)!|NAME\?|N/A)")  # but not a spreadsheet's error
 MARKS = {
     codecs.BOM_UTF32_LE: "utf-32",
     codecs.BOM_UTF32_BE: "utf-32",
@@ -28,6 +32,16 @@ class Line(Struct, frozen=True):
     number: int
     text: str
 
+    @property
+    def is_comment(self) -> bool:
+        return bool(COMMENT.match(self.text))
+
+    @property
+    def plain(self) -> str:
+        """With full-width and other fancy characters in their usual form."""
+        # One at a time, since normalising a long run of accents takes quadratic time.
+        return self.text if self.text.isascii() else "".join(map(partial(unicodedata.normalize, "NFKC"), self.text))
+
     def error(self, complaint: str) -> InputError:
         return InputError(f"{self.source}, line {self.number}: {complaint}")
 
@@ -36,8 +50,7 @@ def read_lines(path: Path, most_bytes: int) -> tuple[Line, ...]:
     """The lines that are not blank. The path `-` is standard input."""
     source = printable(str(path))
     try:
-        with sys.stdin.buffer if str(path) == "-" else path.open("rb") as file:
-            content = file.read(most_bytes + 1)
+        content = _start_of(path, most_bytes + 1)
     except OSError as error:
         raise InputError(f"{source} cannot be read ({error.strerror}); check its path.") from error
     if len(content) > most_bytes:
@@ -49,15 +62,22 @@ def lines_of(content: bytes, source: str) -> tuple[Line, ...]:
     text = _decoded(content)
     if "\0" in text or content.startswith(b"PK\3\4"):
         raise InputError(f"{source} is not a text file; save it as plain text or CSV.")
-    texts = LINE_END.split(text.rstrip("\x1a"), maxsplit=MOST_LINES)
+    texts = LINE_END.split(text.rstrip("\x1a\r\n"), maxsplit=MOST_LINES)
     if len(texts) > MOST_LINES:
         raise InputError(f"{source} is over the limit of {MOST_LINES:,} lines.")
-    numbered = map(lambda number, raw: Line(source, number, raw.lstrip("\ufeff").strip()), range(1, MOST_LINES), texts)
+    numbered = map(lambda number, raw: Line(source, number, raw.lstrip("\ufeff").strip()), count(1), texts)
     lines = tuple(filter(lambda line: line.text, numbered))
     too_long = first(filter(lambda line: len(line.text) > LONGEST_LINE, lines), None)
     if too_long:
         raise too_long.error(f"it is over the limit of {LONGEST_LINE:,} characters.")
     return lines
+
+
+def _start_of(path: Path, size: int) -> bytes:
+    if str(path) == "-":
+        return sys.stdin.buffer.read(size) if sys.stdin else b""
+    with path.open("rb") as file:
+        return file.read(size)
 
 
 def _decoded(content: bytes) -> str:
@@ -66,12 +86,13 @@ def _decoded(content: bytes) -> str:
         return content.decode(MARKS[mark] if mark else _unmarked_encoding(content))
     except UnicodeDecodeError:
         # Cards, numbers and keywords are ASCII, which every Windows code page spells alike.
-        return content.decode("cp1252", errors="replace")
+        return content.removeprefix(codecs.BOM_UTF8).decode("cp1252", errors="replace")
 
 
 def _unmarked_encoding(content: bytes) -> str:
     """UTF-16 without a mark gives itself away by the zero beside each ASCII character."""
-    even, odd = content[:400:2].count(0), content[1:400:2].count(0)
-    if even == odd:
+    start = content[:4000]
+    even, odd = start[::2].count(0), start[1::2].count(0)
+    if abs(even - odd) <= len(start) // 10:
         return "utf-8"
     return "utf-16-be" if even > odd else "utf-16-le"

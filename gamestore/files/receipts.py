@@ -14,7 +14,7 @@ RECEIPT = re.compile(r"(?:receipt: *)?([0-9a-f]{16})[\s,;]+([1-9][0-9]{0,8})[\s,
 
 
 def read_receipts(path: Path) -> tuple[Receipt, ...]:
-    lines = filter(lambda line: not line.text.startswith("#"), read_lines(path, LARGEST_LOG))
+    lines = filter(lambda line: not line.is_comment, read_lines(path, LARGEST_LOG))
     receipts = tuple(map(_receipt, lines))
     if not receipts:
         raise InputError(f"{printable(str(path))} has no receipts; 'gamestore receipts' prints them.")

@@ -1,7 +1,6 @@
 """The score file: writing it, reading it as people save it, and comparing it with a game."""
 
 import re
-import unicodedata
 from collections.abc import Mapping, Sequence
 from decimal import Decimal
 from functools import reduce
@@ -20,8 +19,17 @@ QUOTES = re.compile("[\"'\u2018\u2019\u201c\u201d\u200b]")
 PLAYER = re.compile(r"player[ _-]?(?=\d)")
 SCORE = re.compile(r"(?P<seat>\d{1,3})[ =:,;|]+(?P<points>[+-]?\d{1,9}(?:[.,]\d{1,9})?)(?: ?(?:points|pts))?[ ,;|.]*")
 THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")
-VERDICT = re.compile(r"\b(?:wins?|won|winners?)\b")
-SEAT = re.compile(r"(?<!\d)\d{1,3}(?!\d)")
+MARGIN = re.compile(r"(?:\d{1,3}(?=\W)|[^\d:]*:|scores)?[\W_]*")  # before the first player: a row number or a label
+SEAT = re.compile(r"\d+")
+SEATS = (
+    r"(?:players \d{1,3}(?:, ?\d{1,3}){0,9}|player[ _-]?\d{1,3})"
+    r"(?:(?:[ ,;]{0,3}(?:and|&) ?(?:player[ _-]?)?|[ ,;]{1,3}player[ _-]?)\d{1,3}){0,9}"
+)
+WINNERS = re.compile(
+    rf"(?:(?P<named_first>{SEATS})[ ,;]{{1,3}}(?:wins?|won|(?:is|are) the winners?)"
+    rf"|(?:the )?winners?(?: is| are)?[ =:,;|]{{1,5}}(?P<named_last>{SEATS}))"
+    r"(?: the game)?(?:!? (?:with \d{1,9}(?:[.,]0)?(?: points)?|\d{1,9} points|\([^()]{1,20}\)))?[ !.,;|]*+$"
+)
 
 
 class ScoreFile(Struct, frozen=True):
@@ -69,26 +77,25 @@ def _verdict(winners: tuple[int, ...]) -> str:
 
 
 def _with_line(found: ScoreFile, line: Line) -> ScoreFile:
-    text = " ".join(QUOTES.sub("", unicodedata.normalize("NFKC", line.text)).casefold().split())
-    if text.startswith("#") or not text.strip(" ,;|-=_"):
+    """A line holds any number of scores, then perhaps the winners. Above the scores it may be a title instead."""
+    text = " ".join(QUOTES.sub("", line.plain).casefold().split())
+    if line.is_comment or not text.strip(" ,;|-=_"):
         return found
-    # A winner line may follow the last score without a break.
-    scores_text, _, verdict = text.rpartition(";") if VERDICT.search(text.rpartition(";")[2]) else (text, "", "")
-    if VERDICT.search(scores_text) or "=" not in scores_text:
-        scores_text, verdict = ("", text) if VERDICT.search(text) else (text, "")
-    entries = PLAYER.split(scores_text)[1:]
+    winners = WINNERS.search(text)
+    margin, *entries = PLAYER.split(text[: winners.start()] if winners else text)
+    names_players = bool(entries or winners)
+    if not names_players and not found.scores:
+        return found
+    if not names_players or not MARGIN.fullmatch(margin):
+        raise _not_understood(line)
     found = reduce(lambda so_far, entry: _with_score(so_far, line, entry), entries, found)
-    if "player" in verdict and SEAT.search(verdict):
-        return _with_winners(found, line, verdict)
-    if not entries and found.scores:
-        raise line.error(f"{quoted(line.text)} is neither a score nor a winner line such as 'Player 2 wins!'.")
-    return found  # a title, when it stands above the scores
+    return _with_winners(found, line, winners["named_first"] or winners["named_last"]) if winners else found
 
 
 def _with_score(found: ScoreFile, line: Line, entry: str) -> ScoreFile:
     score = SCORE.fullmatch(entry)
     if score is None:
-        raise line.error(f"{quoted(line.text)} is not a score; write it like 'Player_1 = 15.0;'.")
+        raise _not_understood(line)
     seat, points = int(score["seat"]), score["points"]
     if THOUSANDS.fullmatch(points):
         raise line.error(f"'{points}' could have decimals or thousands; write it as a plain whole number.")
@@ -97,8 +104,13 @@ def _with_score(found: ScoreFile, line: Line, entry: str) -> ScoreFile:
     return replace(found, scores={**found.scores, seat: Decimal(points.replace(",", "."))})
 
 
-def _with_winners(found: ScoreFile, line: Line, verdict: str) -> ScoreFile:
+def _with_winners(found: ScoreFile, line: Line, named: str) -> ScoreFile:
     if found.winners is not None:
         raise line.error("this is a second winner line; keep one.")
-    named = re.split(r"\bwith\b|\(", verdict)[0]  # not the 45 of `Player 2 wins with 45 points`
     return replace(found, winners=tuple(sorted(set(map(int, SEAT.findall(named))))))
+
+
+def _not_understood(line: Line) -> InputError:
+    return line.error(
+        f"{quoted(line.text)} is neither a score like 'Player_1 = 15.0;' nor a winner line like 'Player 2 wins!'."
+    )
