@@ -25,6 +25,18 @@ class DamagedError(GamestoreError):
     """A game whose log does not pass the audit."""
 
 
+class DeniedError(GamestoreError):
+    """A token or key that is missing or wrong, or something that is still secret."""
+
+
+class LimitError(GamestoreError):
+    """Too many requests or connections."""
+
+
+class ServerError(GamestoreError):
+    """A server that cannot be started, reached or understood."""
+
+
 class BotError(GamestoreError):
     """An outside bot that crashed, hung or answered illegally."""
 

@@ -4,8 +4,9 @@ import secrets
 from collections.abc import Mapping, Sequence
 from datetime import UTC, datetime
 from functools import partial
+from itertools import chain
 
-from more_itertools import first, repeatfunc
+from more_itertools import first, repeatfunc, sliced
 from msgspec.structs import replace
 from sqlalchemy import Connection
 
@@ -85,6 +86,14 @@ class Host(Reader):
                     ordered,
                 )
                 each(lambda ready: self._summarise(connection, ready.change.after), ordered)
+
+    def commit_each(self, drafts: Sequence[Draft]) -> tuple[bool, ...]:
+        """Group commit, for separate games. False for each that another writer got to first."""
+        try:
+            self.commit(drafts)
+        except ConflictError:
+            return (False,) if len(drafts) == 1 else tuple(chain(*map(self.commit_each, sliced(drafts, 1))))
+        return (True,) * len(drafts)
 
     def adopt(self, imported: Log) -> tuple[Entry, int]:
         """Store an audited log, or the part of it that is new here. Gives the number of events added."""

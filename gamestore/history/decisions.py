@@ -10,7 +10,7 @@ from typing import TypeAlias
 from more_itertools import first
 from msgspec import Struct
 
-from gamestore.errors import MoveError, NotFoundError, StaleError
+from gamestore.errors import InputError, MoveError, NotFoundError, StaleError
 from gamestore.game import Appraisal, Event, Move, Viewer
 from gamestore.history.events import GameAbandoned, HintTaken, TimedOut, WordAdded
 from gamestore.history.names import BOT, check_text, is_bot
@@ -95,6 +95,13 @@ def check_seat(position: Position, seat: int) -> None:
     players = len(position.created.seats)
     if not 1 <= seat <= players:
         raise NotFoundError(f"There is no seat {seat}; this game has seats 1 to {players}.")
+
+
+def check_person(position: Position, seat: int) -> None:
+    check_seat(position, seat)
+    player = position.created.seats[seat - 1]
+    if is_bot(player):
+        raise InputError(f"Seat {seat} is {player}'s; only a person's seat has a link.")
 
 
 def built_in_bot(position: Position, seat: int) -> str | None:

@@ -52,6 +52,9 @@ class Draft(Struct, frozen=True):
     change: Change
     records: tuple[Record, ...]
 
+    def then(self, later: "Draft") -> "Draft":
+        return Draft(self.change.then(later.change), self.records + later.records)
+
 
 def unchanged(table: Table) -> Change:
     return Change(table, (), table)

@@ -48,6 +48,12 @@ class Reader:
             records = log.read(self.database, connection, entry.number)
         return audit(records, entry)
 
+    def load_first(self, entry: Entry, events: int) -> Log:
+        """The game as it was when it had this many events."""
+        with self.database.connection() as connection:
+            records = log.read(self.database, connection, entry.number)
+        return audit(records[:events], entry).sound(printable(str(entry.name)))
+
     def load(self, entry: Entry) -> Log:
         """A game is audited whenever it is opened, so nothing is shown from, or added to, a damaged log."""
         return self.audit(entry).sound(printable(str(entry.name)))

@@ -1,18 +1,30 @@
 """The digests of a served game's tokens, by seat. The tokens themselves are never stored."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
+from itertools import starmap
 
-from sqlalchemy import Connection, delete, insert, select
+from sqlalchemy import Connection, delete, exists, insert, select
 
-from gamestore.store.schema import tokens
-
-HOST = 0
+from gamestore.history.table import Entry
+from gamestore.store.schema import games, summaries, tokens
 
 
 def put(connection: Connection, number: int, digests: Mapping[int, bytes]) -> None:
     rows = map(lambda seat: {"game_number": number, "seat": seat, "digest": digests[seat]}, digests)
     connection.execute(delete(tokens).where(tokens.c.game_number == number, tokens.c.seat.in_(digests)))
     connection.execute(insert(tokens), list(rows))
+
+
+def current(connection: Connection, numbers: Collection[int]) -> frozenset[bytes]:
+    """The digests that are valid for any of these games."""
+    return frozenset(connection.scalars(select(tokens.c.digest).where(tokens.c.game_number.in_(numbers))))
+
+
+def served_games(connection: Connection) -> tuple[Entry, ...]:
+    """The unfinished games that have links."""
+    has_links = exists().where(tokens.c.game_number == games.c.number)
+    query = select(games).join(summaries).where(summaries.c.status == "playing", has_links)
+    return tuple(starmap(Entry, connection.execute(query)))
 
 
 def seat_of(connection: Connection, number: int, digest: bytes) -> int | None:

@@ -1,0 +1,1 @@
+"""HTTP, the WebSocket and the page; and the client that `join` and `--server` use."""

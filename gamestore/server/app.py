@@ -1,0 +1,121 @@
+"""The application, and running it."""
+
+import gc
+import logging
+import socket
+import sys
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager, suppress
+from functools import partial
+from pathlib import Path
+
+import uvicorn
+from msgspec import json
+from starlette.applications import Starlette
+from starlette.exceptions import HTTPException
+from starlette.requests import Request
+from starlette.responses import FileResponse, Response
+from starlette.routing import Mount, Route, WebSocketRoute
+from starlette.staticfiles import StaticFiles
+from starlette.types import ASGIApp
+
+from gamestore.errors import GamestoreError, InputError, NotFoundError, ServerError
+from gamestore.host import Host
+from gamestore.server import looking_api, openapi, playing_api
+from gamestore.server.guard import Guard, refusal
+from gamestore.server.limits import LARGEST_BODY, LARGEST_MESSAGE, Limits
+from gamestore.server.live import live
+from gamestore.server.messages import API
+from gamestore.server.operations import UNCACHED, Server, route
+from gamestore.server.rooms import Rooms
+from gamestore.server.settings import Settings
+from gamestore.store import catalogue
+from gamestore.text import printable
+
+STATIC = Path(__file__).with_name("static")
+OPERATIONS = (*looking_api.OPERATIONS, *playing_api.OPERATIONS)
+SPARE_CONNECTIONS = 512  # for HTTP, beyond the WebSockets
+
+
+def application(host: Host, settings: Settings) -> ASGIApp:
+    server = Server(settings, Limits(settings), Rooms(host))
+    described = json.encode(openapi.document(OPERATIONS))
+
+    @asynccontextmanager
+    async def lifespan(_app: Starlette) -> AsyncIterator[None]:
+        server.rooms.start()
+        yield
+        await server.rooms.close()
+
+    async def health(_request: Request) -> Response:
+        try:
+            await server.rooms.query(catalogue.numbers)
+        except GamestoreError as error:
+            return refusal(error)
+        return Response(b'{"status":"ok"}', headers=UNCACHED, media_type="application/json")
+
+    routes = [
+        *map(partial(route, server), OPERATIONS),
+        WebSocketRoute(API + "/games/{game}/live", partial(live, server)),
+        Route(API + "/openapi.json", Response(described, media_type="application/json"), methods=["GET"]),
+        Route("/health", health),
+        *map(lambda path: Route(path, _page), ("/", "/g/{game}", "/g/{game}/replay")),
+        Mount("/static", StaticFiles(directory=STATIC)),
+    ]
+    handlers = {HTTPException: _http_refusal}
+    app = Starlette(routes=routes, lifespan=lifespan, exception_handlers=handlers, max_body_size=LARGEST_BODY)
+    return Guard(app, settings, server.limits)
+
+
+def serve(host: Host, settings: Settings, listening: Callable[[int], None]) -> None:
+    """Run until stopped. `listening` is given the port."""
+    config = uvicorn.Config(
+        application(host, settings),
+        ws="websockets-sansio",
+        ws_max_size=LARGEST_MESSAGE,
+        ws_per_message_deflate=False,
+        limit_concurrency=settings.max_connections + SPARE_CONNECTIONS,
+        timeout_graceful_shutdown=2,
+        log_level=logging.WARNING,
+        access_log=False,
+        server_header=False,
+    )
+    with _bound(settings) as listener:
+        _allow_open_files(settings.max_connections + 2 * SPARE_CONNECTIONS)
+        # The writer needs the interpreter back after each statement, and must not wait 5 ms each time.
+        sys.setswitchinterval(0.0005)
+        gc.freeze()
+        listening(listener.getsockname()[1])
+        uvicorn.Server(config).run([listener])
+
+
+async def _page(_request: Request) -> Response:
+    return FileResponse(STATIC / "index.html", headers={"cache-control": "no-cache"})
+
+
+async def _http_refusal(_request: Request, error: Exception) -> Response:
+    assert isinstance(error, HTTPException)
+    kind = NotFoundError if error.status_code == 404 else InputError
+    response = refusal(kind(f"{error.detail}; {API}/openapi.json lists what this server takes."), error.status_code)
+    response.headers.update(error.headers or {})
+    return response
+
+
+def _bound(settings: Settings) -> socket.socket:
+    family = socket.AF_INET6 if ":" in settings.host else socket.AF_INET
+    try:
+        return socket.create_server((settings.host, settings.port), family=family, backlog=2048)
+    except (OSError, ValueError, TypeError) as error:
+        cause = str(getattr(error, "strerror", None) or error).partition(" (")[0]
+        place = f"{printable(settings.host)} port {settings.port}"
+        raise ServerError(f"The server cannot listen on {place} ({cause}); try another --host or --port.") from error
+
+
+def _allow_open_files(wanted: int) -> None:
+    if sys.platform != "win32":
+        import resource
+
+        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+        with suppress(ValueError, OSError):
+            most = wanted if hard == resource.RLIM_INFINITY else min(wanted, hard)
+            resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, most), hard))

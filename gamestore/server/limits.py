@@ -1,0 +1,59 @@
+"""How much one client may ask of the server."""
+
+import time
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from gamestore.errors import LimitError
+from gamestore.server.settings import Settings, is_loopback
+
+LARGEST_BODY = 64_000
+LARGEST_MESSAGE = 4_000
+BURST_SECONDS = 10
+MESSAGES_A_SECOND = 50  # on one WebSocket
+CONNECTIONS_AN_ADDRESS = 256
+PATIENCE_SECONDS = 10  # for a request's body, or a WebSocket's hello
+MOST_UNSENT = 256  # messages queued for a slow client before it is dropped
+MOST_ADDRESSES = 50_000
+
+
+class Allowance:
+    """A token bucket."""
+
+    def __init__(self, rate: float) -> None:
+        self._rate = rate
+        self._left = rate * BURST_SECONDS
+        self._counted_at = time.monotonic()
+
+    def spend(self, cost: float = 1) -> None:
+        now, full = time.monotonic(), self._rate * BURST_SECONDS
+        self._left = min(full, self._left + (now - self._counted_at) * self._rate)
+        self._counted_at = now
+        if self._left < min(cost, full):
+            raise LimitError(f"Too many requests: the limit is {self._rate:g} a second. Wait a moment.")
+        self._left -= cost
+
+
+class Limits:
+    def __init__(self, settings: Settings) -> None:
+        self._settings = settings
+        self._allowances: dict[str, Allowance] = {}
+        self._sockets: Counter[str] = Counter()
+
+    def spend(self, address: str, cost: float = 1) -> None:
+        if len(self._allowances) > MOST_ADDRESSES:
+            self._allowances.clear()
+        self._allowances.setdefault(address, Allowance(self._settings.rate)).spend(cost)
+
+    @contextmanager
+    def socket(self, address: str) -> Iterator[None]:
+        if self._sockets.total() >= self._settings.max_connections:
+            raise LimitError(f"The server is at its limit of {self._settings.max_connections} connections; try later.")
+        if self._sockets[address] >= CONNECTIONS_AN_ADDRESS and not is_loopback(address):
+            raise LimitError(f"One address may have {CONNECTIONS_AN_ADDRESS} connections; close some.")
+        self._sockets[address] += 1
+        try:
+            yield
+        finally:
+            self._sockets -= Counter((address,))

@@ -1,0 +1,143 @@
+"""The WebSocket: a hello, then moves one way and pushes the other."""
+
+import asyncio
+from contextlib import suppress
+from itertools import dropwhile
+
+from more_itertools import first
+from msgspec import json
+from msgspec.structs import replace
+from starlette.websockets import WebSocket, WebSocketDisconnect
+
+from gamestore.errors import DeniedError, GamestoreError, InputError, LimitError
+from gamestore.history.narration import introduction
+from gamestore.history.presentation import recap
+from gamestore.history.replay import steps, whole
+from gamestore.history.table import Table
+from gamestore.host import Host
+from gamestore.server import seats
+from gamestore.server.guard import address_of
+from gamestore.server.limits import MESSAGES_A_SECOND, MOST_UNSENT, PATIENCE_SECONDS, Allowance
+from gamestore.server.links import digest
+from gamestore.server.messages import FromClient, FromServer, Hello, LiveHint, LiveMove, State
+from gamestore.server.operations import Server
+from gamestore.server.pushes import News, encode, news, state
+from gamestore.server.refusals import decoded, refused
+from gamestore.server.room import Room
+from gamestore.server.rooms import Rooms
+from gamestore.server.tasks import repeat
+
+POLICY_VIOLATION = 1008
+MOST_STEPS_MISSED = 2_000
+HINT_COST = 25
+
+_decoder: json.Decoder[FromClient] = json.Decoder(FromClient)
+
+
+async def live(server: Server, socket: WebSocket) -> None:
+    # Starlette raises RuntimeError for a send after the other side has closed.
+    with suppress(WebSocketDisconnect, RuntimeError, TimeoutError):
+        await socket.accept()
+        try:
+            with server.limits.socket(address_of(socket.scope)):
+                await _serve(server.rooms, socket)
+        except GamestoreError as error:
+            async with asyncio.timeout(1):
+                await socket.send_text(encode(refused(error)).decode())
+                await socket.close(POLICY_VIOLATION)
+
+
+async def _serve(rooms: Rooms, socket: WebSocket) -> None:
+    hello = await asyncio.wait_for(_receive(socket), PATIENCE_SECONDS)
+    if not isinstance(hello, Hello):
+        raise InputError("The first message must be a hello.")
+    room = await rooms.find(socket.path_params["game"])
+    role = await seats.role_of(rooms, room, hello.token)
+    await rooms.writer.submit(room, None)
+    await Connection(rooms, room, socket, role, hello).run()
+
+
+async def _receive(socket: WebSocket) -> FromClient:
+    message = await socket.receive()
+    if message["type"] == "websocket.disconnect":
+        raise WebSocketDisconnect
+    return decoded(_decoder, message.get("text") or message.get("bytes") or "")
+
+
+class Connection:
+    def __init__(self, rooms: Rooms, room: Room, socket: WebSocket, role: int | None, hello: Hello) -> None:
+        self.digest = None if hello.token is None else digest(hello.token)
+        self._rooms = rooms
+        self._room = room
+        self._socket = socket
+        self._role = role
+        self._after = hello.after
+        self._allowance = Allowance(MESSAGES_A_SECOND)
+        # Only this connection's own task waits on its socket, so a slow client holds up nobody.
+        self._unsent: asyncio.Queue[bytes] = asyncio.Queue()
+        self._dropped: asyncio.Future[None] = asyncio.get_running_loop().create_future()
+
+    async def run(self) -> None:
+        # From this instant every change is queued, so the greeting and the pushes leave no gap.
+        self._room.listeners.add(self)
+        talking = asyncio.create_task(self._talk(self._room.table))
+        listening = asyncio.create_task(repeat(self._listen))
+        try:
+            watched = (talking, listening, self._dropped)
+            ended, _ = await asyncio.wait(watched, return_when=asyncio.FIRST_COMPLETED)
+            raise first(filter(None, map(lambda one: one.exception(), ended)))
+        finally:
+            self._room.listeners.discard(self)
+            talking.cancel()
+            listening.cancel()
+
+    def tell(self, shared: News) -> None:
+        self._queue(state(shared, self._role))
+
+    def revoke(self) -> None:
+        self._drop(DeniedError(seats.REVOKED))
+
+    def _queue(self, message: FromServer) -> None:
+        if self._unsent.qsize() >= MOST_UNSENT:
+            self._drop(LimitError("This connection fell too far behind; connect again to catch up."))
+        else:
+            self._unsent.put_nowait(encode(message))
+
+    def _drop(self, reason: GamestoreError) -> None:
+        if not self._dropped.done():
+            self._dropped.set_exception(reason)
+
+    async def _talk(self, table: Table) -> None:
+        greeting = await self._rooms.reading.run(self._greeting, self._rooms.host, table, self._room.seconds_left)
+        await self._socket.send_text(encode(greeting).decode())
+        await repeat(self._send)
+
+    async def _send(self) -> bool:
+        await self._socket.send_text((await self._unsent.get()).decode())
+        return True
+
+    async def _listen(self) -> bool:
+        message = await _receive(self._socket)
+        self._allowance.spend(HINT_COST if isinstance(message, LiveHint) else 1)
+        if isinstance(message, Hello):
+            raise InputError("Only the first message may be a hello.")
+        try:
+            self._queue(await self._reply(message))
+        except GamestoreError as error:
+            self._queue(refused(error, message.question))
+        return True
+
+    async def _reply(self, message: LiveMove | LiveHint) -> FromServer:
+        seat = seats.seat_of(self._role)
+        if isinstance(message, LiveHint):
+            return await seats.hint(self._rooms, self._room, seat, message)
+        return await seats.answer(self._rooms, self._room, seat, message)
+
+    def _greeting(self, host: Host, table: Table, seconds_left: float | None) -> State:
+        log, after = host.load_first(table.entry, table.last.seq), self._after
+        if after is None or table.last.seq - after > MOST_STEPS_MISSED:
+            greeting = replace(state(news(table, (), seconds_left), self._role), recap=recap(log))
+        else:
+            missed = dropwhile(lambda step: step.seq <= after, steps(whole(log)))
+            greeting = state(news(table, missed, seconds_left), self._role)
+        return replace(greeting, introduction=introduction(table))

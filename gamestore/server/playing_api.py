@@ -1,0 +1,103 @@
+"""The operations that create a game or change one."""
+
+import secrets
+from itertools import filterfalse
+
+from more_itertools import first
+
+from gamestore.errors import DeniedError, InputError
+from gamestore.games import game_named
+from gamestore.history import decisions
+from gamestore.history.names import BOT, is_bot, tidied
+from gamestore.history.opening import Plan
+from gamestore.history.summary import Summary, summary
+from gamestore.sequences import places
+from gamestore.server import seats
+from gamestore.server.links import HOST, Link, digest, new_token
+from gamestore.server.messages import Accepted, Advice, Answering, Created, Hinting, Invite, NewGame
+from gamestore.server.operations import Call, Operation
+from gamestore.server.room import Room
+from gamestore.text import listed, quoted
+
+
+async def create_game(call: Call, wanted: NewGame) -> Created:
+    """Create a game. The first deal waits until every person has joined and may have added a word."""
+    key = call.settings.key
+    if key is not None and not secrets.compare_digest(digest(call.token or ""), digest(key)):
+        raise DeniedError("This server needs its key for creating games; give it with --key.")
+    plan = _plan(wanted)
+    players = plan.seats or ()
+    people = filter(lambda seat: not is_bot(players[seat - 1]), places(players))
+    tokens = dict(map(lambda seat: (seat, new_token()), (HOST, *people)))
+    digests = dict(zip(tokens, map(digest, tokens.values()), strict=True))
+    rooms = call.rooms
+    table = rooms.admit((await rooms.writer.thread.run(rooms.host.create, plan, (), digests)).after).table
+    links = dict(map(lambda seat: (seat, str(Link(call.address, table.entry.id, tokens[seat]))), tokens))
+    host_link = links.pop(HOST)
+    watch = str(Link(call.address, table.entry.id))
+    return Created(table.entry.id, table.entry.name, table.position.created.commitment, links, watch, host_link)
+
+
+async def move(call: Call, given: Answering) -> Accepted:
+    """Answer the seat's question. The reply comes once the move is durable."""
+    room = await call.rooms.find(call.game)
+    return await seats.answer(call.rooms, room, seats.seat_of(await seats.role_of(call.rooms, room, call.token)), given)
+
+
+async def hint(call: Call, asked: Hinting) -> Advice:
+    """Take a hint. The log records it, and the game is then not rated."""
+    room = await call.rooms.find(call.game)
+    return await seats.hint(call.rooms, room, seats.seat_of(await seats.role_of(call.rooms, room, call.token)), asked)
+
+
+async def abandon(call: Call) -> Summary:
+    """End the game without a result."""
+    return summary(await seats.act(call.rooms, await _hosted(call), decisions.abandon))
+
+
+async def reissue(call: Call) -> Invite:
+    """Give a seat a new link. The old one stops working."""
+    rooms, room, token = call.rooms, await _hosted(call), new_token()
+    if not (call.seat.isascii() and call.seat.isdecimal() and len(call.seat) < 4):
+        raise InputError(f"{quoted(call.seat)} is not a seat's number.")
+    seat, entry = int(call.seat), room.table.entry
+    decisions.check_person(room.table.position, seat)
+    await rooms.writer.thread.run(rooms.host.set_tokens, entry, {seat: digest(token)})
+    await rooms.expel_revoked((room,))
+    return Invite(seat, str(Link(call.address, entry.id, token)))
+
+
+async def _hosted(call: Call) -> Room:
+    room = await call.rooms.find(call.game)
+    if await seats.role_of(call.rooms, room, call.token) != HOST:
+        raise DeniedError("Only the host's link can do that.")
+    return room
+
+
+def _plan(wanted: NewGame) -> Plan:
+    game = game_named(wanted.game)
+    players = game.default_seats if wanted.seats is None else tuple(map(tidied, wanted.seats))
+    built_in = tuple(map(BOT.__add__, game.bots))
+    stranger = first(filterfalse(built_in.__contains__, filter(is_bot, players)), None)
+    if stranger:
+        raise InputError(f"A server has no {quoted(stranger)}; choose {listed(built_in, 'or')}.")
+    return Plan(
+        game=wanted.game,
+        name=wanted.name,
+        seats=players,
+        options=wanted.options,
+        seed=wanted.seed,
+        decks=() if wanted.deck is None else (wanted.deck,),
+        awaits_words=True,
+        turn_seconds=wanted.turn_seconds,
+    )
+
+
+SEAT_TOKEN, HOST_TOKEN = "The seat's token.", "The host's token."
+OPERATIONS = (
+    Operation("POST", "/games", create_game, Created, NewGame, "The server's key, if it has one.", cost=4, status=201),
+    Operation("POST", "/games/{game}/moves", move, Accepted, Answering, SEAT_TOKEN),
+    Operation("POST", "/games/{game}/hints", hint, Advice, Hinting, SEAT_TOKEN, cost=9),
+    Operation("POST", "/games/{game}/abandon", abandon, Summary, bearer=HOST_TOKEN),
+    Operation("POST", "/games/{game}/seats/{seat}/invite", reissue, Invite, bearer=HOST_TOKEN),
+)

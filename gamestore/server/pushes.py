@@ -1,0 +1,53 @@
+"""What the server tells a table's listeners."""
+
+from collections.abc import Iterable
+
+from msgspec import Raw, Struct, json
+
+from gamestore.game import PUBLIC, Move, Viewer
+from gamestore.history import replay
+from gamestore.history.disclosure import fields, overview, question
+from gamestore.history.narration import narrate
+from gamestore.history.position import is_shared
+from gamestore.history.receipts import receipt
+from gamestore.history.table import Table
+from gamestore.server.links import HOST
+from gamestore.server.messages import State, Step
+
+encode = json.Encoder().encode
+
+
+class News(Struct, frozen=True):
+    """The public part of a push, encoded once for all its listeners."""
+
+    table: Table
+    game: Raw
+    steps: Raw
+    seconds_left: float | None
+
+
+def news(table: Table, steps: Iterable[replay.Step], seconds_left: float | None) -> News:
+    return News(table, Raw(encode(overview(table))), Raw(encode(tuple(map(public_step, steps)))), seconds_left)
+
+
+def public_step(step: replay.Step) -> Step:
+    event, position = step.event, step.after
+    changes_view = not (isinstance(event, Move) or is_shared(event))
+    data = dict(fields(position, event, PUBLIC))
+    return Step(step.seq, event.type, data, narrate(step), position.view(PUBLIC) if changes_view else None)
+
+
+def state(shared: News, role: int | None) -> State:
+    """`role` is a seat, `HOST`, or None for a spectator."""
+    table, seat = shared.table, role or None
+    return State(
+        seq=table.last.seq,
+        seat=seat,
+        host=role == HOST,
+        game=shared.game,
+        view=table.position.view(Viewer(seat, everything=table.ended)),
+        question=question(table.position, seat) if seat else None,
+        steps=shared.steps,
+        seconds_left=shared.seconds_left,
+        receipt=str(receipt(table)) if table.ended else None,
+    )

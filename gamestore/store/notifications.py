@@ -1,0 +1,50 @@
+"""Hearing from PostgreSQL that a game has grown, whichever process wrote to it."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from threading import Event, Thread
+from typing import Any
+
+from more_itertools import repeatfunc
+
+from gamestore.errors import StoreError
+from gamestore.sequences import each
+from gamestore.store.database import Database
+from gamestore.store.log import CHANNEL
+
+PAUSE_SECONDS = 0.5
+
+
+class Listener:
+    """Calls `grown(game_number, length)` from a thread of its own. What it misses while reconnecting is lost."""
+
+    def __init__(self, database: Database, grown: Callable[[int, int], object]) -> None:
+        self._database = database
+        self._grown = grown
+        self._stopped = Event()
+        self._thread = Thread(target=lambda: all(repeatfunc(self._connect_and_listen)), daemon=True)
+        self._thread.start()
+
+    def close(self) -> None:
+        self._stopped.set()
+        self._thread.join(2 * PAUSE_SECONDS)
+
+    def _connect_and_listen(self) -> bool:
+        import psycopg
+
+        with suppress(StoreError, psycopg.Error), self._database.connection() as connection:
+            try:
+                connection.exec_driver_sql(f"LISTEN {CHANNEL}")
+                all(repeatfunc(self._listen, None, connection.connection.driver_connection))
+            finally:
+                connection.invalidate()  # or it would go back to the pool still listening
+        return not self._stopped.wait(PAUSE_SECONDS)
+
+    def _listen(self, connection: Any) -> bool:
+        each(lambda notice: self._heard(notice.payload), connection.notifies(timeout=PAUSE_SECONDS))
+        return not self._stopped.is_set()
+
+    def _heard(self, payload: str) -> None:
+        number, _, length = payload.partition(" ")
+        if number.isdecimal() and length.isdecimal():
+            self._grown(int(number), int(length))
