@@ -24,8 +24,22 @@ class Leave(Exception):  # noqa: N818
     """The player typed q, or the input ended."""
 
 
+def next_line(readline: Callable[[int], str]) -> str:
+    """Empty at the end of the input."""
+    line = readline(LONGEST_ANSWER)
+    if _is_cut_short(line):
+        # The rest of an overlong line must not be taken for the next answers.
+        all(map(_is_cut_short, repeatfunc(readline, None, LONGEST_ANSWER)))
+    return line
+
+
+def _standard_input() -> str:
+    return next_line(sys.stdin.readline) if sys.stdin else ""
+
+
 class Keyboard:
-    def __init__(self, terminal: Terminal, game: AnyGame) -> None:
+    def __init__(self, terminal: Terminal, game: AnyGame, typed_line: Callable[[], str] = _standard_input) -> None:
+        self._typed_line = typed_line
         self._terminal = terminal
         self._game = game
         self._last_said: Lines = ()
@@ -76,10 +90,7 @@ class Keyboard:
     def _read(self) -> str:
         if self._terminal.interactive:
             self._terminal.control("> ")
-        line = sys.stdin.readline(LONGEST_ANSWER) if sys.stdin else ""
-        if _is_cut_short(line):
-            # The rest of an overlong line must not be taken for the next answers.
-            all(map(_is_cut_short, repeatfunc(sys.stdin.readline, None, LONGEST_ANSWER)))
+        line = self._typed_line()
         if not line or plain_answer(line) in ("q", "quit"):
             raise Leave
         return line

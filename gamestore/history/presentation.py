@@ -57,7 +57,7 @@ def frames(log: Log, viewer: Viewer) -> Iterator[Frame]:
 def frame(table: Table, viewer: Viewer, turn: Turn) -> Frame:
     start: Lines = () if turn.number else introduction(table)
     lines = reduce(partial(_told, viewer), turn.steps, start)
-    end = turn.steps[-1].after
+    end = turn.end
     drawn = end.game.wording.draw(end.view(viewer), table.names)
     return Frame(turn.number, lines, (*start, *_story(turn, drawn)), drawn)
 
@@ -69,7 +69,7 @@ def recap(log: Log) -> Lines:
     told = tuple(chain.from_iterable(map(narrate, under_way)))
     if ended is None:
         return told
-    position = ended.steps[-1].after
+    position = ended.end
     heading = f"After turn {ended.number}:" if ended.number else "The deal:"
     return "", heading, *position.game.wording.draw(position.view(PUBLIC), log.table.names), *told
 

@@ -34,7 +34,12 @@ class Step(Struct, frozen=True):
 class Turn(Struct, frozen=True):
     number: int
     steps: tuple[Step, ...]
-    complete: bool
+    end: Position
+
+    @property
+    def complete(self) -> bool:
+        reached = self.end.outcome
+        return reached.deals > 0 and reached.turns == self.number
 
 
 class LedgerLine(Struct, frozen=True):
@@ -65,7 +70,10 @@ def whole(log: Log) -> Change:
 
 def turns(log: Log) -> Iterator[Turn]:
     """Turn 0 is the first deal. A later deal opens the turn after it. The last turn may be under way."""
-    return map(_turn, count(), map(tuple, split_after(steps(whole(log)), _closes_turn)))
+    game = whole(log)
+    if not game.events:
+        return iter((Turn(0, (), game.after.position),))
+    return map(_turn, count(), split_after(steps(game), _closes_turn))
 
 
 def table_at(log: Log, turn: int) -> Table:
@@ -115,9 +123,8 @@ def _closes_turn(step: Step) -> bool:
     return step.after.outcome.deals > 0 == step.before.outcome.deals
 
 
-def _turn(number: int, played: tuple[Step, ...]) -> Turn:
-    reached = played[-1].after.outcome
-    return Turn(number, played, complete=reached.deals > 0 and reached.turns == number)
+def _turn(number: int, played: list[Step]) -> Turn:
+    return Turn(number, tuple(played), played[-1].after)
 
 
 def _ledger_line(step: Step) -> LedgerLine | None:

@@ -90,7 +90,7 @@ def review_for(log: Log, viewer: Viewer) -> review.Review:
 
 
 def _turn(table: Table, viewer: Viewer, turn: Turn) -> TurnDocument:
-    end = turn.steps[-1].after
+    end = turn.end
     view, seats = end.view(viewer), tuple(filter(viewer.sees, places(table.names)))
     return TurnDocument(
         turn=turn.number,

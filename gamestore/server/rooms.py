@@ -4,7 +4,6 @@ import asyncio
 import time
 from collections.abc import Awaitable, Callable, Iterable, Mapping
 from contextlib import suppress
-from functools import partial
 from itertools import chain
 from typing import Concatenate, ParamSpec, TypeVar
 

@@ -1,0 +1,99 @@
+"""join and reissue."""
+
+from pathlib import Path
+
+import click
+
+from gamestore.errors import DamagedError
+from gamestore.games import game_named
+from gamestore.history.audit import Log, audit
+from gamestore.history.decisions import check_person
+from gamestore.history.names import check_text
+from gamestore.history.receipts import receipt
+from gamestore.server.client import Client
+from gamestore.server.links import Link, digest, new_token
+from gamestore.server.messages import Invite, Shown
+from gamestore.server.settings import Settings
+from gamestore.server.witness import Testimony, contradictions
+
+from .keyboard import Leave
+from .score_files import save_scores, score_file_for, scores_option
+from .session import Session, pass_session
+
+LEFT = "The game goes on without you. To take your seat again, join with the same link."
+
+
+@click.command()
+@click.argument("link")
+@click.option("--word", help="Your own word to stir into the shuffle. The default is a random one.")
+@scores_option
+@pass_session
+def join(session: Session, link: str, word: str | None, scores: Path | None) -> None:
+    """Play a seat from its link, or watch from a game's public link.
+
+    When the game ends, its log is downloaded and audited against the commitment and the moves that you saw.
+
+    \b
+    Example:
+      gamestore join 'http://127.0.0.1:8000/g/0123456789abcdef#TOKEN'
+    """
+    from .remote_sitting import RemoteSitting
+
+    check_text("A random word", word or "")
+    invite = Link.parse(link)
+    client = Client(session.server or invite.server, invite.token)
+    game = game_named(client.get(f"/games/{invite.id}", Shown).view["game"])
+    score_file = score_file_for(session, game, scores)
+    try:
+        seen = RemoteSitting(session.terminal, game, client, invite.id, word).play()
+    except Leave:
+        session.terminal.say("", LEFT)
+        return
+    except KeyboardInterrupt:
+        session.terminal.say("", LEFT)
+        raise
+    table = _audited(client, invite.id, seen).table
+    session.terminal.say("The log passes the audit, and agrees with all that you saw.", f"Receipt: {receipt(table)}")
+    save_scores(session, score_file, table.position.outcome.scores, table.position.winners)
+
+
+@click.command()
+@click.argument("game", metavar="HOST_LINK|GAME")
+@click.option("--seat", type=int, required=True, metavar="N", help="The seat that needs a link.")
+@click.option(
+    "--url",
+    default=f"http://{Settings().host}:{Settings().port}",
+    show_default=True,
+    help="With GAME: where the server is.",
+)
+@pass_session
+def reissue(session: Session, game: str, seat: int, url: str) -> None:
+    """Give a seat a new link, and print it. The old one stops working.
+
+    Give the host's link. Whoever keeps the database can name any of its games instead.
+
+    \b
+    Examples:
+      gamestore reissue 'http://127.0.0.1:8000/g/0123456789abcdef#TOKEN' --seat 2
+      gamestore reissue friday --seat 2 --url https://cards.example.org
+    """
+    if "://" in game:
+        hosted = Link.parse(game)
+        client = Client(session.server or hosted.server, hosted.token)
+        session.terminal.say(client.post(f"/games/{hosted.id}/seats/{seat}/invite", Invite).link)
+        return
+    table, token, server = session.load(game).table, new_token(), Client(url).url
+    check_person(table.position, seat)
+    session.host.set_tokens(table.entry, {seat: digest(token)})
+    session.terminal.say(str(Link(server, table.entry.id, token)))
+
+
+def _audited(client: Client, game_id: str, seen: Testimony) -> Log:
+    log = audit(client.records(game_id)).sound("The server's log")
+    faults = contradictions(seen, log)
+    if faults:
+        raise DamagedError(f"The server's log is not the game that you played: {faults[0]}.")
+    return log
+
+
+COMMANDS = {"join": join, "reissue": reissue}

@@ -1,0 +1,178 @@
+"""A sitting at a server's table: pushes and typed lines arrive in one queue, so neither waits on the other."""
+
+import secrets
+import sys
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
+from io import FileIO
+from itertools import chain
+from queue import Empty, SimpleQueue
+from threading import Thread
+from typing import assert_never
+
+from more_itertools import repeatfunc
+
+from gamestore.errors import GamestoreError
+from gamestore.game import AnyGame, Lines
+from gamestore.history.disclosure import Question
+from gamestore.history.events import WordAdded
+from gamestore.history.names import is_bot
+from gamestore.server.client import Client
+from gamestore.server.line import Heard, Interrupted, Line
+from gamestore.server.messages import Accepted, Advice, LiveHint, LiveMove, Refused, State
+from gamestore.server.witness import Testimony, game_of, steps_of
+from gamestore.text import listed
+
+from .keyboard import Keyboard, next_line
+from .terminal import Terminal
+
+LONGEST_SENT = 100
+
+
+class _QuestionGoneError(Exception):
+    pass
+
+
+class RemoteSitting:
+    def __init__(self, terminal: Terminal, game: AnyGame, client: Client, game_id: str, word: str | None) -> None:
+        self._terminal = terminal
+        self._word = secrets.token_hex(8) if word is None else word
+        self._keyboard = Keyboard(terminal, game, self._typed_line)
+        self._inbox: SimpleQueue[Heard | str] = SimpleQueue()
+        self._states: list[State] = []
+        self._accepted: list[LiveMove] = []
+        self._reply: Accepted | Advice | Refused | None = None
+        self._typed: str | None = None
+        self._is_reading = False
+        self._asked: Question | None = None
+        self._told_waiting = ""
+        self._line = Line(client, game_id, self._inbox.put)
+
+    def play(self) -> Testimony:
+        """To the end of the game, unless the player leaves."""
+        try:
+            self._wait_until(lambda: bool(self._states))
+            all(repeatfunc(self._take_a_turn))
+        finally:
+            self._line.close()
+        return Testimony(tuple(self._states), tuple(self._accepted))
+
+    def _take_a_turn(self) -> bool:
+        state = self._states[-1]
+        if game_of(state)["status"] != "playing":
+            return False
+        if state.question is None:
+            self._say_who_is_waited_for(state)
+            self._hear_one()
+        else:
+            with suppress(_QuestionGoneError):
+                self._answer(state.question, state.seconds_left)
+        return True
+
+    def _answer(self, asked: Question, seconds_left: float | None) -> None:
+        self._asked, self._told_waiting = asked, ""
+        if asked.ask == WordAdded.ask:
+            move = LiveMove(asked.id, asked.moves[0], self._word)
+        else:
+            if seconds_left is not None:
+                self._terminal.note(f"You have {seconds_left:.0f} s.")
+            move = LiveMove(
+                asked.id, self._keyboard.ask(asked, partial(self._reason, asked), partial(self._hint, asked))
+            )
+        reply = self._exchange(move)
+        if isinstance(reply, Accepted):
+            self._accepted.append(move)
+        elif isinstance(reply, Refused) and asked.ask == WordAdded.ask and reply.reason != "stale":
+            raise reply.exception()
+        elif isinstance(reply, Refused):
+            self._terminal.note(reply.error)
+
+    def _reason(self, asked: Question, typed: str) -> str:
+        """The rules are the server's to explain."""
+        reply = self._exchange(
+            LiveMove(asked.id, typed if len(typed) <= LONGEST_SENT else f"{typed[:LONGEST_SENT]}...")
+        )
+        return reply.error if isinstance(reply, Refused) else ""
+
+    def _hint(self, asked: Question) -> Lines:
+        reply = self._exchange(LiveHint(asked.id))
+        return reply.lines if isinstance(reply, Advice) else (reply.error,) if isinstance(reply, Refused) else ()
+
+    def _exchange(self, message: LiveMove | LiveHint) -> Accepted | Advice | Refused | None:
+        self._reply = None
+        self._line.send(message)
+        self._wait_until(lambda: self._reply is not None)
+        return self._reply
+
+    def _typed_line(self) -> str:
+        if not self._is_reading:
+            self._is_reading = True
+            Thread(target=lambda: self._inbox.put(_read_unbuffered()), daemon=True).start()
+        self._typed = None
+        self._wait_until(lambda: self._typed is not None or not self._is_still_asked())
+        if self._typed is None:
+            raise _QuestionGoneError
+        return self._typed
+
+    def _is_still_asked(self) -> bool:
+        question = self._states[-1].question
+        return bool(question and self._asked and question.id == self._asked.id)
+
+    def _wait_until(self, holds: Callable[[], bool]) -> None:
+        def is_done() -> bool:
+            if not holds():
+                self._hear_one()
+            return holds()
+
+        any(repeatfunc(is_done))
+
+    def _hear_one(self) -> None:
+        try:
+            heard = self._inbox.get(timeout=0.5)  # Windows cannot interrupt a wait that has no end
+        except Empty:
+            return
+        match heard:
+            case str():
+                self._typed, self._is_reading = heard, False
+            case State():
+                self._tell(heard)
+            case Accepted() | Advice() | Refused():
+                self._reply = heard
+            case Interrupted():
+                self._terminal.note("The connection is lost. Trying again...")
+            case GamestoreError():
+                raise heard
+            case _:
+                assert_never(heard)
+
+    def _tell(self, state: State) -> None:
+        if not self._states:
+            role = (
+                f"You are {game_of(state)['names'][state.seat - 1]}, in seat {state.seat}."
+                if state.seat
+                else "You are watching."
+            )
+            self._keyboard.say(*state.introduction, role)
+            if state.seat:
+                self._keyboard.explain_keys()
+        elif state.introduction:
+            self._terminal.note("Connected again.")
+        self._states.append(state)
+        self._keyboard.say(*state.recap, *chain.from_iterable(map(lambda step: step.lines, steps_of(state))))
+
+    def _say_who_is_waited_for(self, state: State) -> None:
+        game = game_of(state)
+        people = filter(lambda seat: not is_bot(game["seats"][seat - 1]), game["waiting_for"])
+        names = listed(map(lambda seat: game["names"][seat - 1], people))
+        if names and names != self._told_waiting:
+            self._keyboard.say(f"Waiting for {names}.")
+        self._told_waiting = names
+
+
+def _read_unbuffered() -> str:
+    """A thread that is blocked inside sys.stdin's buffer would abort Python as it exits."""
+    if sys.stdin is None:
+        return ""
+    raw = FileIO(sys.stdin.fileno(), closefd=False)
+    return next_line(lambda most: raw.readline(most).decode(sys.stdin.encoding, errors="replace"))
