@@ -1,0 +1,139 @@
+"""The real command on a pseudo-terminal of 80 columns and 24 lines."""
+
+import re
+
+import pytest
+
+from gamestore.cli.keyboard import MAIN_SCREEN, PRIVATE_SCREEN
+from gamestore.history.opening import Plan
+from tests.console import Console, duel_deck, match15_deck
+from tests.support import COMMAND, play_on
+
+pexpect = pytest.importorskip("pexpect")
+termios = pytest.importorskip("termios")
+
+ESCAPE = re.compile(r"\033\[[0-9;?]*[A-Za-z]")
+RIGHT, LEFT, DOWN, HOME, END = "\033[C", "\033[D", "\033[B", "\033[H", "\033[F"
+
+
+@pytest.fixture
+def console(tmp_path):
+    return Console(tmp_path)
+
+
+@pytest.fixture
+def spawn(cli):
+    children = []
+
+    def start(*words, **more):
+        env = {name: value for name, value in cli.env.items() if name not in ("COLUMNS", "LINES")}
+        env |= {"TERM": "xterm", **more}
+        child = pexpect.spawn(
+            COMMAND, list(words), cwd=cli.folder, env=env, dimensions=(24, 80), encoding="utf-8", timeout=60
+        )
+        child.delaybeforesend = None
+        children.append(child)
+        return child
+
+    yield start
+    for child in children:
+        child.close(force=True)
+
+
+def until(child, text):
+    child.expect_exact(text)
+    return child.before
+
+
+def answer(child, typed):
+    """Type at the next prompt. Gives what came before it."""
+    child.expect(r"(?:\n|\?1049l)> ")
+    child.sendline(typed)
+    return child.before
+
+
+def finish(child, status=0):
+    rest = child.read()
+    assert child.wait() == status
+    assert "Traceback" not in rest
+    return rest
+
+
+def plain(text):
+    return ESCAPE.sub("", text).splitlines()
+
+
+def test_match15_is_played_in_colour_until_ctrl_c_saves_it(spawn, console):
+    child = spawn("play", "match15", "--name", "m", "--deck", console.deck(match15_deck("4R", "9R", "1G 12P 12O 5G")))
+    opening = answer(child, "?")
+    assert "Type ? for the rules" in opening and "\033[41m4R\033[0m" in opening
+    assert "There are five rounds." in answer(child, "S")
+    assert "swaps the card [\033[41m9R\033[0m] from the queue." in until(child, "\n> ")
+    child.sendintr()
+    assert "The game is saved. To go on: gamestore resume m" in finish(child, 130)
+    assert console.json("show", "m")["turn"] >= 1
+
+
+def test_a_whole_game_of_take5_fits_80_columns_and_respects_no_color(spawn, console):
+    deck = console.deck((*range(95, 105), *range(1, 35)))
+    child = spawn("play", "take5", "--deck", deck, NO_COLOR="1")
+    screen = "".join(answer(child, typed) for typed in ("1", *map(str, range(95, 105)))) + finish(child)
+    assert "Game over." in screen and "\033" not in screen
+    assert [line for line in screen.splitlines() if len(line) > 80 and not line.startswith("Receipt: ")] == []
+
+
+def test_people_who_share_a_keyboard_see_only_their_own_hands(spawn, console):
+    child = spawn("play", "take5", "--seats", "ann,bo", "--deck", console.deck(duel_deck()))
+    shared = ""
+    for name, card, own, other in (("ann", "21", "29(1)", "69(1)"), ("bo", "61", "69(1)", "29(1)")):
+        shared += until(child, f"Pass the keyboard to {name}")
+        shared += answer(child, "") + until(child, PRIVATE_SCREEN)
+        private = answer(child, card) + until(child, MAIN_SCREEN)
+        assert own in private and other not in private
+    shared += answer(child, "")
+    assert "Turn 1: ann plays 21, bo plays 61." in shared
+    assert "29(1)" not in shared and "69(1)" not in shared
+    until(child, "which card do you play in turn 2?")
+    until(child, "> ")
+    child.sendeof()
+    assert "The game is saved." in finish(child).split(MAIN_SCREEN)[1]
+
+
+def page(child, keys=""):
+    """The lines of the screen that these keys lead to."""
+    child.send(keys)
+    return plain(until(child, "\033[J").split(HOME)[-1])
+
+
+def test_the_replay_steps_jumps_autoplays_and_gives_the_terminal_back(spawn, host):
+    play_on(host, host.create(Plan(game="match15", name="m")).after)
+    child = spawn("replay", "m", "--delay", "0.01")
+    assert page(child)[0] == "m: turn 0 of 20"
+    for keys, turn in ((LEFT, 0), (RIGHT, 1), ("n", 2), ("b", 1), (END, 20), (RIGHT, 20), (HOME, 0), ("99\r", 20)):
+        screen = page(child, keys)
+        assert screen[0].startswith(f"m: turn {turn} of 20")
+        assert len(screen) <= 24 and max(map(len, screen)) <= 80
+    assert page(child, DOWN)[1] == screen[2]
+    assert page(child, "17")[-1] == "Jump to turn: 17"
+    screen = page(child, "\r")
+    assert screen[:2] == ["m: turn 17 of 20", "Round: 5, Player 1 is playing."]
+    titles = [page(child, keys)[0].split("  ")[0] for keys in ("a", "", "", "")]
+    assert titles == [*(f"m: turn {turn} of 20 (autoplay)" for turn in (17, 18, 19)), "m: turn 20 of 20"]
+    child.send("q")
+    assert finish(child).endswith(MAIN_SCREEN)
+    assert termios.tcgetattr(child.child_fd)[3] & termios.ICANON
+
+
+def test_a_wide_table_puts_its_last_column_underneath(spawn, host):
+    host.create(Plan(game="take5"))
+    *_, row, scores = plain(finish(spawn("list")))
+    assert "playing" in row and len(row) <= 80
+    assert scores == "     Player 1: 0, bot:greedy: 0, bot:greedy: 0, bot:greedy: 0"
+
+
+def test_simulate_shows_progress_and_stops_at_ctrl_c(spawn):
+    child = spawn("simulate", "take5", "--games", "5000", "--workers", "1")
+    until(child, "Simulating")
+    child.expect(r"\d:\d\d:\d\d")
+    child.sendintr()
+    assert "\033[?25h" in finish(child, 130), "the cursor is shown again"

@@ -1,0 +1,104 @@
+"""Outside bots, as real processes."""
+
+import json
+import shlex
+import sys
+
+import pytest
+
+from tests.console import Console
+
+FIRST_MOVE = """
+import json, os, sys
+for line in sys.stdin:
+    with open("asked.jsonl", "a") as record:
+        print(json.dumps({"pid": os.getpid(), **json.loads(line)}), file=record)
+    print(json.loads(line)["moves"][0], flush=True)
+"""
+SEATS = ("--seats", "bot:mine,bot:greedy")
+
+
+@pytest.fixture
+def console(tmp_path):
+    return Console(tmp_path)
+
+
+def bot(console, source):
+    (console.folder / "private program.py").write_text(source)
+    return "--bot", "mine=" + shlex.join([sys.executable, "-S", "private program.py"])
+
+
+def asked(console):
+    return [json.loads(line) for line in (console.folder / "asked.jsonl").read_text().splitlines()]
+
+
+def test_a_program_is_given_its_own_view_and_nothing_more(console):
+    console.run("new", "take5", "--seats", "bot:mine,ann")
+    view = console.json("show", "last", "--as", 1)
+    console.run("resume", *bot(console, FIRST_MOVE))
+    (request,) = asked(console)
+    del request["pid"]
+    assert request == {"game": "take5", "seat": 1, "ask": "card", "moves": list(map(str, view["hand"])), "view": view}
+
+
+def test_the_database_holds_its_name_and_never_its_command(console):
+    console.run("play", "take5", *SEATS, *bot(console, FIRST_MOVE))
+    assert console.json("show", "last")["status"] == "finished"
+    stored = b"".join(file.read_bytes() for file in console.folder.glob("games.db*"))
+    assert b"bot:mine" in stored and b"private program" not in stored
+
+
+def test_a_simulation_starts_one_process_a_seat_and_keeps_it(console):
+    seats = "bot:mine,bot:mine,bot:greedy,bot:random"
+    result = console.json("simulate", "match15", "--seats", seats, "--games", 4, *bot(console, FIRST_MOVE))
+    requests = asked(console)
+    assert result["games"] == 4 and len({request["pid"] for request in requests}) == 2
+    assert {request["seat"] for request in requests} == {1, 2, 3, 4}
+    assert {(request["ask"], *request["moves"]) for request in requests} == {("swap", "d", "s")}
+
+
+@pytest.mark.parametrize(
+    ("source", "seconds", "reason"),
+    [
+        ("raise SystemExit(3)", 60, "bot:mine exited with status 3"),
+        ("import time; time.sleep(600)", 0.05, "bot:mine gave no answer within 0.05 s"),
+        ("input(); print('105', flush=True); input()", 60, "bot:mine answered '105', but it must answer "),
+        ("import os; input(); os.write(1, b'\\xff\\x1b' * 9999)", 60, "bot:mine answered '\ufffd\\x1b"),
+    ],
+    ids=["crash", "hang", "illegal", "noise"],
+)
+def test_a_failing_program_gets_a_clear_error_and_the_game_can_be_resumed(console, source, seconds, reason):
+    done = console.run(
+        "play", "take5", "--name", "g", *SEATS, *bot(console, source), "--bot-timeout", seconds, status=1
+    )
+    assert reason in done.stderr
+    assert done.stdout.endswith("To go on: gamestore resume g --bot mine=COMMAND\n")
+    console.run("resume", *bot(console, FIRST_MOVE))
+    assert console.json("audit", "g")["games"][0]["status"] == "finished"
+
+
+def test_without_its_program_the_game_waits_at_that_seat(console):
+    assert "bot:mine is not built in" in console.run("new", "take5", *SEATS).stderr
+    assert "The game is waiting for a bot whose program was not given." in console.lines("resume")
+    assert console.json("show", "last")["waiting_for"] == [1]
+
+
+def test_no_shell_reads_the_command(console):
+    option, command = bot(console, FIRST_MOVE)
+    console.run("play", "take5", *SEATS, option, f"{command} > redirected")
+    assert len(asked(console)) == 10 and not (console.folder / "redirected").exists()
+
+
+@pytest.mark.parametrize(
+    ("typed", "reason"),
+    [
+        ("mine", "has no command"),
+        ("mine='unclosed", "cannot be read"),
+        ("mine=./no-such-program", "cannot be started"),
+        ("greedy=python", "is built in"),
+        ("other=python", "has no seat"),
+    ],
+)
+def test_a_bad_bot_option_stores_nothing(console, typed, reason):
+    assert reason in console.refusal("play", "take5", *SEATS, "--bot", typed)
+    assert console.json("list") == []
