@@ -76,8 +76,11 @@ def missing(reader: Reader, receipts: Receipts) -> tuple[Verdict, ...]:
 
 
 def orphans(reader: Reader) -> tuple[Verdict, ...]:
-    with reader.database.connection() as connection:
-        numbers = catalogue.orphans(connection)
+    try:
+        with reader.database.connection() as connection:
+            numbers = catalogue.orphans(connection)
+    except StoreError as error:  # this reads every page, and a bad one must not cost the games their verdicts
+        return (Verdict.unreadable("", "the events table", Fault(None, "readable events", f"this: {error}")),)
     fault = Fault(None, "an entry in the games table for these events", "none")
     return tuple(map(lambda number: Verdict.unreadable("", f"game number {number}", fault), numbers))
 

@@ -10,7 +10,7 @@ from more_itertools import first
 from msgspec import Struct
 
 from gamestore.errors import InputError
-from gamestore.files.reading import MEGABYTE, Line, read_lines
+from gamestore.files.reading import MEGABYTE, MOST_TYPED_LINES, Line, read_lines
 from gamestore.game import Deck
 from gamestore.text import printable, quoted
 
@@ -28,7 +28,7 @@ class DeckFile(Struct, frozen=True):
 
 
 def read_deck(path: Path, cards: Deck) -> DeckFile:
-    found = parse_deck(read_lines(path, MEGABYTE), cards)
+    found = parse_deck(read_lines(path, MEGABYTE, MOST_TYPED_LINES), cards)
     if not found.deck:
         raise InputError(f"{printable(str(path))} has no cards; list them front first, from {cards[0]} to {cards[-1]}.")
     return found

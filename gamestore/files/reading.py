@@ -17,6 +17,7 @@ from gamestore.text import printable
 MEGABYTE = 1_000_000
 LONGEST_LINE = MEGABYTE
 MOST_LINES = 1_000_000
+MOST_TYPED_LINES = 10_000  # of a deck or score file
 LINE_END = re.compile(r"\r{0,2}\n|\r")  # not str.splitlines, which also breaks inside JSON strings
 COMMENT = re.compile(r"#(?!(?:DIV/0|NULL|NUM|REF|VALUE)!|NAME\?|N/A)")  # but not a spreadsheet's error
 MARKS = {
@@ -46,7 +47,7 @@ class Line(Struct, frozen=True):
         return InputError(f"{self.source}, line {self.number}: {complaint}")
 
 
-def read_lines(path: Path, most_bytes: int) -> tuple[Line, ...]:
+def read_lines(path: Path, most_bytes: int, most_lines: int = MOST_LINES) -> tuple[Line, ...]:
     """The lines that are not blank. The path `-` is standard input."""
     source = printable(str(path))
     try:
@@ -55,16 +56,16 @@ def read_lines(path: Path, most_bytes: int) -> tuple[Line, ...]:
         raise InputError(f"{source} cannot be read ({error.strerror}); check its path.") from error
     if len(content) > most_bytes:
         raise InputError(f"{source} is over the limit of {most_bytes // MEGABYTE} MB for such a file.")
-    return lines_of(content, source)
+    return lines_of(content, source, most_lines)
 
 
-def lines_of(content: bytes, source: str) -> tuple[Line, ...]:
+def lines_of(content: bytes, source: str, most_lines: int = MOST_LINES) -> tuple[Line, ...]:
     text = _decoded(content)
     if "\0" in text or content.startswith(b"PK\3\4"):
         raise InputError(f"{source} is not a text file; save it as plain text or CSV.")
-    texts = LINE_END.split(text.rstrip("\x1a\r\n"), maxsplit=MOST_LINES)
-    if len(texts) > MOST_LINES:
-        raise InputError(f"{source} is over the limit of {MOST_LINES:,} lines.")
+    texts = LINE_END.split(text.rstrip("\x1a\r\n"), maxsplit=most_lines)
+    if len(texts) > most_lines:
+        raise InputError(f"{source} is over the limit of {most_lines:,} lines.")
     numbered = map(lambda number, raw: Line(source, number, raw.lstrip("\ufeff").strip()), count(1), texts)
     lines = tuple(filter(lambda line: line.text, numbered))
     too_long = first(filter(lambda line: len(line.text) > LONGEST_LINE, lines), None)

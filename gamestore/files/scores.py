@@ -10,7 +10,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from gamestore.errors import InputError
-from gamestore.files.reading import MEGABYTE, Line, read_lines
+from gamestore.files.reading import MEGABYTE, MOST_TYPED_LINES, Line, read_lines
 from gamestore.history.audit import Fault
 from gamestore.sequences import places
 from gamestore.text import listed, printable, quoted
@@ -44,7 +44,7 @@ def score_text(scores: tuple[int, ...], winners: tuple[int, ...]) -> str:
 
 
 def read_scores(path: Path) -> ScoreFile:
-    found = parse_scores(read_lines(path, MEGABYTE))
+    found = parse_scores(read_lines(path, MEGABYTE, MOST_TYPED_LINES))
     if not found.scores:
         raise InputError(f"{printable(str(path))} has no scores; each should look like 'Player_1 = 15.0;'.")
     return found

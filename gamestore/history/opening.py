@@ -52,7 +52,7 @@ def opening(plan: Plan, game_id: str, fresh_secret: str) -> Opening:
         game=game.name,
         rules_version=game.rules_version,
         seats=game.default_seats if plan.seats is None else tuple(map(tidied, plan.seats)),
-        options=dict(game.with_defaults(plan.options)),
+        options=dict(sorted(game.with_defaults(plan.options).items())),  # as they are read back
         commitment=commitment(secret),
         seeded=plan.seed is not None,
         stacked=bool(plan.decks) and plan.parent is None,
