@@ -1,0 +1,129 @@
+import json
+import shutil
+import sqlite3
+import subprocess
+import sys
+from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+from gamestore import auditor
+from gamestore.game import Viewer
+from gamestore.history.decisions import Answer
+from gamestore.history.opening import Plan
+from gamestore.history.referee import moves
+from gamestore.host import Host
+from tests.evidence import FIXTURES, run, verdicts
+from tests.support import ROOT, play_on
+
+forks = pytest.mark.skipif(sys.platform == "win32", reason="Windows cannot fork")
+
+
+def race(db, commands):
+    script = Path(__file__).with_name("race.py")
+    done = subprocess.run(
+        [sys.executable, script, db], input=json.dumps(commands), capture_output=True, text=True, timeout=120
+    )
+    assert done.returncode == 0, done.stderr
+    return json.loads(done.stdout)
+
+
+@forks
+def test_twenty_processes_on_one_game_land_each_choice_once(any_host, any_database):
+    table = any_host.create(Plan(game="take5", name="crowd", seats=tuple("abcdefghij"))).after
+    cards = [moves(table.position, seat)[0].answer for seat in range(1, 11)]
+    commands = [["move", "crowd", "--seat", str(seat), card] for seat, card in enumerate(cards, 1)]
+
+    results = race(any_database, commands * 2)
+
+    for pair in zip(results[:10], results[10:], strict=True):
+        landed, refused = sorted(pair, key=lambda result: result["status"])
+        assert (landed["status"], refused["status"]) == (0, 1), pair
+        assert refused["error"].startswith("Error: ") and "database" not in refused["error"]
+    types = Counter(record.type for record in any_host.load(table.entry).records[3:])
+    assert types == {"card_chosen": 10, "cards_revealed": 1, "card_placed": 10, "turn_ended": 1}
+    assert verdicts(any_database, status=0)["crowd"]["valid_turns"] == 1
+
+
+@forks
+def test_twenty_processes_on_a_new_database_make_each_named_game_once(any_database):
+    names = [f"game{number}" for number in range(10)]
+
+    results = race(any_database, [["new", "take5", "--seats", "ann,bo", "--name", name] for name in names * 2])
+
+    refusals = [result["error"] for result in results if result["status"]]
+    assert len(refusals) == 10 and all("There is already a game called" in error for error in refusals), refusals
+    assert sorted(verdicts(any_database, status=0)) == names
+
+
+def test_an_answer_to_a_question_that_has_gone_is_not_applied(cli, host):
+    """The card is still in the hand, and the seat is being asked again, but for the next turn."""
+    table = host.create(Plan(game="take5", name="shared", seats=("ann", "bot:greedy"), seed=1)).after
+    first, second = (move.answer for move in moves(table.position, 1)[:2])
+    pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
+    with subprocess.Popen(cli.words("resume", "shared"), **pipes, text=True, env=cli.env, cwd=cli.folder) as slow:
+        prompt = table.position.game.wording.prompt(table.position.view(Viewer(1)), table.names)[-1]
+        assert any(line.rstrip("\n") == prompt for line in slow.stdout)
+        run(cli.db, "resume", "shared", answers=f"{first}\nq\n")
+        _, notes = slow.communicate(f"{second}\nq\n", timeout=60)
+
+    assert "your answer was not used" in notes
+    shown = json.loads(run(cli.db, "show", "shared", "--as", 1, "--json").stdout)
+    assert (shown["turn"], int(first) in shown["hand"], int(second) in shown["hand"]) == (1, False, True)
+
+
+def move_during_an_audit(host, location, monkeypatch):
+    table = host.create(Plan(game="take5", seats=("ann", "bo"))).after
+    audit = auditor.audit
+
+    def held_up(records, entry):
+        with closing(Host(location)) as other:
+            other.act(table, Answer(1, moves(table.position, 1)[0].answer))
+        return audit(records, entry)
+
+    monkeypatch.setattr(auditor, "audit", held_up)
+    verdict = auditor.examine(host, {}, table.entry).verdict
+    return verdict.faults, verdict.valid_events, len(host.load(table.entry).records)
+
+
+def test_a_move_in_the_middle_of_an_audit_neither_waits_nor_upsets_it(any_host, any_database, monkeypatch):
+    assert move_during_an_audit(any_host, any_database, monkeypatch) == ((), 3, 4)
+
+
+def test_an_audit_blocks_no_move_in_a_restored_backup_either(tmp_path, monkeypatch):
+    shutil.copy(FIXTURES / "games.sqlite", tmp_path / "games.db")
+    run(tmp_path / "games.db", "backup", tmp_path / "restored.db")
+    location = f"sqlite:///{tmp_path}/restored.db?timeout=0.2"
+    with closing(Host(location)) as host:
+        assert move_during_an_audit(host, location, monkeypatch) == ((), 3, 4)
+
+
+def test_every_backup_taken_during_play_passes_the_audit(host, tmp_path):
+    table = host.create(Plan(game="take5", name="long", seats=("ann", "bo"), options={"deals": 50})).after
+    turns = []
+    with ThreadPoolExecutor(1) as pool:
+        for stage in range(1, 4):
+            playing = pool.submit(play_on, host, table, turns=10 * stage)
+            run(tmp_path / "games.db", "backup", tmp_path / "copy.db")
+            turns.append(verdicts(tmp_path / "copy.db", status=0)["long"]["valid_turns"])
+            table = playing.result()
+    assert all(10 * stage <= turn <= 10 * (stage + 1) for stage, turn in enumerate(turns)), turns
+
+
+def test_a_backup_neither_waits_for_a_writer_nor_holds_its_half_done_work(host, tmp_path):
+    host.create(Plan(game="take5", name="kept"))
+    with closing(sqlite3.connect(tmp_path / "games.db")) as writer:
+        writer.execute("INSERT INTO games VALUES (9, 'half', 'half', 0)")
+        run(tmp_path / "games.db", "backup", tmp_path / "copy.db")
+    assert list(verdicts(tmp_path / "copy.db", status=0)) == ["kept"]
+
+
+@forks
+def test_kill_9_at_random_moments_loses_nothing():
+    command = [sys.executable, "-m", "tests.benchmarks.kills", "--kills", "20", "--seed", "1"]
+    done = subprocess.run(command, cwd=ROOT, capture_output=True, text=True, timeout=300)
+    assert done.returncode == 0, done.stderr
+    assert done.stdout.count(": 4 kills") == 5

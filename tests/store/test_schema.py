@@ -1,0 +1,114 @@
+import json
+import os
+import shutil
+import subprocess
+import sys
+
+import pytest
+from alembic.autogenerate import compare_metadata
+from alembic.migration import MigrationContext
+from alembic.script import ScriptDirectory
+from sqlalchemy import select
+from sqlalchemy.exc import IntegrityError
+
+from gamestore.history.opening import Plan
+from gamestore.store import catalogue
+from gamestore.store.schema import CACHES, REVISION, events, games, metadata
+from tests.evidence import FIXTURES, run, verdicts
+from tests.support import ROOT, play_on
+
+CHANGES = (
+    "UPDATE events SET data = '{}' WHERE seq = 3",
+    "DELETE FROM events WHERE seq = 3",
+    "DELETE FROM events",
+    "INSERT INTO events SELECT * FROM events WHERE true ON CONFLICT (game_number, seq) DO UPDATE SET data = '{}'",
+    "UPDATE games SET name = 'other'",
+    "UPDATE games SET id = 'other'",
+    "UPDATE games SET number = 7",
+    "UPDATE games SET imported = false",
+    "DELETE FROM games",
+)
+ON_SQLITE = (
+    "INSERT OR REPLACE INTO events SELECT game_number, seq, at, type, '{}', hash FROM events",
+    "REPLACE INTO games SELECT number, 'other', 'other', imported FROM games",
+    "REPLACE INTO games SELECT 7, id, 'other', imported FROM games",
+    "REPLACE INTO games SELECT 7, 'other', name, imported FROM games",
+    "UPDATE OR REPLACE events SET seq = 1",
+)
+ON_POSTGRESQL = ("TRUNCATE events", "TRUNCATE games CASCADE")
+
+
+def rows(host, *tables):
+    with host.database.connection() as connection:
+        return [connection.execute(select(table).order_by(*table.primary_key)).all() for table in tables]
+
+
+def test_triggers_refuse_every_change_to_the_log(any_host, any_database):
+    run(any_database, "import", FIXTURES / "take5.jsonl")
+    before = rows(any_host, games, events)
+    with any_host.database.engine.connect() as connection:
+        for change in CHANGES + (ON_SQLITE if any_host.database.is_sqlite else ON_POSTGRESQL):
+            with pytest.raises(IntegrityError, match="are immutable"):
+                connection.exec_driver_sql(change)
+    assert rows(any_host, games, events) == before
+
+
+def test_the_migration_makes_the_tables_that_queries_expect(any_host):
+    with any_host.database.connection() as connection:
+        assert compare_metadata(MigrationContext.configure(connection), metadata) == []
+
+
+def test_the_revision_constant_is_alembics_head():
+    assert ScriptDirectory(str(ROOT / "migrations")).get_heads() == [REVISION]
+
+
+def test_alembic_upgrades_from_the_checkout(any_database):
+    def alembic(*words, **env):
+        command = [sys.executable, "-m", "alembic", *words]
+        done = subprocess.run(command, cwd=ROOT, env={**os.environ, **env}, capture_output=True, text=True)
+        assert done.returncode == 0, done.stderr
+        return done.stdout
+
+    alembic("upgrade", "head", GAMESTORE_DB=any_database)
+    assert alembic("-x", f"db={any_database}", "current").split() == [REVISION, "(head)"]
+
+
+def test_reindex_brings_dropped_caches_back_as_they_were(any_host, any_database):
+    for seed, turns in enumerate((None, None, 3)):
+        play_on(any_host, any_host.create(Plan(game="take5", seats=("ann", "bo"))).after, seed, turns)
+    before = rows(any_host, *CACHES)
+    with any_host.database.writing() as connection:
+        metadata.drop_all(connection, CACHES)
+
+    assert "run 'gamestore reindex'" in run(any_database, "list", status=1).stderr
+    found = verdicts(any_database).values()
+    assert [game["valid_turns"] for game in found] == [10, 10, 3]
+    assert all("gamestore reindex" in game["faults"][0]["found"] for game in found)
+
+    assert run(any_database, "reindex").stdout == "Reindexed 3 games.\n"
+    assert rows(any_host, *CACHES) == before
+    assert len(verdicts(any_database, status=0)) == 3
+    with any_host.database.connection() as connection:
+        assert compare_metadata(MigrationContext.configure(connection), metadata) == []
+
+
+def test_games_are_shared_out_by_count_however_they_are_numbered(any_host):
+    with any_host.database.writing() as connection:
+        assert catalogue.parts(connection, 2) == ()
+        for number in (-5, 1, 2, 900, 2_000_000_000):
+            row = {"number": number, "id": str(number), "name": str(number), "imported": False}
+            connection.execute(games.insert(), row)
+        assert catalogue.parts(connection, 2) == (range(-5, 2), range(2, 2 * 10**9), range(2 * 10**9, 2 * 10**9 + 1))
+
+
+def test_the_frozen_database_still_audits_lists_and_gives_the_frozen_logs(tmp_path):
+    db = shutil.copy(FIXTURES / "games.sqlite", tmp_path)
+    assert {name: game["scores"] for name, game in verdicts(db, status=0).items()} == {
+        "match15": [30, 0, 45, 45],
+        "take5": [33, 34, 20],
+    }
+    assert [game["name"] for game in json.loads(run(db, "list", "--json").stdout)] == ["take5", "match15"]
+    for game in ("match15", "take5"):
+        assert run(db, "export", game, "--format", "log").stdout_bytes == (FIXTURES / f"{game}.jsonl").read_bytes()
+    run(db, "new", "take5")
+    assert len(verdicts(db, status=0)) == 3
