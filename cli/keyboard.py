@@ -64,6 +64,8 @@ class Keyboard:
                 self.say(*self._game.wording.rules.splitlines(), KEYS)
             elif answer in ("h", "hint"):
                 self.say(*hint())
+            elif not answer:
+                self._terminal.note(f"Nothing was typed. {KEYS}")
             else:
                 each(self._terminal.note, wrapped(refusal(typed.strip()), self._terminal.columns))
             self.say(*question.prompt[-1:])

@@ -49,7 +49,8 @@ def test_a_bad_answer_gets_a_reason_and_the_question_again(console):
     deck = console.deck(match15_deck("4R", "9R", "1G 12P 12O 5G"))
     done = console.run("play", "match15", "--deck", deck, answers=["x", "", "d" * 5000, "?", "q", "d"])
     assert done.stdout.splitlines().count(QUESTION) == 5
-    assert done.stderr.count("is not an answer here; type D to discard or S to swap.") == 3
+    assert done.stderr.count("is not an answer here; type D to discard or S to swap.") == 2
+    assert "Nothing was typed. Type ? for the rules" in done.stderr
     assert "Match 15: make 15 with a card on the table." in done.stdout
     assert console.json("show", "last")["turn"] == 0
 
