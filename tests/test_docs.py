@@ -1,0 +1,133 @@
+"""The manual names every command and option, and its examples are true.
+
+Each page's `console` blocks run in order in a scratch folder. In the output that they show, `...` stands for any text.
+"""
+
+import doctest
+import os
+import re
+import shlex
+import subprocess
+import sys
+from pathlib import Path
+
+import click
+import pytest
+
+from gamestore.cli.main import COMMANDS, gamestore
+from tests.console import Console
+from tests.support import COMMAND, ROOT
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+NEEDS_A_SHELL = re.compile(r"[|<>;&$`*#]")
+OPTION = re.compile(r"--[a-z][a-z-]*")
+
+
+def text_of(page):
+    return (ROOT / page).read_text(encoding="utf-8")
+
+
+def blocks(page, language):
+    return re.findall(rf"^```{language}\n(.*?)^```$", text_of(page), re.DOTALL | re.MULTILINE)
+
+
+def examples(page):
+    """Each command, with the output that is shown for it."""
+    for block in blocks(page, "console"):
+        before, *commands = re.split(r"^\$ ", block.replace("\\\n", ""), flags=re.MULTILINE)
+        assert before == "", "a console block starts with a command"
+        yield from (command.partition("\n")[::2] for command in commands)
+
+
+def agrees(shown, printed):
+    """A line of just `...` may stand for no lines at all."""
+    shown, printed = ("".join(f"{line.rstrip()}\n" for line in text.strip().splitlines()) for text in (shown, printed))
+    # A Take5 board has single dots, and never three together.
+    pattern = ".*?".join(map(re.escape, re.split(r"^\.\.\.\n|\.\.\.", shown, flags=re.MULTILINE)))
+    return re.fullmatch(pattern, printed, re.DOTALL) is not None
+
+
+def output_of(command, cli):
+    if not NEEDS_A_SHELL.search(command):
+        return Console(cli.folder).run(*shlex.split(command)[1:], status=None).output
+    env = {**cli.env, "PATH": f"{Path(COMMAND).parent}{os.pathsep}{os.environ['PATH']}"}
+    merged = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
+    return subprocess.run(command, shell=True, cwd=cli.folder, env=env, encoding="utf-8", timeout=120, **merged).stdout
+
+
+def options_of(command):
+    parameters = command.get_params(click.Context(command, help_option_names=["--help"]))
+    return {name for parameter in parameters for name in parameter.opts if name.startswith("--")} - {"--help"}
+
+
+def test_the_global_options_are_documented():
+    assert options_of(gamestore) <= set(OPTION.findall(text_of("docs/commands.md").partition("\n## ")[0]))
+
+
+@pytest.mark.parametrize("name", COMMANDS)
+def test_a_commands_row_has_exactly_its_options(name):
+    page = text_of("docs/commands.md")
+    row = re.search(rf"^\| `{name}[ `].*", page[: page.index("## JSON")], re.MULTILINE)
+    assert row, f"{name} is missing"
+    setup = re.search(r"^\| `SETUP`.*?\n\n", page, re.DOTALL | re.MULTILINE)[0]
+    groups = {"[SETUP]": setup, "[BOTS]": "--bot --bot-timeout", "[VIEW]": "--as --reveal"}
+    documented = " ".join((row[0], *(options for group, options in groups.items() if group in row[0])))
+    assert set(OPTION.findall(documented)) == options_of(gamestore.get_command(None, name))
+
+
+def test_every_json_field_is_documented(tmp_path):
+    console = Console(tmp_path)
+    console.run("new", "match15", "--name", "m", "--seats", "bot:greedy,bot:greedy,bot:greedy,bot:greedy")
+    console.run("new", "take5", "--name", "t", "--seats", "bot:greedy,ann")
+    review, simulation = console.json("review", "m", "--seat", 1), console.json("simulate", "take5", "--games", 1)
+    documents = (
+        *(console.json("show", game, "--as", 1, "--reveal") for game in "mt"),
+        *(review, *review["choices"], *review["seats"], simulation, *simulation["seats"]),
+        *(*console.json("stats"), *console.events("m")),
+    )
+    documented = re.findall(r"`(\w+)`", text_of("docs/commands.md").partition("## JSON")[2])
+    assert {field for document in documents for field in document} <= set(documented)
+
+
+@pytest.mark.parametrize("page", [page for page in PAGES if blocks(page, "console")], ids=lambda page: page.name)
+def test_the_console_examples_print_what_they_show(page, cli):
+    for command, shown in examples(page):
+        assert command.startswith("gamestore "), f"only gamestore is run, so this belongs in an sh block: {command}"
+        printed = output_of(command, cli)
+        assert agrees(shown, printed), f"$ {command}\n{printed}"
+        assert ("Error:" in printed) == ("Error:" in shown), f"$ {command}\n{printed}"
+
+
+@pytest.mark.parametrize(
+    ("shown", "printed", "expected"),
+    [
+        ("a ... c", "a b c", True),
+        ("a\n...\nc", "a\nc", True),
+        ("a\n...", "a\nb\nc", True),
+        ("a", "a\nb", False),
+        ("a.c", "abc", False),
+        ("...\nb", "b\nc", False),
+        ("", "a", False),
+    ],
+)
+def test_only_three_dots_are_a_wildcard(shown, printed, expected):
+    assert agrees(shown, printed) is expected
+
+
+def test_the_python_examples_hold():
+    result = doctest.testfile(str(ROOT / "docs/rules.md"), module_relative=False, encoding="utf-8")
+    assert result.attempted and not result.failed
+
+
+@pytest.mark.parametrize("setup", ["take5 --rules official", "match15"])
+def test_the_ten_line_bot_plays_both_games(tmp_path, setup):
+    (source,) = blocks("docs/bots.md", "python")
+    assert len(source.splitlines()) == 10
+    (tmp_path / "careful.py").write_text(source)
+    seats = "bot:careful,bot:greedy,bot:greedy,bot:greedy"
+    bot = f"careful={shlex.quote(sys.executable)} careful.py"
+    console = Console(tmp_path)
+    console.run("play", *setup.split(), "--seed", 1, "--seats", seats, "--bot", bot)
+    assert console.json("show", "last")["status"] == "finished"
+    asked = {event["type"] for event in console.events("last") if event["data"].get("seat") == 1}
+    assert asked & {"row_chosen", "swap_chosen"}
