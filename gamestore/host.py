@@ -18,7 +18,6 @@ from gamestore.history.opening import Opening, Plan, opening
 from gamestore.history.records import timestamp
 from gamestore.history.summary import summary
 from gamestore.history.table import Change, Draft, Entry, Table, draft, first_draft, spare_name
-from gamestore.sequences import each
 from gamestore.store import catalogue, log, summaries, tokens, upkeep
 from gamestore.store.reader import Reader
 from gamestore.text import quoted
@@ -77,15 +76,13 @@ class Host(Reader):
 
     def commit(self, drafts: Sequence[Draft]) -> None:
         """Make these durable together, or raise `ConflictError` and store none of them."""
-        # A fixed order, and the log before the caches, so that two PostgreSQL writers cannot deadlock.
-        ordered = sorted(filter(lambda ready: ready.records, drafts), key=_number)
-        if ordered:
+        changed = tuple(filter(lambda ready: ready.records, drafts))
+        records = dict(map(lambda ready: (_number(ready), ready.records), changed))
+        latest = dict(map(lambda ready: (_number(ready), summary(ready.change.after)), changed))
+        if changed:
             with self.database.writing() as connection:
-                each(
-                    lambda ready: log.append(self.database, connection, _number(ready), ready.records),
-                    ordered,
-                )
-                each(lambda ready: self._summarise(connection, ready.change.after), ordered)
+                log.append(self.database, connection, records)
+                summaries.refresh(self.database, connection, latest)
 
     def commit_each(self, drafts: Sequence[Draft]) -> tuple[bool, ...]:
         """Group commit, for separate games. False for each that another writer got to first."""
@@ -108,7 +105,7 @@ class Host(Reader):
             added = imported.records[len(stored) :]
             if added:
                 log.mark_imported(connection, entry.number)
-                log.append(self.database, connection, entry.number, added)
+                log.append(self.database, connection, {entry.number: added})
                 flagged = replace(table, entry=replace(entry, imported=True))
                 summaries.record(self.database, connection, entry.number, summary(flagged))
         return entry, len(added)
@@ -123,18 +120,14 @@ class Host(Reader):
     def _add(self, connection: Connection, new: Draft) -> Change:
         change = new.change
         entry = replace(change.after.entry, number=log.add_game(connection, change.after.entry))
-        log.append(self.database, connection, entry.number, new.records)
-        summaries.record(self.database, connection, entry.number, summary(change.after))
+        log.append(self.database, connection, {entry.number: new.records})
+        summaries.add(self.database, connection, entry.number, summary(change.after))
         return Change(replace(change.before, entry=entry), change.events, replace(change.after, entry=entry))
 
     def _add_imported(self, connection: Connection, entry: Entry) -> Entry:
         name = spare_name(entry.name, entry.id) if catalogue.named(connection, entry.name) else entry.name
         local = replace(entry, name=name, imported=True)
         return replace(local, number=log.add_game(connection, local))
-
-    def _summarise(self, connection: Connection, table: Table) -> None:
-        write = summaries.record if table.ended else summaries.refresh
-        write(self.database, connection, table.entry.number, summary(table))
 
 
 def _number(ready: Draft) -> int:

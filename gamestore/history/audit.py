@@ -1,17 +1,21 @@
 """The same fold as play, asking of each record whether the chain holds and the rules gave exactly it."""
 
-from collections.abc import Callable, Sequence
-from functools import partial, reduce
+from collections.abc import Callable, Iterable, Sequence
+from functools import lru_cache, partial, reduce
+from itertools import count, takewhile
+from operator import eq
 from typing import TypeVar
 
+from more_itertools import iter_suppress
 from msgspec import DecodeError, Struct, json
+from msgspec.structs import astuple
 
 from gamestore.errors import DamagedError, InputError
-from gamestore.game import Event
+from gamestore.game import AnyGame, Event, Move
 from gamestore.history.events import GameCreated, SecretKept
 from gamestore.history.opening import Opening, check_created, check_kept
 from gamestore.history.position import Position, evolve, fold, initial
-from gamestore.history.records import ORIGIN, TIME, Record, canonical, decoded, decoders, link
+from gamestore.history.records import ORIGIN, TIME, Record, canonical, decoding, link
 from gamestore.history.referee import allows, due, waiting_for
 from gamestore.history.table import Entry, Table
 from gamestore.text import listed, shortened
@@ -42,7 +46,7 @@ class Log(Struct, frozen=True):
         """Those after the opening."""
         rest = self.records[2:]
         types, data = map(lambda record: record.type, rest), map(lambda record: record.data, rest)
-        return decoded(self.table.position.game, types, data)
+        return tuple(decoding(self.table.position.game, types, data))
 
 
 class Audit(Struct, frozen=True):
@@ -55,9 +59,9 @@ class Audit(Struct, frozen=True):
         return self.log
 
 
-class _Progress(Struct, frozen=True):
+class _Progress(Struct, frozen=True, gc=False):
     position: Position
-    last: Record
+    seq: int
     pending: tuple[Event, ...]  # the rest of the batch that the rules are in the middle of
 
 
@@ -79,13 +83,57 @@ def audit(records: Sequence[Record], entry: Entry | None = None) -> Audit:
         return Log(valid, opening, Table(entry, position, valid[0].at, valid[-1]))
 
     start = initial(opening)
+    events = _intact_events(start.game, records)
     try:
-        end = reduce(_verified, records[2:], _Progress(start, records[1], ()))
-        _check_complete(end)
+        end = reduce(_ruled_on, events, _Progress(start, 2, ()))
+        _check_end(end, records)
     except _FaultError as error:
-        prefix = records[: error.seq - 1]
-        return Audit(log(prefix, fold(start, log(prefix, start).events)), error.fault)
+        return Audit(log(records[: error.seq - 1], fold(start, events[: error.seq - 3])), error.fault)
     return Audit(log(records, end.position), None)
+
+
+def _intact_events(game: AnyGame, records: Sequence[Record]) -> tuple[Event, ...]:
+    """The events after the opening, as far as their records are chained, timed, readable and canonical."""
+    seqs, times, types, data, hashes = zip(*map(astuple, records[2:]), strict=True) if records[2:] else ((),) * 5
+    links = map(link, (records[1].hash, *hashes), count(3), times, types, data)
+    events = tuple(iter_suppress(decoding(game, types, data), KeyError, DecodeError, TypeError))
+    checks = (
+        map(eq, seqs, count(3)),
+        map(eq, hashes, links),
+        map(_is_time, times),
+        map(eq, data, map(canonical, events)),
+    )
+    return events[: min(map(_run_of_passes, checks))]
+
+
+def _run_of_passes(checks: Iterable[bool]) -> int:
+    return sum(takewhile(bool, checks))
+
+
+def _ruled_on(progress: _Progress, event: Event) -> _Progress:
+    position, seq = progress.position, progress.seq + 1
+    batch = progress.pending or (() if isinstance(event, Move) else due(position))
+    if not (batch[0] == event if batch else allows(position, event)):
+        raise _FaultError(seq, _expectation(progress), f"{event.type} {canonical(event)}")
+    return _Progress(evolve(position, event), seq, batch[1:])
+
+
+def _check_end(end: _Progress, records: Sequence[Record]) -> None:
+    if end.seq < len(records):
+        broken = records[end.seq]
+        _check_link(records[end.seq - 1], broken)
+        raise _FaultError(end.seq + 1, _expectation(end), f"{broken.type} {broken.data}")
+    # A move and all that follows from it are stored together, so a log never stops between them.
+    if end.pending or due(end.position):
+        raise _FaultError(end.seq + 1, _expectation(end), "the end of the log")
+
+
+def _expectation(progress: _Progress) -> str:
+    batch = progress.pending or due(progress.position)
+    if batch:
+        return f"{batch[0].type} {canonical(batch[0])}"
+    seats = waiting_for(progress.position)
+    return f"a legal move by seat {listed(seats, 'or')}" if seats else "the end of the log"
 
 
 def _opening(records: Sequence[Record]) -> Opening:
@@ -112,16 +160,6 @@ def _opening_event(
     return event
 
 
-def _verified(progress: _Progress, record: Record) -> _Progress:
-    position = progress.position
-    _check_link(progress.last, record)
-    event = _event(position, record)
-    batch = progress.pending or ((event,) if event and allows(position, event) else due(position))
-    if not batch or batch[0] != event or canonical(event) != record.data:
-        raise _FaultError(record.seq, _expectation(position, batch), f"{record.type} {record.data}")
-    return _Progress(evolve(position, batch[0]), record, batch[1:])
-
-
 def _check_link(previous: Record, record: Record) -> None:
     seq = previous.seq + 1
     if record.seq != seq:
@@ -130,26 +168,10 @@ def _check_link(previous: Record, record: Record) -> None:
     if record.hash != expected:
         found = record.hash.hex() if isinstance(record.hash, bytes) else repr(record.hash)
         raise _FaultError(seq, f"the hash {expected.hex()} for this {record.type}", found)
-    if (record.at != previous.at or seq == 1) and not TIME.fullmatch(str(record.at)):
+    if not _is_time(record.at):
         raise _FaultError(seq, "a UTC time", repr(record.at))
 
 
-def _event(position: Position, record: Record) -> Event | None:
-    try:
-        return decoders(position.game)[record.type](record.data)
-    except (KeyError, DecodeError, TypeError):
-        return None
-
-
-def _check_complete(end: _Progress) -> None:
-    """A move and all that follows from it are stored together, so a log never stops between them."""
-    batch = end.pending or due(end.position)
-    if batch:
-        raise _FaultError(end.last.seq + 1, _expectation(end.position, batch), "the end of the log")
-
-
-def _expectation(position: Position, batch: tuple[Event, ...]) -> str:
-    if batch:
-        return f"{batch[0].type} {canonical(batch[0])}"
-    seats = waiting_for(position)
-    return f"a legal move by seat {listed(seats, 'or')}" if seats else "the end of the log"
+@lru_cache(maxsize=1)  # the events of a move share one time
+def _is_time(at: object) -> bool:
+    return isinstance(at, str) and TIME.fullmatch(at) is not None

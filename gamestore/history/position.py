@@ -30,7 +30,7 @@ Status: TypeAlias = Literal["playing", "finished", "abandoned"]
 SHARED = frozenset(get_args(SharedEvent))
 
 
-class Position(Struct, frozen=True):
+class Position(Struct, frozen=True, gc=False):
     game: AnyGame
     created: GameCreated
     kept: SecretKept

@@ -1,7 +1,7 @@
 """Events as they are stored: numbered, timed, and chained by SHA-256."""
 
 import re
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from datetime import UTC, datetime
 from functools import cache
 from hashlib import sha256
@@ -60,5 +60,5 @@ def decoders(game: AnyGame) -> Mapping[str, Callable[[str], Event]]:
     return dict(map(lambda kind: (kind.type, json.Decoder(kind).decode), kinds))
 
 
-def decoded(game: AnyGame, types: Iterable[str], data: Iterable[str]) -> tuple[Event, ...]:
-    return tuple(map(call, map(decoders(game).__getitem__, types), data))
+def decoding(game: AnyGame, types: Iterable[str], data: Iterable[str]) -> Iterator[Event]:
+    return map(call, map(decoders(game).__getitem__, types), data)

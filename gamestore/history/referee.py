@@ -1,9 +1,9 @@
 """What may come next in any game. Play appends what this says, and audit checks a log against it."""
 
 from functools import partial, reduce
-from itertools import chain
+from itertools import chain, takewhile
 
-from more_itertools import iterate, takewhile_inclusive
+from more_itertools import iterate
 from msgspec import Struct
 
 from gamestore.game import Deck, Event, Move
@@ -68,8 +68,8 @@ def allows(position: Position, event: Event) -> bool:
 def settled(position: Position, events: tuple[Event, ...]) -> Played:
     """These events and all that follows from them, up to the next choice or the end."""
     start = _played(position, events)
-    following = iterate(lambda last: _played(last.position, due(last.position)), start)
-    batches = tuple(takewhile_inclusive(lambda batch: batch is start or bool(batch.events), following))
+    following = iterate(_following, _following(start))
+    batches = (start, *takewhile(lambda batch: batch.events, following))
     return Played(tuple(chain.from_iterable(map(lambda batch: batch.events, batches))), batches[-1].position)
 
 
@@ -83,6 +83,10 @@ def deck(position: Position, deal: int) -> Deck:
 
 def _played(position: Position, events: tuple[Event, ...]) -> Played:
     return Played(events, reduce(evolve, events, position))
+
+
+def _following(last: Played) -> Played:
+    return _played(last.position, due(last.position))
 
 
 def _result(position: Position) -> tuple[Event, ...]:

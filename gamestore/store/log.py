@@ -1,18 +1,24 @@
 """Appending to the log and reading it back. The primary key is the version check."""
 
-from collections.abc import Sequence
-from itertools import starmap
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import chain, starmap
 
+from more_itertools import chunked
 from msgspec import Struct
+from msgspec.structs import astuple
 from sqlalchemy import Connection, bindparam, insert, select, update
 
 from gamestore.history.records import Record
 from gamestore.history.table import Entry
+from gamestore.sequences import each
 from gamestore.store.database import Database
 from gamestore.store.schema import events, games
 
 CHANNEL = "gamestore"  # PostgreSQL tells its listeners the number of each game that grows
+ROWS_A_STATEMENT = 64
 
+ADD_GAME = insert(games)
+NUMBER = select(games.c.number).where(games.c.id == bindparam("id"))
 APPEND = insert(events)
 OF_GAME = events.c.game_number == bindparam("number")
 RECORDS = select(*events.c[1:]).where(OF_GAME).order_by(events.c.seq)
@@ -29,20 +35,29 @@ class Tail(Struct, frozen=True):
 
 
 def add_game(connection: Connection, entry: Entry) -> int:
-    row = {"id": entry.id, "name": entry.name, "imported": entry.imported}
-    connection.execute(insert(games), row)
-    return int(connection.execute(select(games.c.number).where(games.c.id == entry.id)).scalar_one())
+    connection.execute(ADD_GAME, {"id": entry.id, "name": entry.name, "imported": entry.imported})
+    return int(connection.execute(NUMBER, {"id": entry.id}).scalar_one())
 
 
 def mark_imported(connection: Connection, number: int) -> None:
     connection.execute(update(games).where(games.c.number == number).values(imported=True))
 
 
-def append(database: Database, connection: Connection, number: int, records: Sequence[Record]) -> None:
-    rows = map(lambda record: (number, record.seq, record.at, record.type, record.data, record.hash), records)
-    connection.exec_driver_sql(database.sql(APPEND), list(rows))
+def append(database: Database, connection: Connection, records: Mapping[int, Sequence[Record]]) -> None:
+    """By game number. Games go in a fixed order, so that two PostgreSQL writers cannot deadlock."""
+
+    def rows(number: int) -> Iterator[tuple[object, ...]]:
+        return map((number,).__add__, map(astuple, records[number]))
+
+    def insert_rows(some: Sequence[tuple[object, ...]]) -> None:
+        # One statement for many rows takes two thirds of the time of executemany.
+        head, _, slots = database.sql(APPEND).partition(" VALUES ")
+        connection.exec_driver_sql(f"{head} VALUES {', '.join([slots] * len(some))}", tuple(chain.from_iterable(some)))
+
+    each(insert_rows, chunked(chain.from_iterable(map(rows, sorted(records))), ROWS_A_STATEMENT))
     if not database.is_sqlite:
-        connection.exec_driver_sql("SELECT pg_notify(%s, %s)", (CHANNEL, f"{number} {records[-1].seq}"))
+        notices = list(map(lambda number: f"{number} {records[number][-1].seq}", records))
+        connection.exec_driver_sql("SELECT pg_notify(%s, unnest(%s::text[]))", (CHANNEL, notices))
 
 
 def read(database: Database, connection: Connection, number: int) -> tuple[Record, ...]:

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 from gamestore.errors import DamagedError, NotFoundError
 from gamestore.history.audit import Audit, Log, audit
 from gamestore.history.position import fold
-from gamestore.history.records import decoded
+from gamestore.history.records import decoding
 from gamestore.history.summary import Filter, Summary
 from gamestore.history.table import Change, Entry, Table, unchanged
 from gamestore.store import catalogue, log, summaries
@@ -65,7 +65,7 @@ class Reader:
         if tail is None:
             return unchanged(table)
         try:
-            events = decoded(table.position.game, tail.types, tail.data)
+            events = tuple(decoding(table.position.game, tail.types, tail.data))
             return Change(table, events, replace(table, position=fold(table.position, events), last=tail.last))
         except (DecodeError, LookupError, ValueError, OverflowError) as error:
             raise DamagedError(f"{table.entry.name} is damaged; 'gamestore audit' says where.") from error

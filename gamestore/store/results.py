@@ -39,6 +39,8 @@ class Result(Struct, frozen=True):
 ORDER = tuple_(results.c.ended_at, results.c.game_number)
 THIS_GAME = tuple_(bindparam("ended_at"), bindparam("game_number"))
 OF_GAME = select(results).where(results.c.game_number == bindparam("game_number")).order_by(results.c.seat)
+ADD = insert(results)
+REMOVE = delete(results).where(results.c.game_number == bindparam("game_number"))
 LATER_GAMES = select(*ORDER.clauses).where(RATED, ORDER > THIS_GAME).distinct().order_by(*ORDER.clauses)
 RATING_BEFORE = (
     select(results.c.mu, results.c.sigma)
@@ -75,8 +77,8 @@ def _rate_again(connection: Connection, number: int) -> None:
 
 
 def _replace(connection: Connection, seats: Sequence[Result]) -> None:
-    connection.execute(delete(results).where(results.c.game_number == seats[0].game_number))
-    connection.execute(insert(results), list(map(asdict, seats)))
+    connection.execute(REMOVE, {"game_number": seats[0].game_number})
+    connection.execute(ADD, list(map(asdict, seats)))
 
 
 def _result(number: int, summary: Summary, seat: int) -> Result:

@@ -1,18 +1,23 @@
 """The cache of each game's summary, written in the same transaction as its events."""
 
+from collections.abc import Mapping
 from functools import partial
 from itertools import islice, starmap
 
+from more_itertools import partition
 from msgspec import DecodeError, Struct, json
 from sqlalchemy import ColumnElement, Connection, bindparam, delete, false, insert, select, update
 
 from gamestore.history.summary import Filter, Summary
+from gamestore.sequences import each
 from gamestore.store import results
 from gamestore.store.database import Database
 from gamestore.store.schema import games, summaries
 from gamestore.text import printable
 
 OF_GAME = summaries.c.game_number == bindparam("number")
+ADD = insert(summaries)
+REMOVE = delete(summaries).where(OF_GAME)
 REFRESH = update(summaries).values(summary=bindparam("summary")).where(OF_GAME)
 
 
@@ -25,12 +30,7 @@ class Unreadable(Struct, frozen=True):
     status: str = "damaged"
 
 
-def refresh(database: Database, connection: Connection, number: int, summary: Summary) -> None:
-    """For a move within a game, which changes nothing that is indexed."""
-    connection.exec_driver_sql(database.sql(REFRESH), (json.encode(summary).decode(), number))
-
-
-def record(database: Database, connection: Connection, number: int, summary: Summary) -> None:
+def add(database: Database, connection: Connection, number: int, summary: Summary) -> None:
     row = {
         "game_number": number,
         "game": summary.game,
@@ -38,12 +38,26 @@ def record(database: Database, connection: Connection, number: int, summary: Sum
         "simulated": "simulated" in summary.labels,
         "summary": json.encode(summary).decode(),
     }
-    connection.execute(delete(summaries).where(OF_GAME), {"number": number})
-    connection.execute(insert(summaries), row)
+    connection.execute(ADD, row)
     if summary.rated:
         database.take_turn(connection, "ratings")
     if summary.status == "finished":
         results.record(connection, number, summary)
+
+
+def record(database: Database, connection: Connection, number: int, summary: Summary) -> None:
+    """In place of any that the game had."""
+    connection.execute(REMOVE, {"number": number})
+    add(database, connection, number, summary)
+
+
+def refresh(database: Database, connection: Connection, latest: Mapping[int, Summary]) -> None:
+    """After moves, by game number. While a game goes on, nothing that is indexed changes."""
+    playing, ended = map(tuple, partition(lambda number: latest[number].status != "playing", latest))
+    if playing:
+        rows = map(lambda number: (json.encode(latest[number]).decode(), number), playing)
+        connection.exec_driver_sql(database.sql(REFRESH), list(rows))
+    each(lambda number: record(database, connection, number, latest[number]), ended)
 
 
 def stored(connection: Connection, number: int) -> Summary | None:

@@ -1,5 +1,7 @@
 """Cards, bull heads, and where a card goes."""
 
+from bisect import bisect_left
+from functools import cache
 from typing import TypeAlias
 
 from gamestore.sequences import places, put
@@ -13,6 +15,7 @@ ROW_LENGTH = 5
 HAND_SIZE = 10
 
 
+@cache
 def heads(card: int) -> int:
     if card == 55:
         return 7
@@ -30,8 +33,9 @@ def total_heads(cards: Row) -> int:
 def row_for(board: Board, card: int) -> int | None:
     """The row whose rightmost card is the closest one below `card`, if any is below it."""
     ends = _ends(board)
-    closest = max(filter(card.__gt__, ends), default=None)
-    return None if closest is None else ends.index(closest) + 1
+    rising = sorted(ends)
+    below = bisect_left(rising, card)
+    return ends.index(rising[below - 1]) + 1 if below else None
 
 
 def lowest_row(board: Board) -> int:
