@@ -1,0 +1,14 @@
+// A board draws one game's views, and knows none of its rules. It has:
+//   draw(scene)                    the elements of { kind, game, view, seat, question, selected, step, ... }
+//   told(step)                     the step's narration, without what the drawing shows
+//   during(view, before, after)    a step's public view, with the viewer's own cards put back
+//   beats(step, view, previous)    how to animate the step: [{ ms, view, source, sink }]
+//   asking(scene), progress(view), answerName(ask, answer, legend), cardName(card, legend), cover(legend), unit, keys
+// Whatever it leaves out is taken from the plain board.
+import { match15 } from "./match15.js";
+import { plain } from "./plain.js";
+import { take5 } from "./take5.js";
+
+const DRAWN = { match15, take5 };
+
+export const boardOf = (kind) => ({ ...plain, ...(Object.hasOwn(DRAWN, kind.name) && { ...DRAWN[kind.name], isText: false }) });

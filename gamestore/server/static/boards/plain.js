@@ -1,0 +1,26 @@
+// Any game can be played and replayed in the words that a terminal gets.
+import { h } from "../common/dom.js";
+import { cardBack, moveButton } from "./parts.js";
+
+const draw = (scene) =>
+  h("div.plain", {},
+    h("pre", { tabindex: 0, "aria-label": "The position" }, (scene.drawing ?? []).join("\n")),
+    scene.question && [
+      h("pre", { tabindex: 0, "aria-label": "The question" }, scene.question.prompt.join("\n").trim()),
+      h("p.buttons", {}, scene.question.moves.map((move) => moveButton("button.gold", scene, move, null, move))),
+    ]);
+
+export const plain = {
+  isText: true,
+  draw,
+  told: (step) => (step.lines ?? []).filter(Boolean),
+  during: (view) => view,
+  beats: () => [{ ms: 0 }],
+  asking: () => "Your move",
+  progress: () => "",
+  answerName: (ask, answer) => answer,
+  cardName: (card) => h("span.chip", {}, card),
+  cover: () => [cardBack({}), cardBack({})],
+  unit: "point",
+  keys: [["← →", "Go from move to move"], ["Enter", "Make the move"]],
+};

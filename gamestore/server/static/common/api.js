@@ -1,0 +1,26 @@
+export const API = "/api/v1";
+
+export class Refusal extends Error {
+  constructor({ error, reason }) {
+    super(error);
+    this.reason = reason;
+  }
+}
+
+const UNREACHABLE = { error: "The server cannot be reached; try again in a moment.", reason: "unavailable" };
+
+async function request(method, path, token, body) {
+  const headers = { ...(token && { authorization: `Bearer ${token}` }), ...(body && { "content-type": "application/json" }) };
+  const reply = await fetch(API + path, { method, headers, body: body && JSON.stringify(body) }).catch(() => null);
+  const content = await reply?.json().catch(() => null);
+  if (reply?.ok && content) return content;
+  throw new Refusal(content?.error ? content : UNREACHABLE);
+}
+
+export const get = (path, token) => request("GET", path, token);
+export const post = (path, token, body) => request("POST", path, token, body);
+
+export const tableAddress = (id, token) => `/g/${id}${token ? `#${token}` : ""}`;
+export const replayAddress = (id, token) => `/g/${id}/replay${token ? `#${token}` : ""}`;
+export const exportAddress = (id, format) => `${API}/games/${id}/export?format=${format}`;
+export const tokenOf = (link) => new URL(link).hash.slice(1);

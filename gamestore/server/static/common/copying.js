@@ -1,0 +1,33 @@
+import { h } from "./dom.js";
+
+const CONFIRMATION_MS = 1600;
+
+/** Plain HTTP on a home network is not a secure context, and has no clipboard API. */
+function copiedBySelection(text, button) {
+  const field = h("input.unseen", { value: text, readonly: true });
+  button.after(field);
+  field.select();
+  const copied = document.execCommand("copy");
+  field.remove();
+  button.focus();
+  return copied;
+}
+
+async function copy(text, button) {
+  try {
+    await navigator.clipboard.writeText(text);
+    return true;
+  } catch {
+    return copiedBySelection(text, button);
+  }
+}
+
+/** `text` is a function, since what is copied may change. */
+export function copyButton(label, text, description) {
+  async function onclick({ currentTarget: button }) {
+    if (!(await copy(text(), button))) return prompt("Copy this:", text());
+    button.textContent = "Copied";
+    setTimeout(() => (button.textContent = label), CONFIRMATION_MS);
+  }
+  return h("button", { type: "button", onclick, title: description, "aria-live": "polite" }, label);
+}

@@ -1,0 +1,16 @@
+// How a game's cards were dealt, and whether its players can trust that.
+import { icon } from "./art.js";
+import { h } from "./dom.js";
+
+const WARNINGS = {
+  stacked: () => "This game is stacked: its first deal was chosen, not shuffled.",
+  seeded: () => "This game is seeded: whoever knows the seed knows the deals.",
+  forked: ({ parent }) => `This game is forked from ${parent.id} after turn ${parent.turn}.`,
+};
+
+export const warnings = (game) =>
+  game.labels
+    .filter((label) => Object.hasOwn(WARNINGS, label))
+    .map((label) => h("p.notice", { role: "note" }, icon("warning"), WARNINGS[label](game)));
+
+export const fact = (name, value) => value && [h("dt", {}, name), h("dd", {}, h("code", {}, value))];

@@ -1,0 +1,56 @@
+// Steps arrive all at once, and are shown one after another.
+import { isStill } from "./motion.js";
+
+// However much is waiting, it is shown within this time.
+const LONGEST_WAIT_MS = 4500;
+
+/** The frames of some steps, between two of the viewer's own views. A frame without a view is only told. */
+export function framesOf(board, steps, before, after) {
+  let previous = before;
+  return steps.flatMap((step) => {
+    const lines = board.told(step);
+    if (!step.view) return [{ step, lines, ms: 0 }];
+    const view = board.during(step.view, before, after);
+    const beats = board.beats(step, view, previous);
+    previous = view;
+    return beats.map((beat, index) => ({ step, view, caption: lines[0], lines: index ? [] : lines, ...beat }));
+  });
+}
+
+export function playback({ draw, tell = () => {} }) {
+  let queue = [];
+  let timer = null;
+  let pace = 1;
+
+  function stop() {
+    clearTimeout(timer);
+    timer = null;
+    return queue.splice(0);
+  }
+
+  function skip() {
+    const frames = stop();
+    const last = frames.findLast((frame) => frame.view);
+    tell(frames);
+    if (last) draw({ ...last, ms: 0, isSudden: true });
+  }
+
+  function next() {
+    timer = null;
+    if (isStill() || !queue.length) return skip();
+    const frame = queue.shift();
+    const ms = frame.ms * pace;
+    tell([frame]);
+    if (frame.view) draw({ ...frame, ms });
+    if (queue.length) timer = setTimeout(next, ms);
+  }
+
+  function add(frames, { atOnce } = {}) {
+    queue = queue.concat(frames);
+    pace = Math.min(1, LONGEST_WAIT_MS / queue.reduce((sum, frame) => sum + frame.ms, 1));
+    if (atOnce) skip();
+    else if (timer === null) next();
+  }
+
+  return { add, skip, stop };
+}

@@ -1,0 +1,39 @@
+// What every screen has: the masthead, panels, and a way to fail.
+import { icon, sprites } from "./art.js";
+import { fill, h } from "./dom.js";
+import { isBot, optionsOf, withoutBot } from "./words.js";
+
+export function showScreen({ title, heading, actions, home = "/" }, main) {
+  document.title = title ? `${title} · gamestore` : "gamestore";
+  const brand = [icon("bull"), h("span", {}, "gamestore")];
+  fill(document.body,
+    sprites(),
+    h("header.masthead", {},
+      home ? h("a.brand", { href: home, "aria-label": "gamestore lobby" }, brand) : h("span.brand", {}, brand),
+      heading,
+      h("nav", {}, actions)),
+    main);
+}
+
+export const gameHeading = (kind, game) =>
+  h("div.heading", {},
+    h("h1", {}, h("bdi", {}, game.name)),
+    h("p", {}, [kind.title, ...optionsOf(game)].join(" · ")));
+
+export const panel = (title, ...content) => h("section.panel", { "aria-label": title }, h("h2", {}, title), content);
+
+export const player = (name) =>
+  h("span.player", { title: name }, isBot(name) && [icon("bot"), h("span.unseen", {}, "bot ")], h("bdi", {}, withoutBot(name)));
+
+export const seatMark = (seat) => h("span.seat-mark", { "data-seat": seat, "aria-hidden": true }, seat);
+
+export function showFailure(error) {
+  showScreen({ title: "Cannot open" },
+    h("main.failure", {},
+      icon("bull"),
+      h("h1", {}, "This cannot be opened"),
+      h("p", { role: "alert" }, error.message),
+      h("p.buttons", {},
+        h("button.primary", { onclick: () => location.reload() }, "Try again"),
+        h("a.button", { href: "/" }, "Go to the lobby"))));
+}

@@ -1,0 +1,26 @@
+// Small pieces of English.
+
+const BOT = "bot:";
+const LIST = new Intl.ListFormat("en-GB");
+
+export const listed = (items) => LIST.format(items);
+export const counted = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
+export const capitalised = (text) => text.charAt(0).toUpperCase() + text.slice(1);
+export const isBot = (name) => name.startsWith(BOT);
+export const withoutBot = (name) => (isBot(name) ? name.slice(BOT.length) : name);
+export const namesOf = (seats, names) => listed(seats.map((seat) => names[seat - 1]));
+
+export function outcome({ status, winners, names }) {
+  if (status === "abandoned") return "The game was abandoned";
+  return `${namesOf(winners, names)} ${winners.length === 1 ? "wins" : "win"}!`;
+}
+
+export const optionsOf = (game) =>
+  Object.entries(game.options)
+    .filter(([, value]) => value !== false)
+    .map(([name, value]) => (value === true ? name : `${name}: ${value}`));
+
+export function clock(seconds) {
+  if (seconds >= 3600) return `${Math.floor(seconds / 3600)} h ${Math.floor((seconds % 3600) / 60)} min`;
+  return `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
+}

@@ -1,0 +1,15 @@
+// The served page: picks a screen by its address.
+import { showFailure } from "./common/shell.js";
+
+const [, id, isReplay] = location.pathname.match(/^\/g\/([^/]+)(\/replay)?/) ?? [];
+const token = location.hash.slice(1) || null;
+
+async function open() {
+  if (!id) return (await import("./lobby/lobby.js")).openLobby();
+  if (isReplay) return (await import("./replay/served.js")).openReplay(id, token);
+  return (await import("./table/table.js")).openTable(id, token);
+}
+
+// Two seats' links differ only in the fragment, and a browser does not load a page again for that.
+addEventListener("hashchange", () => location.reload());
+open().catch(showFailure);

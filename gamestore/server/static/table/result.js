@@ -1,0 +1,23 @@
+import { exportAddress, replayAddress } from "../common/api.js";
+import { icon } from "../common/art.js";
+import { h } from "../common/dom.js";
+import { player, seatMark } from "../common/shell.js";
+import { counted, outcome } from "../common/words.js";
+
+export function result(board, { game, seat: own }) {
+  const order = game.best === "most" ? -1 : 1;
+  const ranking = game.scores.map((points, index) => ({ points, seat: index + 1 })).sort((a, b) => order * (a.points - b.points));
+  const standing = ({ points, seat }) =>
+    h("li", { "data-winner": game.winners.includes(seat) },
+      seatMark(seat), player(game.names[seat - 1]), game.winners.includes(seat) && icon("crown"), h("b", {}, counted(points, board.unit)));
+  const isOwnWin = game.winners.length === 1 && game.winners[0] === own;
+  return h("section.panel.result", { "aria-label": "Result" },
+    h("div", {},
+      h("h2", {}, isOwnWin ? "You win!" : outcome(game)),
+      h("p.muted", {}, game.status === "finished" ? `The ${game.best} points win.` : "It has no result."),
+      h("p.buttons", {},
+        h("a.button.primary", { href: replayAddress(game.id) }, "Replay and review"),
+        h("a.button", { href: exportAddress(game.id, "scores"), download: "" }, "Score file"),
+        h("a.button", { href: "/" }, "New game"))),
+    h("ol", {}, ranking.map(standing)));
+}
