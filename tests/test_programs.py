@@ -50,7 +50,7 @@ def test_the_database_holds_its_name_and_never_its_command(console):
 
 def test_a_simulation_starts_one_process_a_seat_and_keeps_it(console):
     seats = "bot:mine,bot:mine,bot:greedy,bot:random"
-    result = console.json("simulate", "match15", "--seats", seats, "--games", 4, *bot(console, FIRST_MOVE))
+    result = console.json("simulate", "match15", "--seats", seats, "--games", 4, "--seed", 1, *bot(console, FIRST_MOVE))
     requests = asked(console)
     assert result["games"] == 4 and len({request["pid"] for request in requests}) == 2
     assert {request["seat"] for request in requests} == {1, 2, 3, 4}
