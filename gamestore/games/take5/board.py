@@ -1,7 +1,7 @@
 """Cards, bull heads, and where a card goes."""
 
 from bisect import bisect_left
-from functools import cache
+from functools import cache, lru_cache
 from typing import TypeAlias
 
 from gamestore.sequences import places, put
@@ -26,6 +26,7 @@ def heads(card: int) -> int:
     return 2 if card % 5 == 0 else 1
 
 
+@lru_cache(maxsize=4096)
 def total_heads(cards: Row) -> int:
     return sum(map(heads, cards))
 

@@ -5,7 +5,7 @@ from itertools import repeat
 from more_itertools import sliced
 
 from gamestore.game import Event, Move, Outcome, Points, Shuffle, TurnEnded
-from gamestore.games.take5.board import HAND_SIZE, ROWS, cards_taken, lowest_row, row_for, total_heads
+from gamestore.games.take5.board import HAND_SIZE, ROWS, Board, cards_taken, lowest_row, row_for, total_heads
 from gamestore.games.take5.events import (
     CardChosen,
     CardPlaced,
@@ -14,6 +14,7 @@ from gamestore.games.take5.events import (
     RowChosen,
     Take5Event,
 )
+from gamestore.games.take5.setup import Settings
 from gamestore.games.take5.state import State
 from gamestore.sequences import places
 
@@ -22,7 +23,7 @@ def moves(state: State, seat: int) -> tuple[Move, ...]:
     if state.unplaced is None:
         has_chosen = state.choices[seat - 1] is not None
         return () if has_chosen else tuple(map(CardChosen, repeat(seat), state.hands[seat - 1]))
-    if state.unplaced and _owner(state, state.unplaced[0]) == seat and not row_due(state, state.unplaced[0]):
+    if state.unplaced and _owner(state, state.unplaced[0]) == seat and not _row_due(state, state.unplaced[0]):
         return tuple(map(RowChosen, repeat(seat), places(state.rows)))
     return ()
 
@@ -33,7 +34,7 @@ def follow(state: State) -> tuple[Event, ...]:
     if not state.unplaced:
         return (TurnEnded(state.turn + 1),)
     card = state.unplaced[0]
-    row = row_due(state, card)
+    row = _row_due(state, card)
     if row is None:
         return ()
     taken = cards_taken(state.rows, row, card)
@@ -60,10 +61,14 @@ def points(event: Take5Event) -> Points | None:
     return None
 
 
-def row_due(state: State, card: int) -> int | None:
+def row_for_low_card(settings: Settings, board: Board) -> int | None:
+    """None when the player chooses."""
+    return lowest_row(board) if settings.rules == "simple" else None
+
+
+def _row_due(state: State, card: int) -> int | None:
     """The row that a card goes to, or None while that is its player's choice."""
-    row = row_for(state.rows, card) or state.chosen_row
-    return lowest_row(state.rows) if row is None and state.settings.rules == "simple" else row
+    return row_for(state.rows, card) or state.chosen_row or row_for_low_card(state.settings, state.rows)
 
 
 def _owner(state: State, revealed_card: int) -> int:

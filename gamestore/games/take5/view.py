@@ -1,7 +1,7 @@
 """What a viewer may know of a Take5 position and its events."""
 
 from collections.abc import Mapping
-from functools import partial
+from functools import lru_cache, partial
 from itertools import chain
 from typing import Any, Literal
 
@@ -11,12 +11,12 @@ from msgspec.structs import asdict
 from gamestore.game import Viewer
 from gamestore.games.take5.board import Board, cards_taken, cheapest_row, row_for, total_heads
 from gamestore.games.take5.events import CardChosen, CardsDealt, Take5Event
-from gamestore.games.take5.rules import row_due
-from gamestore.games.take5.setup import highest_card
+from gamestore.games.take5.rules import row_for_low_card
+from gamestore.games.take5.setup import Settings, highest_card
 from gamestore.games.take5.state import Reveal, State
 
 
-class Prospect(Struct, frozen=True):
+class Prospect(Struct, frozen=True, gc=False):
     """Where a card would go on the present board, and what that would cost."""
 
     card: int
@@ -65,7 +65,7 @@ def view(state: State, viewer: Viewer) -> View:
         seat=seat,
         hand=hand,
         choice=state.choices[seat - 1] if seat else None,
-        prospects=None if hand is None else tuple(map(partial(_prospect, state), hand)),
+        prospects=None if hand is None else _prospects(state.settings, state.rows, hand),
         hands=state.hands if viewer.everything else None,
         choices=state.choices if viewer.everything else None,
     )
@@ -86,8 +86,13 @@ def _seen(state: State) -> tuple[int, ...]:
     return tuple(sorted(chain(*starting_rows, *revealed)))
 
 
-def _prospect(state: State, card: int) -> Prospect:
-    fitting_row = row_for(state.rows, card)
-    row = fitting_row or row_due(state, card)
-    taken = cards_taken(state.rows, row or cheapest_row(state.rows), card)
+@lru_cache(maxsize=4096)  # a server sends a seat the same ones after each of the others' choices
+def _prospects(settings: Settings, board: Board, hand: tuple[int, ...]) -> tuple[Prospect, ...]:
+    return tuple(map(partial(_prospect, settings, board), hand))
+
+
+def _prospect(settings: Settings, board: Board, card: int) -> Prospect:
+    fitting_row = row_for(board, card)
+    row = fitting_row or row_for_low_card(settings, board)
+    taken = cards_taken(board, row or cheapest_row(board), card)
     return Prospect(card, row, total_heads(taken), too_low=fitting_row is None)

@@ -1,6 +1,7 @@
 """Take5 in words."""
 
 import re
+from functools import cache
 from itertools import repeat
 from typing import assert_never
 
@@ -77,6 +78,7 @@ def paint(line: str) -> str:
     return PAINTED.sub(lambda found: f"\033[{PAINTS[found[1] or found[2]]}m{found[0]}\033[0m", line)
 
 
+@cache
 def _card(card: int) -> str:
     return f"{card}({heads(card)})"
 
@@ -111,6 +113,7 @@ def _placement(placed: CardPlaced, name: str) -> str:
     return f"{name} takes row {placed.row}, as {placed.card} is {cause}. {loss}"
 
 
+@cache
 def _prospect(prospect: Prospect) -> str:
     target = "too low" if prospect.too_low else f"row {prospect.row}"
     at_least = "+" if prospect.row is None else ""
