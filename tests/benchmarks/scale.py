@@ -1,0 +1,151 @@
+"""Start-up, and the same commands on a small store and a large one.
+
+python -m tests.benchmarks.scale FOLDER
+
+The stores are built in FOLDER on the first run, and kept: the large one takes some minutes and 1.5 GB.
+"""
+
+import argparse
+import os
+import random
+import sqlite3
+import subprocess
+import sys
+import time
+from collections import defaultdict
+from contextlib import closing
+from pathlib import Path
+from statistics import median
+
+from gamestore.history.decisions import Answer
+from gamestore.history.opening import Plan
+from gamestore.history.referee import moves, waiting_for
+from gamestore.history.table import draft, first_draft
+from gamestore.host import Host, fresh_opening, now
+from gamestore.parallel import in_parallel
+from tests.support import COMMAND, play_on, random_move
+
+PLAYERS = [f"player {number}" for number in range(200)]
+KINDS = [("take5", {"rules": "official"}), ("take5", {"rules": "official"}), ("take5", {}), ("match15", {})]
+FOUR = ("ann", "bo", "cy", "di")
+PEAK_MEMORY = (
+    "import resource, subprocess, sys; subprocess.run(sys.argv[1:], check=True, stdout=subprocess.DEVNULL);"
+    "print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss // (2**20 if sys.platform == 'darwin' else 2**10))"
+)
+
+
+def add_games(job):
+    """Rated games of random moves, through the real rules and the real writer."""
+    path, seed = job
+    rng = random.Random(seed)
+    with closing(Host(path)) as host:
+        for number in range(100):
+            game, options = rng.choice(KINDS)
+            plan = Plan(game=game, name=f"{seed}-{number}", seats=tuple(rng.sample(PLAYERS, 4)), options=options)
+            whole = first_draft(fresh_opening(plan), (), now())
+            while not (table := whole.change.after).ended:
+                chosen = [rng.choice(moves(table.position, seat)) for seat in waiting_for(table.position)]
+                whole = whole.then(draft(table, tuple(chosen), now()))
+            host.add([whole])
+
+
+def events_in(path):
+    with closing(sqlite3.connect(path)) as db:
+        return db.execute("SELECT coalesce(sum(json_extract(summary, '$.events')), 0) FROM summaries").fetchone()[0]
+
+
+def build(path, events):
+    Host(path).close()
+    while (missing := events - events_in(path)) > 0:
+        jobs = [(path, os.urandom(6).hex()) for _ in range(missing // 30_000 + 1)]
+        list(in_parallel(add_games, jobs))
+
+
+def seconds(*words, db=None):
+    env = {**os.environ, "GAMESTORE_DB": db or ""}
+    started = time.perf_counter()
+    subprocess.run(words, env=env, check=True, stdin=subprocess.DEVNULL, capture_output=True)
+    return time.perf_counter() - started
+
+
+def commands(path):
+    """Each on a new game, 25 turns in."""
+    with closing(Host(path)) as host:
+        plan = Plan(game="take5", seats=FOUR, options={"deals": 5}, seed=1)
+        table = play_on(host, host.create(plan).after, turns=25)
+    game, card = table.entry.id, moves(table.position, 1)[0].answer
+    return {
+        "move": ("move", game, "--seat", "1", card),
+        "resume": ("resume",),
+        "show": ("show", game),
+        "replay": ("replay", game),
+        "list": ("list",),
+        "stats": ("stats",),
+    }
+
+
+def compare_commands(stores, rounds):
+    times = defaultdict(list)
+    for number in range(rounds):
+        for module in ("click", "sqlalchemy"):
+            times[module].append(seconds(sys.executable, "-c", f"import {module}"))
+        times["--help"].append(seconds(COMMAND, "--help"))
+        for size, path in list(stores.items())[:: 1 if number % 2 else -1]:
+            for name, words in commands(path).items():
+                times[name, size].append(seconds(COMMAND, *words, db=path))
+    typical = {key: median(values) for key, values in times.items()}
+    print(f"import click {typical['click']:.3f} s; --help is {typical['--help'] / typical['click']:.2f} times that")
+    print(f"import sqlalchemy {typical['sqlalchemy']:.3f} s; below, seconds (and times that) for each store")
+    for name in ("move", "resume", "show", "replay", "list", "stats"):
+        row = (f"{typical[name, size]:>10.3f} ({typical[name, size] / typical['sqlalchemy']:.2f})" for size in stores)
+        print(f"{name:<8}", *row)
+
+
+def audit_everything(path):
+    started = time.perf_counter()
+    words = [sys.executable, "-c", PEAK_MEMORY, COMMAND, "--db", path, "audit"]
+    megabytes = subprocess.run(words, check=True, capture_output=True, text=True).stdout.strip()
+    took, events = time.perf_counter() - started, events_in(path)
+    size = Path(path).stat().st_size / events
+    print(f"audit of {events:,} events: {took:.1f} s, largest process {megabytes} MB; {size:.0f} bytes an event")
+
+
+def long_game(folder):
+    """Moves at the two ends of a 1,000-deal game, taken in turns so that both meet the same disk."""
+    rng, plan = random.Random(1), Plan(game="take5", seats=FOUR, options={"deals": 1000}, seed=1)
+    path = folder / f"long-{os.getpid()}.db"
+    with closing(Host(str(path))) as host:
+        late = host.create(plan).after
+        while late.position.outcome.turns < 9_850:
+            chosen = tuple(moves(late.position, seat)[0] for seat in waiting_for(late.position))
+            late = host.act(late, lambda _, chosen=chosen: chosen).after
+        tables, times = {"early": host.create(plan).after, "late": late}, defaultdict(list)
+        for _ in range(400):
+            for name, table in tables.items():
+                move, started = random_move(table.position, rng), time.perf_counter()
+                tables[name] = host.act(host.catch_up(table).after, Answer(move.seat, move.answer)).after
+                times[name].append(time.perf_counter() - started)
+    path.unlink()
+    early, after = median(times["early"]), median(times["late"])
+    print(f"a move in play: {early * 1000:.2f} ms early, {after * 1000:.2f} ms after {late.last.seq:,} events")
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folder", type=Path)
+    parser.add_argument("--events", type=int, nargs="+", default=[1_000_000, 10_000_000])
+    parser.add_argument("--rounds", type=int, default=11)
+    parser.add_argument("--build-only", action="store_true")
+    options = parser.parse_args()
+    stores = {size: str(options.folder.absolute() / f"{size}.db") for size in options.events}
+    for size, path in stores.items():
+        build(path, size)
+    if not options.build_only:
+        compare_commands(stores, options.rounds)
+        long_game(options.folder)
+        for path in stores.values():
+            audit_everything(path)
+
+
+if __name__ == "__main__":
+    main()
