@@ -2,6 +2,7 @@
 
 from sqlalchemy import (
     Boolean,
+    CheckConstraint,
     Column,
     Dialect,
     Double,
@@ -13,10 +14,12 @@ from sqlalchemy import (
     Table,
     Text,
     TypeDecorator,
+    event,
     text,
 )
 
 from gamestore.errors import StoreError
+from gamestore.sequences import each
 
 REVISION = "gamestore_0001"  # Alembic's head. Comparing with this saves loading Alembic at every start.
 
@@ -112,14 +115,16 @@ results = Table(
     Column("win", Double, nullable=False),
     Column("mu", _CachedRating),
     Column("sigma", _CachedRating),
-    Index("ratings_in_order", "ended_at", "game_number", sqlite_where=RATED, postgresql_where=RATED),
-    Index(
-        "ratings_by_player",
-        *("player", "game", "variant", "ended_at", "game_number"),
-        sqlite_where=RATED,
-        postgresql_where=RATED,
-    ),
+    CheckConstraint("(mu IS NULL) = (sigma IS NULL)", name="whole_rating"),
+    Index("ratings_in_order", "ended_at", "game_number", sqlite_where=RATED),
+    Index("ratings_by_player", "player", "game", "variant", "ended_at", "game_number", sqlite_where=RATED),
     sqlite_with_rowid=False,
 )
 
 CACHES = (summaries, results)
+
+
+@event.listens_for(results, "before_create")
+def _index_only_ratings(*_args: object, **_kwargs: object) -> None:
+    """`postgresql_where` above would load that dialect, and add a tenth to every command's start."""
+    each(lambda index: index.dialect_kwargs.update(postgresql_where=RATED), results.indexes)

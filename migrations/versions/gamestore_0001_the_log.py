@@ -75,6 +75,7 @@ def _create_caches() -> None:
         sa.Column("win", sa.Double, nullable=False),
         sa.Column("mu", sa.Double),
         sa.Column("sigma", sa.Double),
+        sa.CheckConstraint("(mu IS NULL) = (sigma IS NULL)", name="whole_rating"),
         sqlite_with_rowid=False,
     )
     _index_ratings("ratings_in_order", "ended_at", "game_number")

@@ -112,3 +112,24 @@ def test_the_frozen_database_still_audits_lists_and_gives_the_frozen_logs(tmp_pa
         assert run(db, "export", game, "--format", "log").stdout_bytes == (FIXTURES / f"{game}.jsonl").read_bytes()
     run(db, "new", "take5")
     assert len(verdicts(db, status=0)) == 3
+
+
+def test_reindex_makes_the_indexes_that_the_migration_made(any_host):
+    def indexes():
+        on_sqlite = "SELECT sql FROM sqlite_master WHERE type = 'index' AND sql IS NOT NULL"
+        on_postgresql = "SELECT indexdef FROM pg_indexes WHERE schemaname = 'public'"
+        with any_host.database.connection() as connection:
+            return set(
+                connection.exec_driver_sql(on_sqlite if any_host.database.is_sqlite else on_postgresql).scalars()
+            )
+
+    migrated = indexes()
+    any_host.reindex()
+    assert indexes() == migrated
+    assert sum("mu IS NOT NULL" in index for index in migrated) == 2
+
+
+def test_a_rating_cannot_lose_half_of_itself(any_host):
+    play_on(any_host, any_host.create(Plan(game="match15")).after)
+    with any_host.database.engine.connect() as connection, pytest.raises(IntegrityError):
+        connection.exec_driver_sql("UPDATE results SET sigma = NULL")
