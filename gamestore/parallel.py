@@ -4,11 +4,13 @@ import os
 import signal
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
-from multiprocessing import get_context, parent_process
+from multiprocessing import active_children, get_context, parent_process
+from multiprocessing.process import BaseProcess
 from threading import Thread
 from typing import TypeVar
 
 from gamestore.errors import GamestoreError
+from gamestore.sequences import each
 
 Job = TypeVar("Job")
 Done = TypeVar("Done")
@@ -24,18 +26,17 @@ def in_parallel(work: Callable[[Job], Done], jobs: Sequence[Job], workers: int |
     if workers < 2:
         yield from map(work, jobs)
         return
-    pool = worker_pool(workers)
+    # Spawned, since a forked worker would share the parent's database connections.
+    pool = ProcessPoolExecutor(workers, get_context("spawn"), initializer=_start_worker)
     try:
         yield from pool.map(work, jobs)
     except BrokenExecutor as error:
         raise GamestoreError("A worker process was killed, perhaps for lack of memory; try again.") from error
+    except BaseException:
+        each(BaseProcess.terminate, active_children())  # or Ctrl-C would wait for the jobs under way
+        raise
     finally:
         pool.shutdown(cancel_futures=True)
-
-
-def worker_pool(workers: int) -> ProcessPoolExecutor:
-    # Spawned, since a forked worker would share the parent's database connections.
-    return ProcessPoolExecutor(workers, get_context("spawn"), initializer=_start_worker)
 
 
 def _start_worker() -> None:

@@ -23,9 +23,7 @@ def play(game, setup, bots, seed):
     deck = tuple(sorted(game.cards(setup), key=lambda card: hashed(seed, card)))
     state = game.initial(setup)
     while not game.outcome(state).over:
-        for event in (
-            game.follow(state) or game.deal(state, lambda _deal: deck) or decide(game, state, bots, seed)
-        ):
+        for event in game.follow(state) or game.deal(state, lambda _deal: deck) or decide(game, state, bots, seed):
             state = game.evolve(state, event)
     return game.outcome(state).scores
 
