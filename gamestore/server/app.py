@@ -1,8 +1,8 @@
 """The application, and running it."""
 
+import asyncio
 import gc
 import logging
-import socket
 import sys
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager, suppress
@@ -18,8 +18,9 @@ from starlette.responses import FileResponse, Response
 from starlette.routing import Mount, Route, WebSocketRoute
 from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp
+from starlette.websockets import WebSocketClose
 
-from gamestore.errors import GamestoreError, InputError, NotFoundError, ServerError
+from gamestore.errors import GamestoreError, InputError, NotFoundError
 from gamestore.host import Host
 from gamestore.server import looking_api, openapi, playing_api
 from gamestore.server.guard import Guard, refusal
@@ -29,8 +30,8 @@ from gamestore.server.messages import API
 from gamestore.server.operations import UNCACHED, Server, route
 from gamestore.server.rooms import Rooms
 from gamestore.server.settings import Settings
+from gamestore.server.transport import BoundedHttp, bound, is_our_concern
 from gamestore.store import catalogue
-from gamestore.text import printable
 
 STATIC = Path(__file__).with_name("static")
 OPERATIONS = (*looking_api.OPERATIONS, *playing_api.OPERATIONS)
@@ -44,7 +45,8 @@ def application(host: Host, settings: Settings) -> ASGIApp:
     @asynccontextmanager
     async def lifespan(_app: Starlette) -> AsyncIterator[None]:
         server.rooms.start()
-        yield
+        with suppress(asyncio.CancelledError):  # a second Ctrl-C
+            yield
         await server.rooms.close()
 
     async def health(_request: Request) -> Response:
@@ -57,6 +59,7 @@ def application(host: Host, settings: Settings) -> ASGIApp:
     routes = [
         *map(partial(route, server), OPERATIONS),
         WebSocketRoute(API + "/games/{game}/live", partial(live, server)),
+        WebSocketRoute("/{elsewhere:path}", WebSocketClose()),
         Route(API + "/openapi.json", Response(described, media_type="application/json"), methods=["GET"]),
         Route("/health", health),
         *map(lambda path: Route(path, _page), ("/", "/g/{game}", "/g/{game}/replay")),
@@ -67,10 +70,10 @@ def application(host: Host, settings: Settings) -> ASGIApp:
     return Guard(app, settings, server.limits)
 
 
-def serve(host: Host, settings: Settings, listening: Callable[[int], None]) -> None:
-    """Run until stopped. `listening` is given the port."""
+def configured(app: ASGIApp, settings: Settings) -> uvicorn.Server:
     config = uvicorn.Config(
-        application(host, settings),
+        app,
+        http=BoundedHttp,
         ws="websockets-sansio",
         ws_max_size=LARGEST_MESSAGE,
         ws_per_message_deflate=False,
@@ -80,13 +83,20 @@ def serve(host: Host, settings: Settings, listening: Callable[[int], None]) -> N
         access_log=False,
         server_header=False,
     )
-    with _bound(settings) as listener:
+    logging.getLogger("uvicorn.error").addFilter(is_our_concern)
+    return uvicorn.Server(config)
+
+
+def serve(host: Host, settings: Settings, listening: Callable[[int], None]) -> None:
+    """Run until stopped. `listening` is given the port."""
+    server = configured(application(host, settings), settings)
+    with bound(settings) as listener:
         _allow_open_files(settings.max_connections + 2 * SPARE_CONNECTIONS)
         # The writer needs the interpreter back after each statement, and must not wait 5 ms each time.
         sys.setswitchinterval(0.0005)
         gc.freeze()
         listening(listener.getsockname()[1])
-        uvicorn.Server(config).run([listener])
+        server.run([listener])
 
 
 async def _page(_request: Request) -> Response:
@@ -99,16 +109,6 @@ async def _http_refusal(_request: Request, error: Exception) -> Response:
     response = refusal(kind(f"{error.detail}; {API}/openapi.json lists what this server takes."), error.status_code)
     response.headers.update(error.headers or {})
     return response
-
-
-def _bound(settings: Settings) -> socket.socket:
-    family = socket.AF_INET6 if ":" in settings.host else socket.AF_INET
-    try:
-        return socket.create_server((settings.host, settings.port), family=family, backlog=2048)
-    except (OSError, ValueError, TypeError) as error:
-        cause = str(getattr(error, "strerror", None) or error).partition(" (")[0]
-        place = f"{printable(settings.host)} port {settings.port}"
-        raise ServerError(f"The server cannot listen on {place} ({cause}); try another --host or --port.") from error
 
 
 def _allow_open_files(wanted: int) -> None:

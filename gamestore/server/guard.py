@@ -1,7 +1,9 @@
 """The checks that every request passes first, and the headers that every reply gets."""
 
+import asyncio
 import re
 import socket
+from contextlib import suppress
 from urllib.parse import urlsplit
 
 from msgspec import json
@@ -10,8 +12,8 @@ from starlette.responses import Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from starlette.websockets import WebSocketClose
 
-from gamestore.errors import DeniedError, GamestoreError
-from gamestore.server.limits import Limits
+from gamestore.errors import DeniedError, GamestoreError, InputError
+from gamestore.server.limits import LARGEST_BODY, Limits
 from gamestore.server.messages import REASONS
 from gamestore.server.refusals import refused
 from gamestore.server.settings import Settings, as_address, is_loopback
@@ -46,7 +48,8 @@ class Guard:
             await send(message)
 
         app = self._app if scope["type"] == "lifespan" else self._app_for(scope)
-        await app(scope, receive, send_with_headers if scope["type"] == "http" else send)
+        with suppress(asyncio.CancelledError):  # the server is stopping, and this request outlasted its grace
+            await app(scope, receive, send_with_headers if scope["type"] == "http" else send)
 
     def _app_for(self, scope: Scope) -> ASGIApp:
         headers = Headers(scope=scope)
@@ -58,6 +61,9 @@ class Guard:
                 self._limits.spend(address_of(scope))
         except GamestoreError as error:
             return refusal(error) if scope["type"] == "http" else WebSocketClose()
+        length = headers.get("content-length", "")
+        if scope["type"] == "http" and length.isdecimal() and float(length) > LARGEST_BODY:
+            return refusal(InputError(f"A request's body may have {LARGEST_BODY:,} bytes."), status=413)
         return self._app
 
     def _check_host(self, host: str) -> None:

@@ -8,13 +8,16 @@ from contextlib import contextmanager
 from gamestore.errors import LimitError
 from gamestore.server.settings import Settings, is_loopback
 
+LARGEST_HEAD = 64_000
 LARGEST_BODY = 64_000
 LARGEST_MESSAGE = 4_000
 BURST_SECONDS = 10
 MESSAGES_A_SECOND = 50  # on one WebSocket
 CONNECTIONS_AN_ADDRESS = 256
-PATIENCE_SECONDS = 10  # for a request's body, or a WebSocket's hello
+PATIENCE_SECONDS = 10  # for a request's headers, its body, or a WebSocket's hello
+UNREAD_SECONDS = 60  # for a client to take any of what it is sent
 MOST_UNSENT = 256  # messages queued for a slow client before it is dropped
+MOST_QUEUED = 32  # replays, or reviews, that wait for their thread
 MOST_ADDRESSES = 50_000
 
 

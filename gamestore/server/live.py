@@ -4,7 +4,6 @@ import asyncio
 from contextlib import suppress
 from itertools import dropwhile
 
-from more_itertools import first
 from msgspec import json
 from msgspec.structs import replace
 from starlette.websockets import WebSocket, WebSocketDisconnect
@@ -25,7 +24,7 @@ from gamestore.server.pushes import News, encode, news, state
 from gamestore.server.refusals import decoded, refused
 from gamestore.server.room import Room
 from gamestore.server.rooms import Rooms
-from gamestore.server.tasks import repeat
+from gamestore.server.tasks import repeat, together
 
 POLICY_VIOLATION = 1008
 MOST_STEPS_MISSED = 2_000
@@ -53,8 +52,9 @@ async def _serve(rooms: Rooms, socket: WebSocket) -> None:
         raise InputError("The first message must be a hello.")
     room = await rooms.find(socket.path_params["game"])
     role = await seats.role_of(rooms, room, hello.token)
-    await rooms.writer.submit(room, None)
-    await Connection(rooms, room, socket, role, hello).run()
+    table = await rooms.writer.submit(room, None)
+    # Admitted again, since a long wait for the database can outlast an idle room.
+    await Connection(rooms, rooms.admit(table), socket, role, hello).run()
 
 
 async def _receive(socket: WebSocket) -> FromClient:
@@ -75,21 +75,15 @@ class Connection:
         self._allowance = Allowance(MESSAGES_A_SECOND)
         # Only this connection's own task waits on its socket, so a slow client holds up nobody.
         self._unsent: asyncio.Queue[bytes] = asyncio.Queue()
-        self._dropped: asyncio.Future[None] = asyncio.get_running_loop().create_future()
+        self._dropped: asyncio.Future[GamestoreError] = asyncio.get_running_loop().create_future()
 
     async def run(self) -> None:
         # From this instant every change is queued, so the greeting and the pushes leave no gap.
         self._room.listeners.add(self)
-        talking = asyncio.create_task(self._talk(self._room.table))
-        listening = asyncio.create_task(repeat(self._listen))
         try:
-            watched = (talking, listening, self._dropped)
-            ended, _ = await asyncio.wait(watched, return_when=asyncio.FIRST_COMPLETED)
-            raise first(filter(None, map(lambda one: one.exception(), ended)))
+            await together(self._talk(self._room.table), repeat(self._listen), self._until_dropped())
         finally:
             self._room.listeners.discard(self)
-            talking.cancel()
-            listening.cancel()
 
     def tell(self, shared: News) -> None:
         self._queue(state(shared, self._role))
@@ -105,7 +99,10 @@ class Connection:
 
     def _drop(self, reason: GamestoreError) -> None:
         if not self._dropped.done():
-            self._dropped.set_exception(reason)
+            self._dropped.set_result(reason)
+
+    async def _until_dropped(self) -> None:
+        raise await self._dropped
 
     async def _talk(self, table: Table) -> None:
         greeting = await self._rooms.reading.run(self._greeting, self._rooms.host, table, self._room.seconds_left)

@@ -11,7 +11,7 @@ from starlette.routing import Route
 
 from gamestore.errors import GamestoreError, InputError
 from gamestore.server.guard import address_of, refusal
-from gamestore.server.limits import LARGEST_BODY, PATIENCE_SECONDS, Limits
+from gamestore.server.limits import PATIENCE_SECONDS, Limits
 from gamestore.server.messages import API
 from gamestore.server.refusals import decoded, unreadable
 from gamestore.server.rooms import Rooms
@@ -32,6 +32,7 @@ class Call(Struct, frozen=True):
     settings: Settings
     rooms: Rooms
     address: str  # where this client reaches the server, for links
+    client: str  # its own address, or the one that a trusted proxy reports
     game: str
     seat: str
     token: str | None
@@ -50,9 +51,6 @@ class Operation(Struct, frozen=True):
 
 def route(server: Server, operation: Operation) -> Route:
     async def endpoint(request: Request) -> Response:
-        length = request.headers.get("content-length", "0")
-        if length.isdecimal() and int(length) > LARGEST_BODY:
-            return refusal(InputError(f"A request's body may have {LARGEST_BODY:,} bytes."), status=413)
         try:
             server.limits.spend(address_of(request.scope), operation.cost)
             given = (await _given(request, operation.takes),) if operation.takes else ()
@@ -83,6 +81,7 @@ def _call(server: Server, request: Request) -> Call:
         settings=server.settings,
         rooms=server.rooms,
         address=server.settings.public_url or str(request.base_url).rstrip("/"),
+        client=address_of(request.scope),
         game=request.path_params.get("game", ""),
         seat=request.path_params.get("seat", ""),
         token=token.strip() if scheme.lower() == "bearer" else None,

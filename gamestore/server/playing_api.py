@@ -17,14 +17,13 @@ from gamestore.server.links import HOST, Link, digest, new_token
 from gamestore.server.messages import Accepted, Advice, Answering, Created, Hinting, Invite, NewGame
 from gamestore.server.operations import Call, Operation
 from gamestore.server.room import Room
+from gamestore.server.settings import is_loopback
 from gamestore.text import listed, quoted
 
 
 async def create_game(call: Call, wanted: NewGame) -> Created:
     """Create a game. The first deal waits until every person has joined and may have added a word."""
-    key = call.settings.key
-    if key is not None and not secrets.compare_digest(digest(call.token or ""), digest(key)):
-        raise DeniedError("This server needs its key for creating games; give it with --key.")
+    _check_key(call)
     plan = _plan(wanted)
     players = plan.seats or ()
     people = filter(lambda seat: not is_bot(players[seat - 1]), places(players))
@@ -65,6 +64,14 @@ async def reissue(call: Call) -> Invite:
     await rooms.writer.thread.run(rooms.host.set_tokens, entry, {seat: digest(token)})
     await rooms.expel_revoked((room,))
     return Invite(seat, str(Link(call.address, entry.id, token)))
+
+
+def _check_key(call: Call) -> None:
+    key = call.settings.key
+    if key is None and not is_loopback(call.client):  # through a proxy that the server was not told of
+        raise DeniedError("This server has no key, so only its own machine can create games; start it with --key.")
+    if key is not None and not secrets.compare_digest(digest(call.token or ""), digest(key)):
+        raise DeniedError("This server needs its key for creating games; give it with --key.")
 
 
 async def _hosted(call: Call) -> Room:

@@ -9,7 +9,7 @@ from typing import Protocol
 from msgspec import Struct
 
 from gamestore.bots import bots_to_move, still_open, think
-from gamestore.errors import StaleError, StoreError
+from gamestore.errors import GamestoreError, StaleError
 from gamestore.history.decisions import Decision, Timeout
 from gamestore.history.names import is_bot
 from gamestore.history.referee import moves, question_id, waiting_for
@@ -52,11 +52,16 @@ class Room:
 
     @property
     def is_busy(self) -> bool:
-        return bool(self.listeners or self._timers or self._bots)
+        return bool(self.listeners or self._timers or self._has_bots)
 
     @property
     def seconds_left(self) -> float | None:
         return round(max(min(self._deadlines.values()) - time.monotonic(), 0), 1) if self._deadlines else None
+
+    @property
+    def _has_bots(self) -> bool:
+        """Whether they are running. If their task failed, the next change starts another."""
+        return self._bots is not None and not self._bots.done()
 
     def changed(self, change: Change, is_ours: bool) -> None:
         self.table, self.used_at, self._bots_wait = change.after, time.monotonic(), not is_ours
@@ -67,7 +72,7 @@ class Room:
 
     def _keep_moving(self) -> None:
         created = self.table.position.created
-        if self._bots is None and any(map(is_bot, created.seats)) and bots_to_move(self.table.position, {}):
+        if not self._has_bots and any(map(is_bot, created.seats)) and bots_to_move(self.table.position, {}):
             self._bots = self._services.background.start(repeat(self._move_bots))
         if created.turn_seconds:
             self._set_timers(created.turn_seconds)
@@ -106,7 +111,7 @@ class Room:
         try:
             with suppress(StaleError):
                 await self._services.writer.submit(self, decide)
-        except StoreError:
+        except GamestoreError:
             await asyncio.sleep(RETRY_SECONDS)
             return True
         return False
@@ -115,8 +120,8 @@ class Room:
 def _timed_questions(table: Table) -> tuple[Timeout, ...]:
     """The clock starts when the first person sits down, so a game does not play itself before anyone comes."""
     position = table.position
-    waiting = waiting_for(position)
-    people = len(position.created.seats) - sum(map(is_bot, position.created.seats))
-    if position.words.count(None) == people > 0:
+    players = position.created.seats
+    if position.words.count(None) == len(players) - sum(map(is_bot, players)):
         return ()
+    waiting = filter(lambda seat: not is_bot(players[seat - 1]), waiting_for(position))
     return tuple(map(lambda seat: Timeout(seat, question_id(position, moves(position, seat)[0])), waiting))

@@ -14,9 +14,10 @@ from gamestore.errors import DamagedError, GamestoreError
 from gamestore.history.table import Entry, Table
 from gamestore.host import Host
 from gamestore.sequences import each
+from gamestore.server.limits import MOST_QUEUED
 from gamestore.server.refusals import logger
 from gamestore.server.room import Room, Services
-from gamestore.server.tasks import Background, Threads, repeat
+from gamestore.server.tasks import Background, RationedThreads, Threads, repeat
 from gamestore.server.writer import Writer
 from gamestore.store import catalogue, notifications, tokens
 
@@ -33,10 +34,11 @@ class Rooms:
     def __init__(self, host: Host) -> None:
         self.host = host
         self.reading = Threads("reader", 3)
-        self.studying = Threads("replay", 1)
-        self.reviewing = Threads("review", 1)
+        self.studying = RationedThreads("replay", 1, MOST_QUEUED)
+        self.reviewing = RationedThreads("review", 1, MOST_QUEUED)
         self.thinking = Threads("bots", 2)
         self.writer = Writer(host)
+        self._waking = Threads("waking", 1)  # a start with many unfinished games must not hold up requests
         self._background = Background()
         self._by_number: dict[int, Room] = {}
         self._numbers: dict[str, int] = {}
@@ -47,6 +49,7 @@ class Rooms:
     def start(self) -> None:
         self._background.start(self.writer.run())
         self._every(SWEEP_SECONDS, self._sweep)
+        self._every(SWEEP_SECONDS, self._wake_stalled)
         if self.host.database.is_sqlite:
             self._every(POLL_SECONDS, self._poll)
         else:
@@ -57,12 +60,13 @@ class Rooms:
         if self._listener:
             self._listener.close()
         await self._background.close()
-        each(Threads.close, (self.reading, self.studying, self.reviewing, self.thinking, self.writer.thread))
+        pools = (self.reading, self.studying, self.reviewing, self.thinking, self._waking, self.writer.thread)
+        each(Threads.close, pools)
 
     async def find(self, reference: str) -> Room:
         """By anything that the command line takes as GAME."""
         room = self._by_number.get(self._numbers.get(reference, 0))
-        room = room or await self._open(await self.reading.run(self.host.find, reference))
+        room = room or await self._open(await self.reading.run(self.host.find, reference), self.reading)
         room.used_at = time.monotonic()
         return room
 
@@ -87,15 +91,15 @@ class Rooms:
         valid = {None, *chain(*await self._in_parts(tokens.current, map(_number, occupied)))}
         each(lambda listener: listener.revoke(), filter(lambda listener: listener.digest not in valid, listeners))
 
-    async def _open(self, entry: Entry) -> Room:
-        return self._by_number.get(entry.number) or self.admit((await self.reading.run(self.host.load, entry)).table)
+    async def _open(self, entry: Entry, threads: Threads) -> Room:
+        return self._by_number.get(entry.number) or self.admit((await threads.run(self.host.load, entry)).table)
 
     def _every(self, seconds: float, chore: Callable[[], Awaitable[None]]) -> None:
         async def once() -> bool:
             try:
                 await chore()
-            except GamestoreError as error:
-                logger.warning("%s", error)
+            except Exception as error:  # no failure may end a chore for good
+                logger.warning("%s", error, exc_info=not isinstance(error, GamestoreError))
                 await asyncio.sleep(SWEEP_SECONDS)
             await asyncio.sleep(seconds)
             return True
@@ -122,7 +126,6 @@ class Rooms:
         each(self._evict, filter(lambda room: not room.is_busy and room.used_at < idle_since, rooms))
         await self._poll()
         await self.expel_revoked(rooms)
-        await self._wake_stalled()
 
     async def _wake_stalled(self) -> None:
         """Look at each served game that has stood still: its bots or timer may have died with their server."""
@@ -140,8 +143,9 @@ class Rooms:
 
     async def _wake(self, entry: Entry, length: int) -> None:
         with suppress(DamagedError):
-            await self._open(entry)
-        self._grown(entry.number, length)
+            room = await self._open(entry, self._waking)
+            if length > room.table.last.seq:
+                await self.writer.submit(room, None)
         self._dormant[entry.number] = length
 
     def _evict(self, room: Room) -> None:

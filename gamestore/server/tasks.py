@@ -6,6 +6,7 @@ from collections.abc import Awaitable, Callable, Coroutine
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any, TypeVar, TypeVarTuple
 
+from gamestore.errors import LimitError
 from gamestore.sequences import each
 
 T = TypeVar("T")
@@ -24,6 +25,15 @@ async def repeat(step: Callable[[], Awaitable[bool]]) -> None:
     try:
         async with asyncio.TaskGroup() as group:
             group.create_task(once())
+    except ExceptionGroup as failures:
+        raise failures.exceptions[0] from None
+
+
+async def together(*works: Coroutine[Any, Any, None]) -> None:
+    """Run these side by side. The first failure ends them all, and is raised."""
+    try:
+        async with asyncio.TaskGroup() as group:
+            each(group.create_task, works)
     except ExceptionGroup as failures:
         raise failures.exceptions[0] from None
 
@@ -60,4 +70,21 @@ class Threads:
         return asyncio.get_running_loop().run_in_executor(self._pool, work, *arguments)
 
     def close(self) -> None:
-        self._pool.shutdown(cancel_futures=True)
+        self._pool.shutdown(wait=False, cancel_futures=True)
+
+
+class RationedThreads(Threads):
+    """For slow work that anyone may ask for. It is refused rather than queued without end."""
+
+    def __init__(self, name: str, count: int, most_queued: int) -> None:
+        super().__init__(name, count)
+        self._most_queued = most_queued
+        self._queued: set[asyncio.Future[Any]] = set()
+
+    def run(self, work: Callable[[*Arguments], T], *arguments: *Arguments) -> asyncio.Future[T]:
+        if len(self._queued) >= self._most_queued:
+            raise LimitError("The server is busy with other replays and reviews; try again in a moment.")
+        done = super().run(work, *arguments)
+        self._queued.add(done)
+        done.add_done_callback(self._queued.discard)
+        return done
