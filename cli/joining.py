@@ -4,19 +4,21 @@ from pathlib import Path
 
 import click
 
-from gamestore.errors import DamagedError
+from gamestore.errors import DamagedError, ServerError, StoreError
 from gamestore.games import game_named
 from gamestore.history.audit import Log, audit
 from gamestore.history.decisions import check_person
 from gamestore.history.names import check_text
 from gamestore.history.receipts import receipt
-from gamestore.server.client import Client
+from gamestore.server.client import GIVE_UP_SECONDS, Client, patiently
 from gamestore.server.links import Link, digest, new_token
-from gamestore.server.messages import Invite, Shown
+from gamestore.server.messages import Invite
 from gamestore.server.settings import Settings
-from gamestore.server.witness import Testimony, contradictions
+from gamestore.server.witness import Testimony, contradictions, overview_of
+from gamestore.text import listed
 
 from .keyboard import Leave
+from .remote import Glance
 from .score_files import save_scores, score_file_for, scores_option
 from .session import Session, pass_session
 
@@ -42,7 +44,7 @@ def join(session: Session, link: str, word: str | None, scores: Path | None) -> 
     check_text("A random word", word or "")
     invite = Link.parse(link)
     client = Client(session.server or invite.server, invite.token)
-    game = game_named(client.get(f"/games/{invite.id}", Shown).view["game"])
+    game = game_named(client.get(f"/games/{invite.id}", Glance).view.game)
     score_file = score_file_for(session, game, scores)
     try:
         seen = RemoteSitting(session.terminal, game, client, invite.id, word).play()
@@ -52,8 +54,10 @@ def join(session: Session, link: str, word: str | None, scores: Path | None) -> 
     except KeyboardInterrupt:
         session.terminal.say("", LEFT)
         raise
-    table = _audited(client, invite.id, seen).table
-    session.terminal.say("The log passes the audit, and agrees with all that you saw.", f"Receipt: {receipt(table)}")
+    log = _audited(client, invite.id, seen)
+    table = log.table
+    session.terminal.say("The log passes the audit, and agrees with all that you saw.", *_fairness(seen, log))
+    session.terminal.say(f"Receipt: {receipt(table)}")
     save_scores(session, score_file, table.position.outcome.scores, table.position.winners)
 
 
@@ -89,11 +93,22 @@ def reissue(session: Session, game: str, seat: int, url: str) -> None:
 
 
 def _audited(client: Client, game_id: str, seen: Testimony) -> Log:
-    log = audit(client.records(game_id)).sound("The server's log")
+    records = patiently(lambda: client.records(game_id), (ServerError, StoreError), GIVE_UP_SECONDS)
+    log = audit(records).sound("The server's log")
     faults = contradictions(seen, log)
     if faults:
         raise DamagedError(f"The server's log is not the game that you played: {faults[0]}.")
     return log
+
+
+def _fairness(seen: Testimony, log: Log) -> tuple[str, ...]:
+    """What the audit cannot vouch for, told from the log and not in the server's words."""
+    dealt = overview_of(log).dealt
+    if dealt:
+        return (f"This game was {listed(dealt)}, so someone could know its deals.",)
+    if seen.states[0].seat and not any(map(lambda move: move.word, seen.moves)):
+        return ("You added no word in this sitting, so it cannot vouch for the shuffle.",)
+    return ()
 
 
 COMMANDS = {"join": join, "reissue": reissue}

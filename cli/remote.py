@@ -1,18 +1,23 @@
 """The commands' work with --server: the same looks as at a database, on what is public."""
 
 from collections.abc import Mapping, Sequence
+from itertools import count
 from typing import Any
 
+import click
+from msgspec import Struct, ValidationError, convert
 from msgspec.structs import asdict
 
 from gamestore.auditor import Examined, Receipts, examine_records
-from gamestore.errors import DamagedError, DeniedError, ServerError
+from gamestore.errors import DamagedError, DeniedError, InputError
+from gamestore.game import Names
 from gamestore.games import game_named
 from gamestore.history.audit import Fault, Log, audit
 from gamestore.history.opening import ID, Plan
 from gamestore.history.presentation import Frame
 from gamestore.history.summary import Filter
 from gamestore.history.verdict import Verdict
+from gamestore.sequences import places
 from gamestore.server import messages
 from gamestore.server.client import Client
 from gamestore.server.messages import MOST_LISTED, Created, Found, NewGame
@@ -22,23 +27,46 @@ from .archives import Look, Replay, Shown
 from .session import Session
 
 
+class Listed(Struct, frozen=True):
+    """The fields of a server's summary that are relied on. The rest are passed along as they come."""
+
+    id: str
+    name: str
+    game: str
+    status: str
+    labels: tuple[str, ...] = ()
+    seats: Names = ()
+    scores: tuple[int, ...] = ()
+    turn: int = 0
+    created_at: str = ""
+
+
+class Glance(Struct, frozen=True):
+    view: Listed
+
+
 class RemoteArchive:
     def __init__(self, url: str) -> None:
         self._client = Client(url)
 
     def games(self, wanted: Filter) -> Sequence[Mapping[str, Any]]:
         query = {**asdict(wanted), "limit": min(wanted.limit, MOST_LISTED)}
-        return self._client.get("/games", tuple[dict[str, Any], ...], query)
+        found = tuple(map(self._checked, self._client.get("/games", tuple[dict[str, Any], ...], query)))
+        if len(found) == MOST_LISTED < wanted.limit:
+            click.echo(f"A server lists only its newest {MOST_LISTED:,} games; name any older one.", err=True)
+        return found
 
     def position(self, look: Look, turn: int | None) -> Shown:
         shown = self._client.get(self._path(look), messages.Shown, {"as": look.seat, "turn": turn})
-        return Shown(shown.view, shown.lines)
+        return Shown(self._checked(shown.view), shown.lines)
 
     def replay(self, look: Look) -> Replay:
         path = self._path(look)
-        game = self._client.get(path, messages.Shown).view
+        game = self._client.get(path, Glance).view
         frames = self._client.get(f"{path}/frames", tuple[Frame, ...], {"as": look.seat})
-        return Replay(game["game"], printable(game["name"]), game["turn"], frames)
+        if not 0 <= game.turn < len(frames) or any(map(lambda turn, frame: frame.turn != turn, count(), frames)):
+            raise self._client.strange()
+        return Replay(game.game, printable(game.name), game.turn, frames)
 
     def export(self, look: Look, form: str) -> bytes:
         return self._client.download(f"{self._path(look)}/export", {"format": form, "as": look.seat})
@@ -55,38 +83,58 @@ class RemoteArchive:
         found = self._find(game)
         try:
             examined = examine_records(self._client.records(found.id), receipts, found.name)
-        except DamagedError:
-            return Examined(None, Verdict.unreadable(found.id, found.name, Fault(None, "a log", "that it is damaged")))
-        if examined.log and examined.verdict.id != found.id:
-            return Examined(None, Verdict.unreadable(found.id, found.name, Fault(1, "this game's log", "another's")))
+        except (DamagedError, InputError):
+            return _faulty(found, Fault(None, "a log", "that it is damaged"))
+        except DeniedError:
+            if found.id not in receipts:
+                raise
+            # A server gives receipts only for ended games, so this one may have lost its tail.
+            return _faulty(found, Fault(None, "an ended game to hold against the receipt", "an unfinished one"))
+        if examined.log is None:
+            return _faulty(found, examined.verdict.faults[0])
+        if examined.verdict.id != found.id:
+            return _faulty(found, Fault(1, "this game's log", "another's"))
         return examined
 
     def ended_games(self) -> tuple[str, ...]:
         """The ids of the newest."""
-        games = filter(lambda game: game["status"] != "playing", self.games(Filter(simulated=True, limit=MOST_LISTED)))
-        return tuple(map(lambda game: game["id"], games))
+        games = self.games(Filter(simulated=True, limit=MOST_LISTED + 1))
+        return tuple(map(lambda game: game["id"], filter(lambda game: game["status"] != "playing", games)))
+
+    def _checked(self, game: dict[str, Any]) -> dict[str, Any]:
+        try:
+            convert(game, Listed)
+        except ValidationError as error:
+            raise self._client.strange() from error
+        return game
 
     def _find(self, game: str) -> Found:
         found = self._client.get("/lookup", Found, {"game": game})
         if not ID.fullmatch(found.id):
-            raise ServerError("The server gave an id that is not one; check that it is a gamestore server.")
+            raise self._client.strange()
         return found
 
     def _path(self, look: Look) -> str:
         path = f"/games/{self._find(look.game).id}"
-        if look.reveal and self._client.get(path, messages.Shown).view["status"] == "playing":
+        if look.reveal and self._client.get(path, Glance).view.status == "playing":
             raise DeniedError("--reveal is for the owner of a database; a server shows hidden cards when a game ends.")
         return path
+
+
+def _faulty(game: Found, fault: Fault) -> Examined:
+    return Examined(None, Verdict.unreadable(game.id, game.name, fault))
 
 
 def create_on_server(session: Session, url: str, plan: Plan, key: str | None, as_json: bool) -> None:
     deck = plan.decks[0] if plan.decks else None
     wanted = NewGame(plan.game, plan.name, plan.seats, dict(plan.options), plan.seed, deck, plan.turn_seconds)
-    created = Client(url, key).post("/games", Created, wanted)
+    client, players = Client(url, key), plan.seats or game_named(plan.game).default_seats
+    created = client.post("/games", Created, wanted)
+    if not created.invites.keys() <= set(places(players)):
+        raise client.strange()
     if as_json:
         session.terminal.json(created)
         return
-    players = plan.seats or game_named(plan.game).default_seats
     invites = map(lambda seat: f"Seat {seat}, {players[seat - 1]}: {created.invites[seat]}", created.invites)
     session.terminal.say(created.id, *invites, f"To watch: {created.watch}", f"For the host only: {created.host}")
     session.terminal.note("Send each player their link. It opens in a browser, or with: gamestore join LINK")

@@ -2,6 +2,7 @@
 
 import secrets
 import sys
+import time
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
@@ -18,8 +19,8 @@ from gamestore.game import AnyGame, Lines
 from gamestore.history.disclosure import Question
 from gamestore.history.events import WordAdded
 from gamestore.history.names import is_bot
-from gamestore.server.client import Client
-from gamestore.server.line import Heard, Interrupted, Line
+from gamestore.server.client import RETRY_SECONDS, Client
+from gamestore.server.line import PASSING, Heard, Interrupted, Line
 from gamestore.server.messages import Accepted, Advice, LiveHint, LiveMove, Refused, State
 from gamestore.server.witness import Testimony, game_of, steps_of
 from gamestore.text import listed
@@ -45,6 +46,7 @@ class RemoteSitting:
         self._reply: Accepted | Advice | Refused | None = None
         self._typed: str | None = None
         self._is_reading = False
+        self._is_at_prompt = False
         self._asked: Question | None = None
         self._told_waiting = ""
         self._line = Line(client, game_id, self._inbox.put)
@@ -60,7 +62,7 @@ class RemoteSitting:
 
     def _take_a_turn(self) -> bool:
         state = self._states[-1]
-        if game_of(state)["status"] != "playing":
+        if game_of(state).status != "playing":
             return False
         if state.question is None:
             self._say_who_is_waited_for(state)
@@ -100,20 +102,50 @@ class RemoteSitting:
         return reply.lines if isinstance(reply, Advice) else (reply.error,) if isinstance(reply, Refused) else ()
 
     def _exchange(self, message: LiveMove | LiveHint) -> Accepted | Advice | Refused | None:
-        self._reply = None
-        self._line.send(message)
-        self._wait_until(lambda: self._reply is not None)
+        """A server that cannot store it just now is asked again, so that nobody has to type it twice."""
+        told: set[str] = set()
+
+        def is_settled() -> bool:
+            self._reply = None
+            self._line.send(message)
+            self._wait_until(lambda: self._reply is not None)
+            reply: object = self._reply
+            if not (isinstance(reply, Refused) and reply.reason in PASSING):
+                return True
+            if reply.reason not in told:
+                told.add(reply.reason)
+                self._terminal.note("The server cannot take that just now. Trying again...")
+            time.sleep(RETRY_SECONDS)
+            return False
+
+        any(repeatfunc(is_settled))
         return self._reply
 
     def _typed_line(self) -> str:
         if not self._is_reading:
             self._is_reading = True
             Thread(target=lambda: self._inbox.put(_read_unbuffered()), daemon=True).start()
-        self._typed = None
-        self._wait_until(lambda: self._typed is not None or not self._is_still_asked())
+        self._typed, self._is_at_prompt = None, self._terminal.interactive
+        self._wait_until(self._is_typed_or_too_late)
         if self._typed is None:
+            self._leave_prompt()
             raise _QuestionGoneError
+        self._is_at_prompt = False
         return self._typed
+
+    def _is_typed_or_too_late(self) -> bool:
+        if self._typed is not None or not self._is_still_asked():
+            return True
+        if self._terminal.interactive and not self._is_at_prompt:
+            self._terminal.control("> ")
+            self._is_at_prompt = True
+        return False
+
+    def _leave_prompt(self) -> None:
+        """News gets lines of its own."""
+        if self._is_at_prompt:
+            self._terminal.control("\n")
+            self._is_at_prompt = False
 
     def _is_still_asked(self) -> bool:
         question = self._states[-1].question
@@ -140,16 +172,21 @@ class RemoteSitting:
             case Accepted() | Advice() | Refused():
                 self._reply = heard
             case Interrupted():
+                self._leave_prompt()
                 self._terminal.note("The connection is lost. Trying again...")
             case GamestoreError():
+                self._leave_prompt()
                 raise heard
             case _:
                 assert_never(heard)
 
     def _tell(self, state: State) -> None:
+        lines = (*state.recap, *chain.from_iterable(map(lambda step: step.lines, steps_of(state))))
+        if lines or state.introduction:
+            self._leave_prompt()
         if not self._states:
             role = (
-                f"You are {game_of(state)['names'][state.seat - 1]}, in seat {state.seat}."
+                f"You are {game_of(state).names[state.seat - 1]}, in seat {state.seat}."
                 if state.seat
                 else "You are watching."
             )
@@ -159,12 +196,12 @@ class RemoteSitting:
         elif state.introduction:
             self._terminal.note("Connected again.")
         self._states.append(state)
-        self._keyboard.say(*state.recap, *chain.from_iterable(map(lambda step: step.lines, steps_of(state))))
+        self._keyboard.say(*lines)
 
     def _say_who_is_waited_for(self, state: State) -> None:
         game = game_of(state)
-        people = filter(lambda seat: not is_bot(game["seats"][seat - 1]), game["waiting_for"])
-        names = listed(map(lambda seat: game["names"][seat - 1], people))
+        people = filter(lambda seat: not is_bot(game.seats[seat - 1]), game.waiting_for)
+        names = listed(map(lambda seat: game.names[seat - 1], people))
         if names and names != self._told_waiting:
             self._keyboard.say(f"Waiting for {names}.")
         self._told_waiting = names

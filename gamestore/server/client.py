@@ -1,15 +1,19 @@
 """The HTTP side of a client."""
 
 import http.client
-from collections.abc import Mapping
+import re
+import time
+from collections.abc import Callable, Mapping
+from functools import partial
 from typing import Any, TypeVar
 from urllib.error import HTTPError
 from urllib.parse import urlencode, urlsplit
 from urllib.request import HTTPRedirectHandler, ProxyHandler, Request, build_opener
 
+from more_itertools import first, repeatfunc
 from msgspec import DecodeError, json
 
-from gamestore.errors import GamestoreError, InputError, ServerError
+from gamestore.errors import GamestoreError, InputError, LimitError, ServerError
 from gamestore.files.logs import LARGEST_LOG, parse_log
 from gamestore.files.reading import lines_of
 from gamestore.history.records import Record
@@ -20,6 +24,27 @@ from gamestore.text import printable, quoted, shortened
 T = TypeVar("T")
 
 WAIT_SECONDS = 120
+RETRY_SECONDS = 0.5
+GIVE_UP_SECONDS = 300  # on a server that has gone away in the middle of a game
+LIMIT_SECONDS = 30  # on one that keeps answering "too many requests"
+# In UTF-8, the control codes that can drive a terminal. No honest reply holds one.
+CONTROL_CODE = re.compile(rb"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f]|\xc2[\x80-\x9f]")
+
+
+def patiently(work: Callable[[], T], passing: tuple[type[GamestoreError], ...], seconds: float) -> T:
+    """Try again after any of the `passing` errors, until the time is up."""
+    deadline = time.monotonic() + seconds
+
+    def attempt() -> tuple[T] | None:
+        try:
+            return (work(),)
+        except passing:
+            if time.monotonic() > deadline:
+                raise
+        time.sleep(RETRY_SECONDS)
+        return None
+
+    return first(filter(None, repeatfunc(attempt)))[0]
 
 
 class _NoRedirects(HTTPRedirectHandler):
@@ -54,12 +79,20 @@ class Client:
         cause = shortened(str(getattr(error, "reason", None) or error), 200)
         return ServerError(f"The server {printable(self.url)} cannot be reached ({cause}); check that it is running.")
 
+    def strange(self) -> ServerError:
+        return ServerError(f"{printable(self.url)} does not answer as a gamestore server does; check the URL.")
+
     def _request(self, path: str, body: bytes | None) -> bytes:
+        return self._harmless(patiently(partial(self._request_once, path, body), (LimitError,), LIMIT_SECONDS))
+
+    def _request_once(self, path: str, body: bytes | None) -> bytes:
         bearer = {"Authorization": f"Bearer {self.token}"} if self.token else {}
         try:
             request = Request(self.url + API + path, body, {"Content-Type": "application/json", **bearer})
             with self._opener.open(request, timeout=WAIT_SECONDS) as response:
                 content: bytes = response.read(LARGEST_LOG + 1)
+                if response.length and len(content) <= LARGEST_LOG:
+                    raise ConnectionError("its reply was cut short")
         except HTTPError as error:
             raise self._refusal(error) from error
         except (OSError, ValueError, http.client.HTTPException) as error:
@@ -71,14 +104,21 @@ class Client:
     def _refusal(self, error: HTTPError) -> GamestoreError:
         try:
             return json.decode(error.read(100_000), type=Refused).exception()
-        except (DecodeError, OSError, http.client.HTTPException):
+        except (DecodeError, UnicodeError, RecursionError, OSError, http.client.HTTPException):
             return ServerError(f"{printable(self.url)} answered {error.code}; check that it is a gamestore server.")
 
     def _decoded(self, content: bytes, reply: type[T]) -> T:
         try:
-            return json.decode(content, type=reply)
+            decoded = json.decode(content, type=reply)
+            self._harmless(json.encode(decoded))  # as --json will print it
         except (DecodeError, UnicodeError, RecursionError) as error:
-            raise ServerError(f"{printable(self.url)} does not answer as a gamestore server does.") from error
+            raise self.strange() from error
+        return decoded
+
+    def _harmless(self, content: bytes) -> bytes:
+        if CONTROL_CODE.search(content):
+            raise self.strange()
+        return content
 
 
 def _hostname(url: str) -> str:

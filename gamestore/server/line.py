@@ -14,11 +14,10 @@ from websockets.sync.client import ClientConnection, connect
 from gamestore.errors import GamestoreError, ServerError
 from gamestore.files.logs import LARGEST_LOG
 from gamestore.sequences import each
-from gamestore.server.client import Client
+from gamestore.server.client import GIVE_UP_SECONDS, RETRY_SECONDS, Client
 from gamestore.server.messages import API, FromServer, Hello, LiveHint, LiveMove, Refused, State
+from gamestore.server.witness import is_well_formed
 
-RETRY_SECONDS = 0.5
-GIVE_UP_SECONDS = 300
 PASSING = ("limit", "unavailable")  # refusals that are worth another try
 
 _decode = json.Decoder(FromServer).decode
@@ -65,8 +64,10 @@ class Line:
             all(repeatfunc(self._connection))
         except GamestoreError as error:
             self._hear(error)
-        except DecodeError:
+        except (DecodeError, UnicodeError, RecursionError):
             self._hear(ServerError("The server sent something that this release cannot read; upgrade gamestore."))
+        except Exception as error:  # such as an unusable proxy; whoever waits to hear must not wait for ever
+            self._hear(self._client.unreachable(error))
 
     def _connection(self) -> bool:
         failure: Exception = ConnectionError("it closed the connection")
@@ -100,6 +101,8 @@ class Line:
                 raise message.exception()
             return
         if isinstance(message, State):
+            if not is_well_formed(message):
+                raise self._client.strange()
             self._seq, self._lost_at = message.seq, None
         else:
             self._unanswered = None

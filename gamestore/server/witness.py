@@ -3,22 +3,48 @@
 from collections.abc import Mapping
 from functools import partial
 from itertools import chain
+from operator import attrgetter
 from typing import Any
 
 from more_itertools import first
-from msgspec import Struct, json
+from msgspec import Struct, convert, json
 
-from gamestore.game import PUBLIC, Move, Viewer
+from gamestore.game import PUBLIC, Move, Names, OptionValue, Viewer
 from gamestore.history import replay
 from gamestore.history.audit import Fault, Log
-from gamestore.history.disclosure import fields, overview
+from gamestore.history.disclosure import fields, overview, question
 from gamestore.history.events import WordAdded
+from gamestore.history.position import Status
+from gamestore.history.receipts import receipt
 from gamestore.history.referee import question_id
+from gamestore.sequences import places
 from gamestore.server.messages import LiveMove, State, Step
 from gamestore.text import shortened
 
-PROMISED = ("id", "game", "seats", "options", "commitment", "parent", "turn_seconds")
-HOW_DEALT = {"seeded", "stacked"}
+HOW_DEALT = ("seeded", "stacked", "forked")
+
+
+class Overview(Struct, frozen=True):
+    """What a client relies on in a state's `game`."""
+
+    id: str
+    game: str
+    seats: Names
+    options: dict[str, OptionValue]
+    commitment: str
+    parent: dict[str, Any] | None
+    turn_seconds: int | None
+    labels: tuple[str, ...]
+    names: Names
+    status: Status
+    scores: tuple[int, ...]
+    winners: tuple[int, ...]
+    waiting_for: tuple[int, ...]
+
+    @property
+    def dealt(self) -> tuple[str, ...]:
+        """Empty for a fair shuffle."""
+        return tuple(filter(self.labels.__contains__, HOW_DEALT))
 
 
 class Testimony(Struct, frozen=True):
@@ -30,29 +56,43 @@ def steps_of(state: State) -> tuple[Step, ...]:
     return json.decode(state.steps, type=tuple[Step, ...])
 
 
-def game_of(state: State) -> dict[str, Any]:
-    return json.decode(state.game, type=dict[str, Any])
+def game_of(state: State) -> Overview:
+    return json.decode(state.game, type=Overview)
+
+
+def overview_of(log: Log) -> Overview:
+    return convert(overview(log.table), Overview)
+
+
+def is_well_formed(state: State) -> bool:
+    """Whether it is safe to act on. What cannot be decoded raises."""
+    game, _steps = game_of(state), steps_of(state)
+    seats_exist = {state.seat, *game.waiting_for} <= {None, *places(game.seats)} and len(game.names) == len(game.seats)
+    return seats_exist and isinstance(state.view, dict) and (state.question is None or bool(state.question.moves))
 
 
 def contradictions(seen: Testimony, log: Log) -> tuple[Fault, ...]:
     """The log has passed the audit, so its deals follow from its secret and words. Is it the game that we saw?"""
     logged = dict(map(lambda step: (step.seq, step), replay.steps(replay.whole(log))))
     steps = chain.from_iterable(map(steps_of, seen.states))
+    actual, last = overview_of(log), seen.states[-1]
     faults = (
-        _broken_promise(game_of(seen.states[0]), log),
+        _difference(1, _promise(game_of(seen.states[0])), _promise(actual)),
         *map(partial(_other_step, logged), steps),
         *map(partial(_other_view, logged), seen.states),
         *map(partial(_lost_move, _moves_of(seen.states[0].seat, logged)), seen.moves),
+        _difference(last.seq, _result(game_of(last), last.receipt), _result(actual, str(receipt(log.table)))),
     )
     return tuple(filter(None, faults))
 
 
-def _broken_promise(announced: Mapping[str, Any], log: Log) -> Fault | None:
-    def promise(game: Mapping[str, Any]) -> dict[str, Any]:
-        dealt = sorted(HOW_DEALT.intersection(game.get("labels", ())))
-        return {**dict(zip(PROMISED, map(game.get, PROMISED), strict=True)), "dealt": dealt}
+def _promise(game: Overview) -> dict[str, Any]:
+    promised = ("id", "game", "seats", "options", "commitment", "parent", "turn_seconds", "dealt")
+    return dict(zip(promised, attrgetter(*promised)(game), strict=True))
 
-    return _difference(1, promise(announced), promise(_as_json(overview(log.table))))
+
+def _result(game: Overview, head: str | None) -> dict[str, Any]:
+    return {"status": game.status, "scores": game.scores, "winners": game.winners, "receipt": head}
 
 
 def _other_step(logged: Mapping[int, replay.Step], step: Step) -> Fault | None:
@@ -67,7 +107,11 @@ def _other_view(logged: Mapping[int, replay.Step], state: State) -> Fault | None
     """This covers the seat's own hand, which no public step shows."""
     if state.seq not in logged:
         return Fault(state.seq, "the event that was pushed", "none") if state.seq > 2 else None
-    return _difference(state.seq, state.view, _as_json(logged[state.seq].after.view(Viewer(state.seat))))
+    position = logged[state.seq].after
+    view = position.view(Viewer(state.seat, everything=position.status != "playing"))
+    asked = question(position, state.seat) if state.seat else None
+    seen = {**state.view, "moves": state.question and state.question.moves}
+    return _difference(state.seq, seen, {**_as_json(view), "moves": asked and asked.moves})
 
 
 def _moves_of(seat: int | None, logged: Mapping[int, replay.Step]) -> frozenset[LiveMove | None]:
