@@ -1,15 +1,19 @@
-// Each colour also has a letter and a shape of its own.
+// Each colour also has a shape of its own. A letter would not do: 8O looks like eighty.
 import { icon } from "../common/art.js";
 import { h } from "../common/dom.js";
 
 const COLOURS = { R: "red", G: "green", O: "orange", P: "purple" };
 
-export function match15Card(card) {
-  const [number, colour] = [card.slice(0, -1), card.at(-1)];
-  return h("span.card.suit-card", { role: "img", "aria-label": `${number} ${COLOURS[colour]}`, "data-card": card, "data-colour": colour },
-    h("b", {}, number),
-    icon(colour),
-    h("span.index", {}, h("span", {}, number), h("span", {}, colour)));
-}
+const numberOf = (card) => card.slice(0, -1);
+const colourOf = (card) => card.at(-1);
+const described = (card) => ({ role: "img", "aria-label": spoken(card), "data-colour": colourOf(card) });
 
-export const match15Chip = (card) => h("span.chip", { "data-colour": card.at(-1) }, card);
+export const spoken = (card) => `${COLOURS[colourOf(card)]} ${numberOf(card)}`;
+
+export const match15Card = (card) =>
+  h("span.card.suit-card", { ...described(card), "data-card": card },
+    h("b", {}, numberOf(card)),
+    icon(colourOf(card)),
+    h("span.index", {}, numberOf(card), icon(colourOf(card))));
+
+export const match15Chip = (card) => h("span.chip", described(card), numberOf(card), icon(colourOf(card)));

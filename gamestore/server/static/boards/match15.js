@@ -1,6 +1,6 @@
 // The Match 15 table: the deck, the four table cards, and each seat's stack and queue.
 import { h } from "../common/dom.js";
-import { match15Card, match15Chip } from "./match15-cards.js";
+import { match15Card, match15Chip, spoken } from "./match15-cards.js";
 import { cardBack, gain, moveButton, score, seatName } from "./parts.js";
 
 const BEAT_MS = { cards_dealt: 700, card_popped: 600, match_made: 950, match_missed: 250, cards_swapped: 600, card_enqueued: 300, table_refilled: 420 };
@@ -56,7 +56,7 @@ export const match15 = {
   told,
   during: (view, before) => ({ ...view, deck: before.deck }),
   beats: ({ type }) => [{ ms: BEAT_MS[type] ?? 0, source: "deck", sink: "deck" }],
-  asking: ({ view }) => `No match for your ${view.held[0]}. Discard it, or swap?`,
+  asking: ({ view }) => `No match for your ${spoken(view.held[0])}`,
   progress: (view) => `Round ${view.round}`,
   answerName: (ask, answer) => ANSWERS[answer],
   cardName: match15Chip,

@@ -17,8 +17,9 @@ export function prospectText({ row, heads, too_low: tooLow }) {
 function prospectTag(prospect) {
   if (!prospect) return h("span.prospect");
   const { row, heads, too_low: tooLow } = prospect;
-  if (!heads) return h("span.prospect", {}, `row ${row}`);
-  return h("span.prospect.costly", {}, tooLow ? "low" : `r${row}`, icon("bull"), heads, row === null && "+");
+  return h("span.prospect", {},
+    heads > 0 && h("span.cost", {}, icon("bull"), heads, row === null && "+"),
+    tooLow ? "too low" : `row ${row}`);
 }
 
 function handCard(scene, number) {

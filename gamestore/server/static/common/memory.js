@@ -30,4 +30,13 @@ export function remember(id, { invites, seats = [], ...links }) {
   keep([{ ...known, ...links, ...merged }, ...others(id)]);
 }
 
+/** For a link that has been replaced. */
+export function forgetLink(id, token) {
+  const { invites, seats, ...links } = linksOf(id);
+  const [seat] = Object.entries(invites).find(([, link]) => link.endsWith(`#${token}`)) ?? [];
+  if (!seat) return;
+  delete invites[seat];
+  keep([{ ...links, invites, seats: seats.filter((one) => one !== Number(seat)) }, ...others(id)]);
+}
+
 export const forget = (id) => keep(others(id));

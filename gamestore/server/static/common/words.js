@@ -18,6 +18,7 @@ export function outcome({ status, winners, names }) {
 export const optionsOf = (game) =>
   Object.entries(game.options)
     .filter(([, value]) => value !== false)
+    .sort()
     .map(([name, value]) => (value === true ? name : `${name}: ${value}`));
 
 export function clock(seconds) {

@@ -13,11 +13,19 @@ const MOST_LISTED = 1000;
 const MOST_LOOKED_UP = 10;
 const WHEN = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
 
+async function lookUp({ id }) {
+  try {
+    return (await get(`/games/${id}`)).view;
+  } catch (error) {
+    if (error.reason === "not_found") forget(id);
+    return null;
+  }
+}
+
 /** A busy server's newest games must not crowd out this browser's own. */
 async function ownGamesBeyond(games) {
   const missing = remembered().slice(0, MOST_LOOKED_UP).filter(({ id }) => !games.some((game) => game.id === id));
-  const lookUp = ({ id }) => get(`/games/${id}`).then(({ view }) => [view], (error) => (error.reason === "not_found" && forget(id), []));
-  return (await Promise.all(missing.map(lookUp))).flat();
+  return (await Promise.all(missing.map(lookUp))).filter(Boolean);
 }
 
 function actions(game, links) {

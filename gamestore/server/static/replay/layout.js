@@ -1,4 +1,5 @@
 // The replay's screen: its fixed parts, and showing one turn in them.
+import { icon } from "../common/art.js";
 import { copyButton } from "../common/copying.js";
 import { warnings } from "../common/dealing.js";
 import { rulesButton } from "../common/dialogs.js";
@@ -20,6 +21,10 @@ function viewPicker({ turns, game }, chosen, lookAs) {
       seats.map((seat) => option(seat, `As ${game.names[seat - 1]}`)));
 }
 
+export const showUndealt = ({ kind, game }, { home, actions }) =>
+  showScreen({ title: `Replay of ${game.name}`, heading: gameHeading(kind, game), home, actions },
+    h("main.failure", {}, icon("bull"), h("p", {}, "No cards have been dealt, so there is nothing to replay.")));
+
 export function layout(replay, board, source, controls) {
   const { kind, game, turns } = replay;
   const last = turns.length - 1;
@@ -40,10 +45,9 @@ export function layout(replay, board, source, controls) {
           surface)),
       h("aside", {},
         panel("This turn", judged, story, copyButton("Copy a link to this turn", controls.link)),
-        panel("Scores", scores)),
-      h("div.evidence", {},
-        panel("Ledger", points),
-        h("div", {}, panel("Review", summary), panel("Audit", auditResult(replay), h("p.buttons", {}, source.downloads))))));
+        panel("Scores", scores),
+        panel("Audit", auditResult(replay), h("p.buttons", {}, source.downloads))),
+      h("div.evidence", {}, panel("Review", summary), panel("Ledger", points))));
 
   function showTurn(turn, seat, isPlaying) {
     const own = choices.filter((choice) => choice.turn === turn && (!seat || choice.seat === seat));
@@ -55,10 +59,9 @@ export function layout(replay, board, source, controls) {
   }
 
   function draw(scene, motion) {
-    const isDealt = turns[0].steps.some((step) => step.view);
     const ending = scene.isAtEnd && (game.status === "playing" ? "The game goes on" : outcome(game));
     update(progress, scene.caption || ending || board.progress(scene.view));
-    glide(surface, () => update(surface, isDealt ? board.draw(scene) : h("p", {}, "No cards have been dealt.")), motion);
+    glide(surface, () => update(surface, board.draw(scene)), motion);
   }
 
   function setReview(review) {

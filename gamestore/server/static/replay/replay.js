@@ -2,7 +2,7 @@
 import { boardOf } from "../boards/boards.js";
 import { listenToKeys } from "../common/keys.js";
 import { framesOf, playback } from "../common/playback.js";
-import { layout } from "./layout.js";
+import { layout, showUndealt } from "./layout.js";
 
 const PAUSE_BETWEEN_TURNS_MS = 1400;
 // Browsers refuse to rewrite the address as often as a slider moves.
@@ -11,6 +11,7 @@ const ADDRESS_DELAY_MS = 200;
 /** `source` says where the replay came from: its review, its place, and how that is written as a link. */
 export async function showReplay(replay, source) {
   const { kind, game, turns } = replay;
+  if (!turns[0]?.steps.some((step) => step.view)) return showUndealt(replay, source);
   const board = boardOf(kind);
   const last = turns.length - 1;
   const seats = Object.keys(turns[0].seat_views).map(Number);

@@ -10,7 +10,7 @@ const signed = (number) => (number > 0 ? "+" : "") + tenths(number);
 function verdict({ played, best, loss, stderr, mistake }, named) {
   if (played === best) return ["tick", "Best"];
   if (!Number(tenths(loss))) return ["tick", "As good as ", named(best)];
-  return [mistake ? "cross" : "near", mistake ? "Mistake: " : "Close: ", named(best), ` was better by ${tenths(loss)} ± ${tenths(stderr)}`];
+  return [mistake ? "cross" : "near", mistake ? "Mistake: " : "Close: ", named(best), ` was better by ${tenths(loss)}\u00a0±\u00a0${tenths(stderr)}`];
 }
 
 export function verdicts({ kind, game }, board, choices) {
@@ -21,7 +21,7 @@ export function verdicts({ kind, game }, board, choices) {
       h("span.who", {}, seatMark(choice.seat), player(game.names[choice.seat - 1]), h("b", {}, named(choice.played))),
       h("span.verdict", { "data-verdict": picture }, icon(picture), h("span", {}, words)));
   }
-  return h("ul.verdicts", { "aria-label": "Verdicts" }, choices.map(line));
+  return h("ul.verdicts", { "aria-label": "Verdicts" }, choices.toSorted((a, b) => a.seat - b.seat).map(line));
 }
 
 export function reviewSummary(review, go) {

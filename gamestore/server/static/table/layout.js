@@ -43,7 +43,7 @@ export function layout(kind, board, first, token, { skip, hint }) {
     h("div.bar", {}, h("div", {}, status, caption, progress), timer.element, tools), surface, message);
   const actions = [
     rulesButton(kind, [...board.keys, ["Esc", "Skip the animation"], ["?", "Show this"]]),
-    h("a.button.quiet", { href: replayAddress(game.id, first.seat && token) }, "Replay"),
+    h("a.button.quiet", { href: replayAddress(game.id, token) }, "Replay"),
   ];
 
   showScreen({ title: game.name, heading: gameHeading(kind, game), actions },

@@ -3,7 +3,7 @@ import { boardOf } from "../boards/boards.js";
 import { get, tableAddress } from "../common/api.js";
 import { confirmed } from "../common/dialogs.js";
 import { choices, isUsing, listenToKeys } from "../common/keys.js";
-import { remember } from "../common/memory.js";
+import { forgetLink, remember } from "../common/memory.js";
 import { framesOf, playback } from "../common/playback.js";
 import { showFailure } from "../common/shell.js";
 import { connect } from "./connection.js";
@@ -22,8 +22,14 @@ export async function openTable(id, token) {
     },
     advice: (advice) => table.advise(advice),
     refused: (refusal) => table.refuse(refusal),
-    online: (isOnline) => (table ? table.setOnline(isOnline) : isOnline || showFailure(new Error("The server does not answer. Still trying…"))),
-    failed: showFailure,
+    online(isOnline) {
+      if (table) table.setOnline(isOnline);
+      else if (!isOnline) showFailure(new Error("The server does not answer. Still trying…"));
+    },
+    failed(refusal) {
+      if (refusal.reason === "denied") forgetLink(id, token);
+      showFailure(refusal);
+    },
   });
 }
 
