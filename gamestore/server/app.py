@@ -3,6 +3,7 @@
 import asyncio
 import gc
 import logging
+import signal
 import sys
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager, suppress
@@ -96,7 +97,10 @@ def serve(host: Host, settings: Settings, listening: Callable[[int], None]) -> N
         sys.setswitchinterval(0.0005)
         gc.freeze()
         listening(listener.getsockname()[1])
-        server.run([listener])
+        try:
+            server.run([listener])
+        finally:  # Python now waits for any busy thread, and another Ctrl-C should simply end that
+            signal.signal(signal.SIGINT, signal.SIG_DFL)
 
 
 async def _page(_request: Request) -> Response:

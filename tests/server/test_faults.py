@@ -5,7 +5,8 @@ import gc
 import signal
 import socket
 import weakref
-from contextlib import closing
+from contextlib import closing, suppress
+from subprocess import TimeoutExpired
 
 import pytest
 from sqlalchemy import create_engine
@@ -120,6 +121,22 @@ def test_it_stops_cleanly_with_work_under_way(cli, stop, status):
         server.process.communicate(timeout=WAIT)
         assert server.process.returncode == status and "Traceback" not in server.errors
     assert Console(cli.folder).run("audit").exit_code == 0
+
+
+def test_more_presses_of_ctrl_c_end_a_wait_for_a_locked_database(cli):
+    def has_ended():
+        server.process.send_signal(signal.SIGINT)
+        with suppress(TimeoutExpired):
+            server.process.communicate(timeout=0.5)
+        return server.process.poll() is not None
+
+    with Served(f"sqlite:///{cli.db}?timeout=600") as server:
+        created = server.create(seats=["ann", "bo"])
+        with seated(server, created) as (ann, _), locked(cli.db):
+            send_first_card(ann)
+            assert view_of(server, created)["waiting_for"] == [1, 2]
+            eventually(has_ended)
+        assert "Traceback" not in server.errors
 
 
 def test_a_port_in_use_is_refused_in_a_sentence(cli):
