@@ -5,6 +5,7 @@ from itertools import chain, repeat
 from typing import Any
 
 from msgspec import Struct, to_builtins
+from msgspec.structs import asdict
 
 from gamestore.game import EVERYTHING, PUBLIC, Event, Lines, Viewer
 from gamestore.history.audit import Log
@@ -55,7 +56,7 @@ def overview(table: Table) -> dict[str, Any]:
     """The part of a snapshot that every game has, and every viewer shares."""
     created = table.position.created
     return {
-        **to_builtins(summary(table)),
+        **asdict(summary(table)),
         "names": table.names,
         "commitment": created.commitment,
         "parent": created.parent and {"id": created.parent.id, "turn": created.parent.turn},

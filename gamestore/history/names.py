@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 
 from gamestore.errors import InputError
 from gamestore.game import Names
@@ -42,6 +43,7 @@ def is_bot(player: str) -> bool:
     return player.startswith(BOT)
 
 
+@lru_cache(maxsize=1024)
 def distinct(players: Names) -> Names:
     """What to call each seat. A bot that sits twice gets its seat's number."""
 

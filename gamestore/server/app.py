@@ -31,7 +31,7 @@ from gamestore.server.messages import API
 from gamestore.server.operations import UNCACHED, Server, route
 from gamestore.server.rooms import Rooms
 from gamestore.server.settings import Settings
-from gamestore.server.transport import BoundedHttp, bound, is_our_concern
+from gamestore.server.transport import BoundedHttp, PushSocket, bound, is_our_concern
 from gamestore.store import catalogue
 
 STATIC = Path(__file__).with_name("static")
@@ -75,7 +75,7 @@ def configured(app: ASGIApp, settings: Settings) -> uvicorn.Server:
     config = uvicorn.Config(
         app,
         http=BoundedHttp,
-        ws="websockets-sansio",
+        ws=PushSocket,
         ws_max_size=LARGEST_MESSAGE,
         ws_per_message_deflate=False,
         limit_concurrency=settings.max_connections + SPARE_CONNECTIONS,

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
 from gamestore.errors import DeniedError, GamestoreError, InputError, LimitError
+from gamestore.history.disclosure import Question
 from gamestore.history.narration import introduction
 from gamestore.history.presentation import recap
 from gamestore.history.replay import steps, whole
@@ -25,9 +26,10 @@ from gamestore.server.refusals import decoded, refused
 from gamestore.server.room import Room
 from gamestore.server.rooms import Rooms
 from gamestore.server.tasks import repeat, together
+from gamestore.server.transport import PushSocket
 
 POLICY_VIOLATION = 1008
-MOST_STEPS_MISSED = 2_000
+MOST_STEPS_MISSED = 500
 HINT_COST = 25
 
 _decoder: json.Decoder[FromClient] = json.Decoder(FromClient)
@@ -73,29 +75,38 @@ class Connection:
         self._role = role
         self._after = hello.after
         self._allowance = Allowance(MESSAGES_A_SECOND)
-        # Only this connection's own task waits on its socket, so a slow client holds up nobody.
-        self._unsent: asyncio.Queue[bytes] = asyncio.Queue()
+        self._outlet: PushSocket = socket.scope["state"]["outlet"]
+        self._asked: Question | None = None
+        # Pushes wait here behind the greeting, or to share one write with the reply to a move.
+        self._held: list[bytes] | None = []
         self._dropped: asyncio.Future[GamestoreError] = asyncio.get_running_loop().create_future()
 
     async def run(self) -> None:
-        # From this instant every change is queued, so the greeting and the pushes leave no gap.
+        # From this instant every change is kept, so the greeting and the pushes leave no gap.
         self._room.listeners.add(self)
         try:
-            await together(self._talk(self._room.table), repeat(self._listen), self._until_dropped())
+            await together(self._converse(self._room.table), self._until_dropped())
         finally:
             self._room.listeners.discard(self)
 
     def tell(self, shared: News) -> None:
-        self._queue(state(shared, self._role))
+        push = state(shared, self._role, self._asked)
+        self._asked = push.question
+        if self._held is None:
+            self._write(encode(push))
+        else:
+            self._held.append(encode(push))
 
     def revoke(self) -> None:
         self._drop(DeniedError(seats.REVOKED))
 
-    def _queue(self, message: FromServer) -> None:
-        if self._unsent.qsize() >= MOST_UNSENT:
+    def _write(self, *messages: bytes) -> None:
+        """Never waits, so a slow client holds up nobody."""
+        self._held = None
+        if self._outlet.unsent_bytes > MOST_UNSENT:
             self._drop(LimitError("This connection fell too far behind; connect again to catch up."))
-        else:
-            self._unsent.put_nowait(encode(message))
+        elif not self._dropped.done():
+            self._outlet.push(messages)
 
     def _drop(self, reason: GamestoreError) -> None:
         if not self._dropped.done():
@@ -104,24 +115,22 @@ class Connection:
     async def _until_dropped(self) -> None:
         raise await self._dropped
 
-    async def _talk(self, table: Table) -> None:
+    async def _converse(self, table: Table) -> None:
         greeting = await self._rooms.reading.run(self._greeting, self._rooms.host, table, self._room.seconds_left)
-        await self._socket.send_text(encode(greeting).decode())
-        await repeat(self._send)
-
-    async def _send(self) -> bool:
-        await self._socket.send_text((await self._unsent.get()).decode())
-        return True
+        self._write(encode(greeting), *self._held or ())
+        await repeat(self._listen)
 
     async def _listen(self) -> bool:
         message = await _receive(self._socket)
         self._allowance.spend(HINT_COST if isinstance(message, LiveHint) else 1)
         if isinstance(message, Hello):
             raise InputError("Only the first message may be a hello.")
+        self._held = []
         try:
-            self._queue(await self._reply(message))
+            reply = await self._reply(message)
         except GamestoreError as error:
-            self._queue(refused(error, message.question))
+            reply = refused(error, message.question)
+        self._write(*self._held, encode(reply))
         return True
 
     async def _reply(self, message: LiveMove | LiveHint) -> FromServer:

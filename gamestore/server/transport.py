@@ -1,12 +1,16 @@
-"""The limits that apply before there is a request for the application to see."""
+"""What the application needs of its sockets that ASGI does not offer."""
 
 import asyncio
 import logging
 import socket
+from collections.abc import Iterable
 
 from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
+from uvicorn.protocols.websockets.websockets_sansio_impl import WebSocketsSansIOProtocol
+from websockets.protocol import State
 
 from gamestore.errors import ServerError
+from gamestore.sequences import each
 from gamestore.server.limits import LARGEST_HEAD, PATIENCE_SECONDS, UNREAD_SECONDS
 from gamestore.server.settings import Settings
 from gamestore.text import printable
@@ -49,6 +53,23 @@ class BoundedHttp(HttpToolsProtocol):
         if self._patience:
             self._patience.cancel()
             self._patience = None
+
+
+class PushSocket(WebSocketsSansIOProtocol):
+    """Can be written to without waiting. ASGI's `send` must be awaited, which costs a task for every push."""
+
+    async def run_asgi(self) -> None:
+        self.scope["state"]["outlet"] = self
+        await super().run_asgi()
+
+    @property
+    def unsent_bytes(self) -> int:
+        return self.transport.get_write_buffer_size()
+
+    def push(self, messages: Iterable[bytes]) -> None:
+        if self.conn.state is State.OPEN and not self.transport.is_closing():
+            each(self.conn.send_text, messages)
+            self.transport.write(b"".join(self.conn.data_to_send()))
 
 
 def bound(settings: Settings) -> socket.socket:

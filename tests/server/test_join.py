@@ -33,14 +33,19 @@ class Meddler:
     async def __call__(self, scope, receive, send):
         started = {}
 
-        def altered(message, kind, hook):
-            if message.get("text") and (content := json.loads(message["text"]))["type"] == kind:
+        def altered(text, kind, hook):
+            if (content := json.loads(text))["type"] == kind:
                 hook(content)
-                return {**message, "text": json.dumps(content)}
-            return message
+            return json.dumps(content)
 
         async def receiving():
-            return altered(await receive(), "move", self.on_move)
+            message = await receive()
+            return {**message, "text": altered(message["text"], "move", self.on_move)} if "text" in message else message
+
+        if scope["type"] == "websocket":
+            outlet = scope["state"]["outlet"]
+            push = outlet.push
+            outlet.push = lambda messages: push([altered(text, "state", self.on_state).encode() for text in messages])
 
         async def sending(message):
             if message["type"] == "http.response.start":
@@ -50,7 +55,7 @@ class Meddler:
                 await send({**started, "status": status, "headers": [(b"content-length", b"%d" % length)]})
                 await send({**message, "body": body, "more_body": len(body) < length})
             else:
-                await send(altered(message, "state", self.on_state))
+                await send(message)
 
         await self.app(scope, receiving, sending)
 
