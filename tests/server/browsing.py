@@ -14,6 +14,7 @@ OPEN_CHOICE = '[data-choice]:not([aria-disabled="true"])'
 QUIET = [
     "--disable-background-networking",
     "--disable-component-update",
+    "--disable-gpu",
     "--disable-sync",
     "--no-pings",
     "--no-proxy-server",

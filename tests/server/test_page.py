@@ -195,6 +195,14 @@ def test_take5_by_keyboard_from_the_lobby_to_the_result(visit, served):
     expect(page.get_by_role("region", name="Past games")).to_contain_text("Keys")
 
 
+def test_a_seed_deals_the_same_cards_as_on_the_command_line(visit, served, cli):
+    page = visit(served.create(seats=["Ann", "bot:greedy"], seed=7)["invites"]["1"])
+    cli.run("new", "take5", "--seats", "Ann,bot:greedy", "--seed", 7)
+    assert is_asked(page)
+    expect(page.get_by_role("note")).to_contain_text("This game is seeded")
+    assert cards(page.locator(".hand")) == [str(card) for card in cli.json("show", "last", "--as", 1)["hand"]]
+
+
 def test_a_digit_takes_that_row(visit, served):
     game = served.create(seats=["Ann", "bot:greedy"], deck=LOW_CARD_DECK, options={"rules": "official"})
     page = visit(game["invites"]["1"])
@@ -313,11 +321,12 @@ def test_the_exported_file_replays_from_disk_with_no_network(visit, cli):
 
 
 def test_an_unfinished_games_file_holds_only_what_is_public(visit, served, tmp_path):
-    game = served.create(seats=["Ann", "bot:greedy"])
+    game = served.create(seats=["Ann", "Bo"])
     page, file = visit(f"{game['watch']}/replay"), tmp_path / "game.html"
     expect(page.get_by_text("nothing to replay")).to_be_visible()
-    with served.connect(game["invites"]["1"]) as ann:
+    with served.connect(game["invites"]["1"]) as ann, served.connect(game["invites"]["2"]) as bo:
         ann.answer()
+        bo.answer()
         ann.answer()
     file.write_bytes(served.request("GET", f"/api/v1/games/{game['id']}/export?format=html")[1])
     page.goto(file.as_uri())

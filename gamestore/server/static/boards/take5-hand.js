@@ -9,8 +9,8 @@ import { cardLabel, take5Card, take5Chip } from "./take5-cards.js";
 export const prospectOf = (view, card) => view.prospects?.find((prospect) => prospect.card === Number(card));
 
 export function prospectText({ row, heads, too_low: tooLow }) {
-  if (row === null) return `is too low: you pick a row, and take at least ${counted(heads, "head")}`;
-  if (tooLow) return `is too low, and would take row ${row}: ${counted(heads, "head")}`;
+  if (row === null) return `is too low, and takes at least ${counted(heads, "head")}`;
+  if (tooLow) return `is too low, and takes row ${row}: ${counted(heads, "head")}`;
   return heads ? `would take row ${row}: ${counted(heads, "head")}` : `would go on row ${row}`;
 }
 

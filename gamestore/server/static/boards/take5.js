@@ -57,11 +57,10 @@ const draw = (scene) =>
     h("ol.rows", { "aria-label": "Rows" }, scene.view.rows.map((cards, index) => row(scene, cards, index + 1))),
     hand(scene));
 
-function asking({ view, question, selected, isTouch }) {
+function asking({ view, question, selected }) {
   if (question.ask === "row") return `Your ${view.unplaced[0]} is too low. Choose a row to take.`;
   const prospect = prospectOf(view, selected);
-  if (!prospect) return "Choose a card";
-  return `${prospect.card} ${prospectText(prospect)}.${isTouch ? " Tap again to play." : ""}`;
+  return prospect ? `${prospect.card} ${prospectText(prospect)}` : "Choose a card";
 }
 
 function told({ type, data, lines = [] }) {

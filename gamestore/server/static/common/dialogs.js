@@ -6,6 +6,8 @@ export function dialog(title, content, buttons = [["Close", ""]]) {
   const box = h("dialog", { "aria-label": title }, h("h2", {}, title), content, h("p.buttons", {}, buttons.map(button)));
   document.body.append(box);
   box.showModal();
+  // The focus has gone to a button, which may be at the end of a long text.
+  box.scrollTop = 0;
   return new Promise((resolve) => {
     box.onclose = () => {
       box.remove();

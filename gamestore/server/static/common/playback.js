@@ -2,7 +2,7 @@
 import { isStill } from "./motion.js";
 
 // However much is waiting, it is shown within this time.
-const LONGEST_WAIT_MS = 4500;
+const LONGEST_WAIT_MS = 4000;
 
 /** The frames of some steps, between two of the viewer's own views. A frame without a view is only told. */
 export function framesOf(board, steps, before, after) {

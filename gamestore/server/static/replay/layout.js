@@ -28,7 +28,7 @@ export const showUndealt = ({ kind, game }, { home, actions }) =>
 export function layout(replay, board, source, controls) {
   const { kind, game, turns } = replay;
   const last = turns.length - 1;
-  const parts = [timeline(last, controls), chart(replay, controls.go), ledger(replay, board, controls.go)];
+  const parts = [timeline(last, controls), chart(replay, controls.go), ledger(replay, board, goAndLook)];
   const [bar, scores, points] = parts.map((part) => part.element);
   const [status, progress, surface, judged] = [h("p.status"), h("p.progress"), h("div.surface"), h("div")];
   const story = h("div.narration", { "aria-live": "polite", "aria-label": "Narration", role: "log", tabindex: 0, "data-text": board.isText });
@@ -49,6 +49,12 @@ export function layout(replay, board, source, controls) {
         panel("Audit", auditResult(replay), h("p.buttons", {}, source.downloads))),
       h("div.evidence", {}, panel("Review", summary), panel("Ledger", points))));
 
+  // The ledger and the review are further down the page than the table.
+  function goAndLook(turn) {
+    controls.go(turn);
+    scrollTo({ top: 0 });
+  }
+
   function showTurn(turn, seat, isPlaying) {
     const own = choices.filter((choice) => choice.turn === turn && (!seat || choice.seat === seat));
     const told = turns[turn].steps.map((step) => [step.type, board.told(step)]).filter(([, lines]) => lines.length);
@@ -66,7 +72,7 @@ export function layout(replay, board, source, controls) {
 
   function setReview(review) {
     choices = review.choices ?? [];
-    fill(summary, review.error ? h("p.muted", {}, review.error) : reviewSummary(review, controls.go));
+    fill(summary, review.error ? h("p.muted", {}, review.error) : reviewSummary(review, goAndLook));
   }
 
   return { showTurn, draw, setReview };

@@ -7,8 +7,13 @@ import { player, seatMark } from "../common/shell.js";
 
 const WORD_BYTES = 16;
 
-export const randomWord = () =>
+const randomWord = () =>
   Array.from(crypto.getRandomValues(new Uint8Array(WORD_BYTES)), (byte) => byte.toString(16).padStart(2, "0")).join("");
+
+const isSeeded = (game) => game.labels.includes("seeded");
+
+/** A seed is meant to give the same deals every time, and a word would change them. */
+export const wordFor = (game) => (isSeeded(game) ? "" : randomWord());
 
 export function gathering(game) {
   const { invites } = linksOf(game.id);
@@ -26,6 +31,6 @@ export function gathering(game) {
     icon("bull"),
     h("h2", {}, "The cards are dealt when everyone has come"),
     h("ol", {}, game.names.map((name, index) => guest(name, index + 1))),
-    h("p", {}, "The server has committed to its secret, and each player stirs a random word into the shuffle."),
+    h("p", {}, "The server has committed to its secret.", !isSeeded(game) && " Each player stirs a random word into the shuffle."),
     h("code", {}, game.commitment));
 }

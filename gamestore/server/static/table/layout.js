@@ -20,7 +20,8 @@ function standing(board, scene) {
   return others.length ? `Waiting for ${namesOf(others, game.names)}` : "Sending your move…";
 }
 
-function whereabouts(board, { game, view, seat, question, isDealt }) {
+function whereabouts(board, { game, view, seat, question, isDealt, awaitsSecondTap }) {
+  if (question && awaitsSecondTap) return "Tap it again to play it";
   const others = question ? game.waiting_for.filter((waited) => waited !== seat) : [];
   return [
     !seat && "Watching",

@@ -7,6 +7,9 @@ const NEAR_THE_END = 60;
 export function narration(board) {
   const element = h("div.narration", { role: "log", "aria-live": "polite", "aria-label": "Narration", tabindex: 0, "data-text": board.isText });
 
+  // Keeps the newest line in sight when a phone is turned.
+  new ResizeObserver(() => (element.scrollTop = element.scrollHeight)).observe(element);
+
   function tell(frames) {
     const entries = frames
       .filter((frame) => frame.lines?.length)

@@ -7,7 +7,7 @@ import { forgetLink, remember } from "../common/memory.js";
 import { framesOf, playback } from "../common/playback.js";
 import { showFailure } from "../common/shell.js";
 import { connect } from "./connection.js";
-import { randomWord } from "./gathering.js";
+import { wordFor } from "./gathering.js";
 import { layout } from "./layout.js";
 
 const SETTLING_MS = 300;
@@ -67,7 +67,7 @@ function sitDown(kind, first, token, connection) {
       waiting: frame.step ? [] : game.waiting_for,
       winners: frame.step ? [] : game.winners,
       canPlay: Boolean(seat) && (game.status === "playing" || Boolean(frame.step)),
-      isTouch: isUsing("touch"),
+      awaitsSecondTap: isUsing("touch") && selected !== null && latest.question?.ask === "card",
     }, motion);
   }
 
@@ -124,7 +124,7 @@ function sitDown(kind, first, token, connection) {
     if (board.isText) fetchDrawing(state);
     if (state.question?.ask === "word" && answered !== state.question.id) {
       answered = state.question.id;
-      connection.move(answered, state.question.moves[0], randomWord());
+      connection.move(answered, state.question.moves[0], wordFor(state.game));
     }
   }
 
