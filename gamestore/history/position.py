@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 from functools import reduce
-from itertools import filterfalse
+from itertools import compress
+from operator import not_
 from typing import Any, Literal, TypeAlias, assert_never, cast, get_args
 
 from msgspec import Struct
@@ -64,8 +65,9 @@ def evolve(position: Position, event: Event) -> Position:
 
 def fold(position: Position, events: Sequence[Event]) -> Position:
     """`reduce(evolve, events, position)`, but quicker: the two kinds of event change separate fields."""
-    state = reduce(position.game.evolve, filterfalse(is_shared, events), position.state)
-    return reduce(evolve, filter(is_shared, events), replace(position, state=state))
+    shared = tuple(map(SHARED.__contains__, map(type, events)))
+    state = reduce(position.game.evolve, compress(events, map(not_, shared)), position.state)
+    return reduce(evolve, compress(events, shared), replace(position, state=state))
 
 
 def is_shared(event: Event) -> bool:

@@ -15,8 +15,14 @@ def seeded_secret(seed: int | str) -> str:
 
 def shuffled(cards: Deck, secret: str, words: tuple[str, ...], deal: int) -> Deck:
     """The cards, sorted by a hash of each. `words` has one for each seat, and none holds a line break."""
-    stem = _digest("deal", secret, str(deal), *words)
-    return tuple(sorted(cards, key=lambda card: sha256(f"{stem}\n{card}".encode()).digest()))
+    stem = sha256(f"{_digest('deal', secret, str(deal), *words)}\n".encode())
+
+    def key(card: str) -> bytes:
+        hashed = stem.copy()
+        hashed.update(card.encode())
+        return hashed.digest()
+
+    return tuple(sorted(cards, key=key))
 
 
 def bot_seed(secret: str, seat: int, question: str) -> int:

@@ -42,6 +42,8 @@ class Database:
             with self.engine.connect() as connection:
                 yield connection
         except DBAPIError as error:
+            raise explained(error.orig, self.label) from error
+        except sqlite3.Error as error:
             raise explained(error, self.label) from error
         except UnicodeDecodeError as error:  # SQLite's complaint about a broken schema quotes its bytes
             raise StoreError(CORRUPT.format(self.label)) from error
@@ -64,10 +66,17 @@ class Database:
             connection.exec_driver_sql("SELECT pg_advisory_xact_lock(hashtext(%s))", (f"gamestore {purpose}",))
 
     def sql(self, statement: ClauseElement) -> str:
-        """A hot statement, compiled once for `exec_driver_sql`. Its parameters go by position."""
+        """A hot statement, compiled once for `run`. Its parameters go by position."""
         if statement not in self._compiled:
             self._compiled[statement] = str(statement.compile(dialect=self.engine.dialect))
         return self._compiled[statement]
+
+    def run(self, connection: Connection, sql: str, parameters: tuple[object, ...] = ()) -> Any:
+        """A hot statement. On SQLite it goes straight to the driver, which is done before SQLAlchemy has begun."""
+        driver = connection.connection.driver_connection
+        if isinstance(driver, sqlite3.Connection):
+            return driver.execute(sql, parameters)
+        return connection.exec_driver_sql(sql, parameters)
 
     def rows(self, connection: Connection, statement: ClauseElement, *parameters: object) -> Sequence[Any]:
         """A hot query. It tries SQLite's own decoding first, which is quicker than `_any_text`."""
@@ -75,9 +84,9 @@ class Database:
         if isinstance(driver, sqlite3.Connection):
             driver.text_factory = str
             try:
-                return connection.exec_driver_sql(self.sql(statement), parameters).all()
-            except OperationalError as error:
-                if "UTF-8" not in str(error.orig):
+                return driver.execute(self.sql(statement), parameters).fetchall()
+            except sqlite3.OperationalError as error:
+                if "UTF-8" not in str(error):
                     raise
             finally:
                 driver.text_factory = _any_text
@@ -90,10 +99,10 @@ class Database:
     def _transaction(self, begin: str) -> Iterator[Connection]:
         # The drivers are in autocommit mode, since sqlite3 would send no BEGIN before a SELECT or DDL.
         with self.connection() as connection:
-            connection.exec_driver_sql(begin)
+            self.run(connection, begin)
             try:
                 yield connection
-                connection.exec_driver_sql("COMMIT")
+                self.run(connection, "COMMIT")
             except BaseException:
                 if not connection.invalidated:
                     with suppress(DBAPIError):  # a full disk has rolled back already

@@ -1,7 +1,5 @@
 """What a database's errors mean to a player."""
 
-from sqlalchemy.exc import DBAPIError, IntegrityError
-
 from gamestore.errors import ConflictError, StoreError
 from gamestore.text import shortened
 
@@ -22,18 +20,19 @@ SQLITE = {
     "CANTOPEN": "The database {} cannot be opened; check that it and its folder exist and are writable.",
 }
 POSTGRESQL = {"53100": FULL, "25006": READ_ONLY, "42501": READ_ONLY, "55P03": LOCKED, "XX001": CORRUPT}
-DEADLOCK = "40P01"
+CONFLICTS = ("23", "40P01")  # any broken constraint, and a deadlock
 
 
-def explained(error: DBAPIError, database: str) -> StoreError:
-    sqlite_code = getattr(error.orig, "sqlite_errorname", "").removeprefix("SQLITE_").partition("_")[0]
-    postgresql_code = getattr(error.orig, "sqlstate", None) or ""
-    if isinstance(error, IntegrityError) or postgresql_code == DEADLOCK:
+def explained(error: BaseException | None, database: str) -> StoreError:
+    """`error` is the driver's own."""
+    sqlite_code = getattr(error, "sqlite_errorname", "").removeprefix("SQLITE_").partition("_")[0]
+    postgresql_code = getattr(error, "sqlstate", None) or ""
+    if sqlite_code == "CONSTRAINT" or postgresql_code.startswith(CONFLICTS):
         return ConflictError(f"Another program changed {database} at the same moment; try again.")
     known = SQLITE.get(sqlite_code) or POSTGRESQL.get(postgresql_code)
     if known:
         return StoreError(known.format(database))
-    cause = shortened(str(error.orig).partition("\n")[0], 200)
+    cause = shortened(str(error).partition("\n")[0], 200)
     is_cache = "summaries" in cause or "results" in cause
     remedy = "run 'gamestore reindex'" if is_cache else "check it and try again"
     return StoreError(f"The database {database} cannot be used ({cause}); {remedy}.")

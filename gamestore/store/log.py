@@ -3,9 +3,8 @@
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import chain, starmap
 
-from more_itertools import chunked
+from more_itertools import chunked, first
 from msgspec import Struct
-from msgspec.structs import astuple
 from sqlalchemy import Connection, bindparam, insert, select, update
 
 from gamestore.history.records import Record
@@ -47,12 +46,13 @@ def append(database: Database, connection: Connection, records: Mapping[int, Seq
     """By game number. Games go in a fixed order, so that two PostgreSQL writers cannot deadlock."""
 
     def rows(number: int) -> Iterator[tuple[object, ...]]:
-        return map((number,).__add__, map(astuple, records[number]))
+        # sqlite3 binds a bytearray at once, but first looks for an adapter for bytes.
+        return map(lambda r: (number, r.seq, r.at, r.type, r.data, bytearray(r.hash)), records[number])
 
     def insert_rows(some: Sequence[tuple[object, ...]]) -> None:
         # One statement for many rows takes two thirds of the time of executemany.
         head, _, slots = database.sql(APPEND).partition(" VALUES ")
-        connection.exec_driver_sql(f"{head} VALUES {', '.join([slots] * len(some))}", tuple(chain.from_iterable(some)))
+        database.run(connection, f"{head} VALUES {', '.join([slots] * len(some))}", tuple(chain.from_iterable(some)))
 
     each(insert_rows, chunked(chain.from_iterable(map(rows, sorted(records))), ROWS_A_STATEMENT))
     if not database.is_sqlite:
@@ -66,7 +66,7 @@ def read(database: Database, connection: Connection, number: int) -> tuple[Recor
 
 def read_after(database: Database, connection: Connection, number: int, seq: int) -> Tail | None:
     rows = database.rows(connection, LATER, number, seq)
-    last = connection.exec_driver_sql(database.sql(RECORD), (number, seq + len(rows))).first() if rows else None
+    last = first(database.rows(connection, RECORD, number, seq + len(rows)), None) if rows else None
     if last is None:
         return None
     types, data = zip(*rows, strict=True)

@@ -3,7 +3,6 @@
 Ratings follow the order in which games ended, whatever order they were stored in.
 """
 
-from collections.abc import Sequence
 from functools import partial
 from itertools import repeat, starmap
 from typing import TYPE_CHECKING
@@ -66,18 +65,19 @@ def derived(connection: Connection, number: int, summary: Summary) -> tuple[Resu
 
 def record(connection: Connection, number: int, summary: Summary) -> None:
     seats = derived(connection, number, summary)
-    _replace(connection, seats)
+    connection.execute(ADD, list(map(asdict, seats)))
     if summary.rated:
         later = connection.execute(LATER_GAMES, asdict(seats[0])).all()
         each(lambda game: _rate_again(connection, game.game_number), later)
 
 
+def remove(connection: Connection, number: int) -> None:
+    connection.execute(REMOVE, {"game_number": number})
+
+
 def _rate_again(connection: Connection, number: int) -> None:
-    _replace(connection, _with_ratings(connection, stored(connection, number)))
-
-
-def _replace(connection: Connection, seats: Sequence[Result]) -> None:
-    connection.execute(REMOVE, {"game_number": seats[0].game_number})
+    seats = _with_ratings(connection, stored(connection, number))
+    remove(connection, number)
     connection.execute(ADD, list(map(asdict, seats)))
 
 

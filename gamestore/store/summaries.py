@@ -4,7 +4,6 @@ from collections.abc import Mapping
 from functools import partial
 from itertools import islice, starmap
 
-from more_itertools import partition
 from msgspec import DecodeError, Struct, json
 from sqlalchemy import ColumnElement, Connection, bindparam, delete, false, insert, select, update
 
@@ -48,16 +47,21 @@ def add(database: Database, connection: Connection, number: int, summary: Summar
 def record(database: Database, connection: Connection, number: int, summary: Summary) -> None:
     """In place of any that the game had."""
     connection.execute(REMOVE, {"number": number})
+    results.remove(connection, number)
     add(database, connection, number, summary)
 
 
 def refresh(database: Database, connection: Connection, latest: Mapping[int, Summary]) -> None:
     """After moves, by game number. While a game goes on, nothing that is indexed changes."""
-    playing, ended = map(tuple, partition(lambda number: latest[number].status != "playing", latest))
-    if playing:
-        rows = map(lambda number: (json.encode(latest[number]).decode(), number), playing)
-        connection.exec_driver_sql(database.sql(REFRESH), list(rows))
-    each(lambda number: record(database, connection, number, latest[number]), ended)
+
+    def refresh_one(number: int) -> None:
+        summary = latest[number]
+        if summary.status == "playing":
+            database.run(connection, database.sql(REFRESH), (json.encode(summary).decode(), number))
+        else:
+            record(database, connection, number, summary)
+
+    each(refresh_one, latest)
 
 
 def stored(connection: Connection, number: int) -> Summary | None:

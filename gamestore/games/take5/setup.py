@@ -10,6 +10,7 @@ from gamestore.text import counted
 
 MOST_DEALS = 1_000
 MOST_TARGET = 10_000
+CARDS = tuple(map(str, range(1, HIGHEST_CARD + 1)))
 
 OPTIONS = (
     Option(
@@ -59,8 +60,7 @@ def highest_card(players: int, tactics: bool) -> int:
 
 
 def cards(setup: Setup) -> Deck:
-    highest = highest_card(setup.players, settings(setup).tactics)
-    return tuple(map(str, range(1, highest + 1)))
+    return CARDS[: highest_card(setup.players, settings(setup).tactics)]
 
 
 def cards_needed(setup: Setup) -> int:

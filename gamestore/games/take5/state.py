@@ -19,14 +19,14 @@ from gamestore.games.take5.setup import Settings, settings
 from gamestore.sequences import put, without
 
 
-class Reveal(Struct, frozen=True):
+class Reveal(Struct, frozen=True, gc=False, cache_hash=True):
     """One turn's cards in seat order, and the board that they were chosen for."""
 
     rows: Board
     cards: tuple[int, ...]
 
 
-class State(Struct, frozen=True):
+class State(Struct, frozen=True, gc=False):
     settings: Settings
     scores: tuple[int, ...]
     hands: tuple[tuple[int, ...], ...]

@@ -25,7 +25,7 @@ class Prospect(Struct, frozen=True, gc=False):
     too_low: bool
 
 
-class View(Struct, frozen=True, kw_only=True, omit_defaults=True):
+class View(Struct, frozen=True, kw_only=True, omit_defaults=True, gc=False):
     rules: Literal["simple", "official"]
     highest_card: int
     deal: int
@@ -58,7 +58,7 @@ def view(state: State, viewer: Viewer) -> View:
         scores=state.scores,
         rows=state.rows,
         row_heads=tuple(map(total_heads, state.rows)),
-        seen=_seen(state),
+        seen=_seen(state.reveals[0].rows if state.reveals else state.rows, state.reveals),
         reveals=state.reveals,
         unplaced=state.unplaced or (),
         chosen=tuple(map(bool, state.choices)),
@@ -80,10 +80,9 @@ def disclose(event: Take5Event, viewer: Viewer) -> Mapping[str, Any]:
     return asdict(event)
 
 
-def _seen(state: State) -> tuple[int, ...]:
-    starting_rows = state.reveals[0].rows if state.reveals else state.rows
-    revealed = map(lambda reveal: reveal.cards, state.reveals)
-    return tuple(sorted(chain(*starting_rows, *revealed)))
+@lru_cache(maxsize=1024)
+def _seen(starting_rows: Board, reveals: tuple[Reveal, ...]) -> tuple[int, ...]:
+    return tuple(sorted(chain(*starting_rows, *map(lambda reveal: reveal.cards, reveals))))
 
 
 @lru_cache(maxsize=4096)  # a server sends a seat the same ones after each of the others' choices
