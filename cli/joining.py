@@ -27,7 +27,9 @@ LEFT = "The game goes on without you. To take your seat again, join with the sam
 
 @click.command()
 @click.argument("link")
-@click.option("--word", help="Your own word to stir into the shuffle. The default is a random one.")
+@click.option(
+    "--word", help="Your own word to stir into the shuffle. The default is random, unless the game is seeded."
+)
 @scores_option
 @pass_session
 def join(session: Session, link: str, word: str | None, scores: Path | None) -> None:

@@ -38,7 +38,7 @@ class _QuestionGoneError(Exception):
 class RemoteSitting:
     def __init__(self, terminal: Terminal, game: AnyGame, client: Client, game_id: str, word: str | None) -> None:
         self._terminal = terminal
-        self._word = secrets.token_hex(8) if word is None else word
+        self._word = word
         self._keyboard = Keyboard(terminal, game, self._typed_line)
         self._inbox: SimpleQueue[Heard | str] = SimpleQueue()
         self._states: list[State] = []
@@ -75,7 +75,7 @@ class RemoteSitting:
     def _answer(self, asked: Question, seconds_left: float | None) -> None:
         self._asked, self._told_waiting = asked, ""
         if asked.ask == WordAdded.ask:
-            move = LiveMove(asked.id, asked.moves[0], self._word)
+            move = LiveMove(asked.id, asked.moves[0], self._word_to_add())
         else:
             if seconds_left is not None:
                 self._terminal.note(f"You have {seconds_left:.0f} s.")
@@ -89,6 +89,12 @@ class RemoteSitting:
             raise reply.exception()
         elif isinstance(reply, Refused):
             self._terminal.note(reply.error)
+
+    def _word_to_add(self) -> str:
+        """None unasked in a seeded game, where it would change the deals that the seed promises."""
+        if self._word is not None:
+            return self._word
+        return "" if "seeded" in game_of(self._states[0]).labels else secrets.token_hex(8)
 
     def _reason(self, asked: Question, typed: str) -> str:
         """The rules are the server's to explain."""

@@ -134,7 +134,7 @@ class Game(Struct, Generic[StateT, EventT, ViewT], frozen=True, kw_only=True, eq
     variant: Callable[[Options], str] = lambda _options: "standard"  # ratings are kept apart by this
     cards: Callable[[Setup], Deck]
     cards_needed: Callable[[Setup], int]  # the fewest that a stacked deck may have
-    secret_asks: tuple[str, ...] = ()  # questions that others at the same keyboard must not watch
+    secret_asks: tuple[str, ...] = ()  # questions that are asked and answered out of the others' sight
     legend: Mapping[str, Any] = {}  # fixed facts that a page needs to draw a view
 
     initial: Callable[[Setup], StateT]

@@ -3,7 +3,7 @@
 from itertools import chain, repeat
 from typing import assert_never, cast
 
-from gamestore.game import PUBLIC, Lines, Names, OptionValue, TurnEnded
+from gamestore.game import PUBLIC, Lines, Move, Names, OptionValue, TurnEnded
 from gamestore.history.decisions import appraisals
 from gamestore.history.events import (
     GameAbandoned,
@@ -36,6 +36,8 @@ def narrate(step: Step) -> Lines:
     names = distinct(position.created.seats)
     if is_shared(event):
         return _shared(position, cast(SharedEvent, event), names)
+    if isinstance(event, Move) and event.ask in position.game.secret_asks:
+        return ()  # everyone hears the narration
     lines = position.game.wording.narrate(position.view(PUBLIC), event, names)
     parent = position.created.parent
     if parent and isinstance(event, TurnEnded) and event.turn == parent.turn:

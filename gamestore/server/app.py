@@ -104,7 +104,7 @@ def serve(host: Host, settings: Settings, listening: Callable[[int], None]) -> N
 
 
 async def _page(_request: Request) -> Response:
-    return FileResponse(STATIC / "index.html", headers={"cache-control": "no-cache"})
+    return FileResponse(STATIC / "index.html")
 
 
 async def _http_refusal(_request: Request, error: Exception) -> Response:

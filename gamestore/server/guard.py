@@ -14,7 +14,7 @@ from starlette.websockets import WebSocketClose
 
 from gamestore.errors import DeniedError, GamestoreError, InputError
 from gamestore.server.limits import LARGEST_BODY, Limits
-from gamestore.server.messages import REASONS
+from gamestore.server.messages import API, REASONS
 from gamestore.server.refusals import refused
 from gamestore.server.settings import Settings, as_address, is_loopback
 
@@ -28,6 +28,7 @@ HEADERS = (
     (b"x-content-type-options", b"nosniff"),
     (b"referrer-policy", b"same-origin"),
 )
+REVALIDATED = ((b"cache-control", b"no-cache"),)  # or a browser could mix two releases' modules
 
 
 class Guard:
@@ -42,9 +43,11 @@ class Guard:
         self._names = {public.hostname, *own_names}
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        is_page = not scope.get("path", "").startswith((API, "/health"))
+
         async def send_with_headers(message: Message) -> None:
             if message["type"] == "http.response.start":
-                message["headers"] = [*message["headers"], *HEADERS]
+                message["headers"] = [*message["headers"], *HEADERS, *(REVALIDATED if is_page else ())]
             await send(message)
 
         app = self._app if scope["type"] == "lifespan" else self._app_for(scope)

@@ -15,7 +15,18 @@ from gamestore.errors import GamestoreError, ServerError
 from gamestore.files.logs import LARGEST_LOG
 from gamestore.sequences import each
 from gamestore.server.client import GIVE_UP_SECONDS, RETRY_SECONDS, Client
-from gamestore.server.messages import API, FromServer, Hello, LiveHint, LiveMove, Refused, State
+from gamestore.server.messages import (
+    API,
+    Accepted,
+    Advice,
+    Chosen,
+    FromServer,
+    Hello,
+    LiveHint,
+    LiveMove,
+    Refused,
+    State,
+)
 from gamestore.server.witness import is_well_formed
 
 PASSING = ("limit", "unavailable")  # refusals that are worth another try
@@ -27,7 +38,7 @@ class Interrupted(Struct, frozen=True):
     """The connection is lost, and is being made again."""
 
 
-Heard: TypeAlias = FromServer | Interrupted | GamestoreError
+Heard: TypeAlias = State | Accepted | Advice | Refused | Interrupted | GamestoreError
 
 
 class Line:
@@ -40,7 +51,7 @@ class Line:
         self._lock = Lock()
         self._socket: ClientConnection | None = None
         self._unanswered: LiveMove | LiveHint | None = None
-        self._seq: int | None = None
+        self._state: State | None = None
         self._lost_at: float | None = None
         self._closed = Event()
         Thread(target=self._run, daemon=True).start()
@@ -81,7 +92,7 @@ class Line:
         self._socket = None
         if self._closed.is_set():
             return False
-        if self._seq is None or (self._lost_at and time.monotonic() - self._lost_at > GIVE_UP_SECONDS):
+        if self._state is None or (self._lost_at and time.monotonic() - self._lost_at > GIVE_UP_SECONDS):
             raise self._client.unreachable(failure)
         if self._lost_at is None:
             self._lost_at = time.monotonic()
@@ -91,19 +102,24 @@ class Line:
     def _greet(self, socket: ClientConnection) -> None:
         with self._lock:
             self._socket = socket
-            messages = filter(None, (Hello(self._client.token, self._seq), self._unanswered))
+            hello = Hello(self._client.token, after=self._state.seq if self._state else None, brief=True)
+            messages = filter(None, (hello, self._unanswered))
             each(lambda message: socket.send(json.encode(message), text=True), messages)
 
     def _received(self, text: str | bytes) -> None:
         message: FromServer = _decode(text)
         if isinstance(message, Refused) and message.question is None:
-            if message.reason not in PASSING or self._seq is None:
+            if message.reason not in PASSING or self._state is None:
                 raise message.exception()
             return
+        if isinstance(message, Chosen):
+            if self._state is None:
+                raise self._client.strange()
+            message = message.applied_to(self._state)
         if isinstance(message, State):
             if not is_well_formed(message):
                 raise self._client.strange()
-            self._seq, self._lost_at = message.seq, None
+            self._state, self._lost_at = message, None
         else:
             self._unanswered = None
         self._hear(message)

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
 from gamestore.errors import DeniedError, GamestoreError, InputError, LimitError
-from gamestore.history.disclosure import Question
+from gamestore.history.disclosure import question
 from gamestore.history.narration import introduction
 from gamestore.history.presentation import recap
 from gamestore.history.replay import steps, whole
@@ -21,7 +21,7 @@ from gamestore.server.limits import MESSAGES_A_SECOND, MOST_UNSENT, PATIENCE_SEC
 from gamestore.server.links import digest
 from gamestore.server.messages import FromClient, FromServer, Hello, LiveHint, LiveMove, State
 from gamestore.server.operations import Server
-from gamestore.server.pushes import News, encode, news, state
+from gamestore.server.pushes import News, encode
 from gamestore.server.refusals import decoded, refused
 from gamestore.server.room import Room
 from gamestore.server.rooms import Rooms
@@ -74,11 +74,12 @@ class Connection:
         self._socket = socket
         self._role = role
         self._after = hello.after
+        self._brief = hello.brief
         self._allowance = Allowance(MESSAGES_A_SECOND)
         self._outlet: PushSocket = socket.scope["state"]["outlet"]
-        self._asked: Question | None = None
-        # Pushes wait here behind the greeting, or to share one write with the reply to a move.
-        self._held: list[bytes] | None = []
+        self._asked = question(room.table.position, role) if role else None
+        self._unsent: list[bytes] = []
+        self._is_holding = True  # pushes wait behind the greeting, or to share one write with a reply
         self._dropped: asyncio.Future[GamestoreError] = asyncio.get_running_loop().create_future()
 
     async def run(self) -> None:
@@ -90,22 +91,27 @@ class Connection:
             self._room.listeners.discard(self)
 
     def tell(self, shared: News) -> None:
-        push = state(shared, self._role, self._asked)
-        self._asked = push.question
-        if self._held is None:
-            self._write(encode(push))
-        else:
-            self._held.append(encode(push))
+        if not self._unsent and not self._is_holding:
+            # After every table's pushes are made. Writes that come in a burst wake their readers less often.
+            asyncio.get_running_loop().call_soon(self._flush)
+        self._unsent.append(self._push(shared))
 
     def revoke(self) -> None:
         self._drop(DeniedError(seats.REVOKED))
 
-    def _write(self, *messages: bytes) -> None:
+    def _push(self, shared: News) -> bytes:
+        if self._brief and shared.is_only_others_choosing(self._role, self._asked):
+            return shared.chosen
+        state = shared.state(self._role, self._brief, self._asked)
+        self._asked = state.question
+        return encode(state)
+
+    def _flush(self) -> None:
         """Never waits, so a slow client holds up nobody."""
-        self._held = None
+        messages, self._unsent, self._is_holding = self._unsent, [], False
         if self._outlet.unsent_bytes > MOST_UNSENT:
             self._drop(LimitError("This connection fell too far behind; connect again to catch up."))
-        elif not self._dropped.done():
+        elif messages and not self._dropped.done():
             self._outlet.push(messages)
 
     def _drop(self, reason: GamestoreError) -> None:
@@ -117,7 +123,8 @@ class Connection:
 
     async def _converse(self, table: Table) -> None:
         greeting = await self._rooms.reading.run(self._greeting, self._rooms.host, table, self._room.seconds_left)
-        self._write(encode(greeting), *self._held or ())
+        self._unsent.insert(0, encode(greeting))
+        self._flush()
         await repeat(self._listen)
 
     async def _listen(self) -> bool:
@@ -125,12 +132,13 @@ class Connection:
         self._allowance.spend(HINT_COST if isinstance(message, LiveHint) else 1)
         if isinstance(message, Hello):
             raise InputError("Only the first message may be a hello.")
-        self._held = []
+        self._is_holding = True
         try:
             reply = await self._reply(message)
         except GamestoreError as error:
             reply = refused(error, message.question)
-        self._write(*self._held, encode(reply))
+        self._unsent.append(encode(reply))
+        self._flush()
         return True
 
     async def _reply(self, message: LiveMove | LiveHint) -> FromServer:
@@ -142,8 +150,8 @@ class Connection:
     def _greeting(self, host: Host, table: Table, seconds_left: float | None) -> State:
         log, after = host.load_first(table.entry, table.last.seq), self._after
         if after is None or table.last.seq - after > MOST_STEPS_MISSED:
-            greeting = replace(state(news(table, (), seconds_left), self._role), recap=recap(log))
+            greeting = replace(News(table, (), seconds_left).state(self._role, self._brief), recap=recap(log))
         else:
             missed = dropwhile(lambda step: step.seq <= after, steps(whole(log)))
-            greeting = state(news(table, missed, seconds_left), self._role)
+            greeting = News(table, missed, seconds_left).state(self._role, self._brief)
         return replace(greeting, introduction=introduction(table))

@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any, Literal, TypeAlias
 
-from msgspec import Meta, Raw, Struct, field
+from msgspec import Meta, Raw, Struct, field, json
 
 from gamestore import errors
 from gamestore.game import Deck, Lines, Names, Option, OptionValue
@@ -137,10 +137,14 @@ class Step(Struct, frozen=True, omit_defaults=True):
 
 
 class Hello(Request, frozen=True, tag="hello"):
-    """The first message. Without a token it is a spectator's. `after` asks for the steps since that event."""
+    """The first message. Without a token it is a spectator's. `after` asks for the steps since that event.
+
+    `brief` asks for steps without their views, and for `Chosen` where that will do.
+    """
 
     token: Short | None = None
     after: Count | None = None
+    brief: bool = False
 
 
 class LiveMove(Answering, frozen=True, tag="move"):
@@ -167,6 +171,20 @@ class State(Struct, frozen=True, tag="state"):
     receipt: str | None = None
 
 
+class Chosen(Struct, frozen=True, tag="chosen"):
+    """Other seats have chosen in secret. `game` and `view` hold only the fields that this changed."""
+
+    seq: int
+    game: dict[str, Any]
+    view: dict[str, Any]
+    steps: Raw
+    seconds_left: float | None
+
+    def applied_to(self, state: State) -> State:
+        game, view = Raw(json.encode({**json.decode(state.game), **self.game})), {**state.view, **self.view}
+        return State(self.seq, state.seat, state.host, game, view, state.question, self.steps, self.seconds_left)
+
+
 class Accepted(Struct, frozen=True, tag="accepted"):
     question: str
     repeated: bool
@@ -191,4 +209,4 @@ class Refused(Struct, frozen=True, tag="refused"):
 
 
 FromClient: TypeAlias = Hello | LiveMove | LiveHint
-FromServer: TypeAlias = State | Accepted | Advice | Refused
+FromServer: TypeAlias = State | Chosen | Accepted | Advice | Refused

@@ -16,7 +16,7 @@ Schema: TypeAlias = dict[str, Any]
 PATH_PARAMETERS = {"game": "A game's id, name, or a unique start of its id.", "seat": "A seat's number, from 1."}
 ABOUT = (
     f"The WebSocket at {API}/games/{{game}}/live takes the messages Hello, LiveMove and LiveHint, "
-    "and sends State, Accepted, Advice and Refused."
+    "and sends State, Chosen, Accepted, Advice and Refused."
 )
 
 

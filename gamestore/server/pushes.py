@@ -1,8 +1,11 @@
 """What the server tells a table's listeners."""
 
 from collections.abc import Iterable
+from functools import cached_property
+from typing import Any
 
-from msgspec import Raw, Struct, json
+from msgspec import Raw, json
+from msgspec.structs import asdict
 
 from gamestore.game import PUBLIC, Move, Viewer
 from gamestore.history import replay
@@ -10,55 +13,91 @@ from gamestore.history.disclosure import Question, fields, overview, question
 from gamestore.history.narration import narrate
 from gamestore.history.position import is_shared
 from gamestore.history.receipts import receipt
-from gamestore.history.referee import moves, question_id
+from gamestore.history.referee import moves, question_id, waiting_for
 from gamestore.history.table import Table
 from gamestore.server.links import HOST
-from gamestore.server.messages import State, Step
+from gamestore.server.messages import Chosen, State, Step
 
 encode = json.Encoder().encode
 
 
-class News(Struct, frozen=True):
-    """The public part of a push, encoded once for all its listeners."""
+class News:
+    """Some steps, and the table after them. What listeners share is worked out once, if any of them needs it."""
 
-    table: Table
-    waiting_for: tuple[int, ...]
-    game: Raw
-    steps: Raw
-    seconds_left: float | None
+    def __init__(self, table: Table, steps: Iterable[replay.Step], seconds_left: float | None) -> None:
+        self._table = table
+        self._steps = tuple(steps)
+        self._seconds_left = seconds_left
+        self._waiting_for = waiting_for(table.position)
+        self._choosers = _secret_choosers(self._steps)
 
+    def state(self, role: int | None, brief: bool, asked_before: Question | None = None) -> State:
+        """`role` is a seat, `HOST`, or None for a spectator."""
+        table, seat = self._table, role or None
+        return State(
+            seq=table.last.seq,
+            seat=seat,
+            host=role == HOST,
+            game=self._game,
+            view=table.position.view(Viewer(seat, table.ended)),
+            question=self._question(seat, asked_before) if seat and seat in self._waiting_for else None,
+            steps=self._brief_steps if brief else self._full_steps,
+            seconds_left=self._seconds_left,
+            receipt=str(receipt(table)) if table.ended else None,
+        )
 
-def news(table: Table, steps: Iterable[replay.Step], seconds_left: float | None) -> News:
-    game, told = overview(table), tuple(map(public_step, steps))
-    return News(table, game["waiting_for"], Raw(encode(game)), Raw(encode(told)), seconds_left)
+    def is_only_others_choosing(self, role: int | None, asked_before: Question | None) -> bool:
+        """If so, all that has changed for this listener is public, and `chosen` says it."""
+        is_asked_as_before = (role in self._waiting_for) == (asked_before is not None)
+        return bool(self._choosers) and role not in self._choosers and is_asked_as_before
+
+    @cached_property
+    def chosen(self) -> bytes:
+        last = self._table.last
+        game = {"events": last.seq, "updated_at": last.at, "waiting_for": self._waiting_for}
+        view = _changed_fields(self._steps[0].before.view(PUBLIC), self._table.position.view(PUBLIC))
+        return encode(Chosen(last.seq, game, view, self._brief_steps, self._seconds_left))
+
+    @cached_property
+    def _game(self) -> Raw:
+        return Raw(encode(overview(self._table)))
+
+    @cached_property
+    def _full_steps(self) -> Raw:
+        return Raw(encode(tuple(map(public_step, self._steps))))
+
+    @cached_property
+    def _brief_steps(self) -> Raw:
+        return Raw(encode(tuple(map(_step, self._steps))))
+
+    def _question(self, seat: int, asked_before: Question | None) -> Question | None:
+        """An open question stays the same while the other seats choose, so it is worded once."""
+        position = self._table.position
+        if asked_before and asked_before.id == question_id(position, moves(position, seat)[0]):
+            return asked_before
+        return question(position, seat)
 
 
 def public_step(step: replay.Step) -> Step:
-    event, position = step.event, step.after
-    changes_view = not (isinstance(event, Move) or is_shared(event))
-    data = dict(fields(position, event, PUBLIC))
-    return Step(step.seq, event.type, data, narrate(step), position.view(PUBLIC) if changes_view else None)
+    changes_view = not (isinstance(step.event, Move) or is_shared(step.event))
+    return _step(step, step.after.view(PUBLIC) if changes_view else None)
 
 
-def state(shared: News, role: int | None, asked_before: Question | None = None) -> State:
-    """`role` is a seat, `HOST`, or None for a spectator."""
-    table, seat = shared.table, role or None
-    return State(
-        seq=table.last.seq,
-        seat=seat,
-        host=role == HOST,
-        game=shared.game,
-        view=table.position.view(Viewer(seat, everything=table.ended)),
-        question=_question(shared, seat, asked_before) if seat and seat in shared.waiting_for else None,
-        steps=shared.steps,
-        seconds_left=shared.seconds_left,
-        receipt=str(receipt(table)) if table.ended else None,
-    )
+def _step(step: replay.Step, view: object = None) -> Step:
+    return Step(step.seq, step.event.type, dict(fields(step.after, step.event, PUBLIC)), narrate(step), view)
 
 
-def _question(shared: News, seat: int, asked_before: Question | None) -> Question | None:
-    """An open question stays the same while the other seats choose, so it is worded once."""
-    position = shared.table.position
-    if asked_before and asked_before.id == question_id(position, moves(position, seat)[0]):
-        return asked_before
-    return question(position, seat)
+def _secret_choosers(steps: tuple[replay.Step, ...]) -> frozenset[int]:
+    """The seats that moved, if every step is a secret choice."""
+
+    def chooser(step: replay.Step) -> int:
+        move = step.event
+        return move.seat if isinstance(move, Move) and move.ask in step.after.game.secret_asks else 0
+
+    seats = frozenset(map(chooser, steps))
+    return frozenset() if 0 in seats else seats
+
+
+def _changed_fields(before: Any, after: Any) -> dict[str, Any]:
+    old = asdict(before)
+    return dict(filter(lambda field: field not in old.items(), asdict(after).items()))

@@ -16,7 +16,7 @@ from gamestore.history.referee import moves, question_id, waiting_for
 from gamestore.history.replay import steps
 from gamestore.history.table import Change, Table
 from gamestore.sequences import each
-from gamestore.server.pushes import News, news
+from gamestore.server.pushes import News
 from gamestore.server.tasks import Background, Threads, repeat
 from gamestore.server.writer import Writer
 
@@ -67,7 +67,7 @@ class Room:
         self.table, self.used_at, self._bots_wait = change.after, time.monotonic(), not is_ours
         self._keep_moving()
         if self.listeners:
-            shared = news(self.table, steps(change), self.seconds_left)
+            shared = News(self.table, steps(change), self.seconds_left)
             each(lambda listener: listener.tell(shared), tuple(self.listeners))
 
     def _keep_moving(self) -> None:

@@ -22,17 +22,17 @@ from tests.support import Cli
 LOAD = Path(__file__).with_name("load")
 
 
-def drive(kind, port, tables, moves):
-    words = ["node", LOAD / "drive.cjs", kind, *map(str, (port, tables, moves))]
+def drive(kind, port, tables, moves, at_once):
+    words = ["node", LOAD / "drive.cjs", kind, *map(str, (port, tables, moves, at_once))]
     return json.loads(subprocess.run(words, check=True, stdout=subprocess.PIPE, timeout=320).stdout)
 
 
-def gamestore(tables, moves):
+def gamestore(kind, tables, moves, at_once):
     """Whole games of Take5. Afterwards every move must be in the log, and every game must pass the audit."""
     with tempfile.TemporaryDirectory() as folder:
         cli = Cli(Path(folder))
         with Served(cli.db, "--rate", 100_000) as served:
-            result = drive("gamestore", served.port, tables, moves)
+            result = drive(kind, served.port, tables, moves, at_once)
             status = Path(f"/proc/{served.process.pid}/status").read_text()
             served.kill()
         with closing(sqlite3.connect(cli.db)) as db:
@@ -43,14 +43,27 @@ def gamestore(tables, moves):
     return {**result, "megabytes": int(re.search(r"VmHWM:\s+(\d+)", status)[1]) / 1024}
 
 
-def boardgame_io(tables, moves):
+def boardgame_io(kind, tables, moves, at_once):
     env = {**os.environ, "NODE_ENV": "production"}
     with subprocess.Popen(["node", LOAD / "peer.cjs"], stdout=subprocess.PIPE, text=True, env=env) as peer:
         try:
             port = next(line.split()[1] for line in peer.stdout if line.startswith("port"))
-            return drive("boardgame.io", port, tables, moves)
+            return drive(kind, port, tables, moves, at_once)
         finally:
             peer.kill()
+
+
+def compare(rounds, at_once):
+    sides = {"boardgame.io": boardgame_io, "gamestore": gamestore, "gamestore-page": gamestore}
+    results = defaultdict(list)
+    for number in range(rounds):
+        for kind in list(sides)[:: 1 if number % 2 else -1]:
+            results[kind].append(sides[kind](kind, tables=50, moves=180, at_once=at_once))
+    print(f"50 tables, {at_once} of four seats moving at once; medians of {rounds} rounds")
+    for kind in sides:
+        rate, p50, p99 = (median(result[name] for result in results[kind]) for name in ("rate", "p50", "p99"))
+        ratio = median(a["rate"] / b["rate"] for a, b in zip(results[kind], results["boardgame.io"], strict=True))
+        print(f"  {kind:<15}{rate:>6,.0f} moves/s ({ratio:.2f}), median {p50:.0f} ms, p99 {p99:.0f} ms", flush=True)
 
 
 def main():
@@ -58,17 +71,10 @@ def main():
     parser.add_argument("--rounds", type=int, default=5)
     parser.add_argument("--many-tables", type=int, default=500)
     options = parser.parse_args()
-    results = defaultdict(list)
-    for number in range(options.rounds):
-        for side in (gamestore, boardgame_io)[:: 1 if number % 2 else -1]:
-            results[side].append(side(tables=50, moves=180))
-    for side, rounds in results.items():
-        rate, p50, p99 = (median(result[name] for result in rounds) for name in ("rate", "p50", "p99"))
-        print(f"{side.__name__:<13} 50 tables: {rate:,.0f} moves/s, median {p50:.0f} ms, p99 {p99:.0f} ms")
-    pairs = zip(results[gamestore], results[boardgame_io], strict=True)
-    print(f"ratio {median(ours['rate'] / theirs['rate'] for ours, theirs in pairs):.2f}")
+    compare(options.rounds, at_once=1)
+    compare(options.rounds, at_once=4)
     if options.many_tables:
-        many = gamestore(options.many_tables, moves=60)
+        many = gamestore("gamestore-page", options.many_tables, moves=60, at_once=4)
         print(
             f"{options.many_tables} tables: {many['rate']:,.0f} moves/s, p99 {many['p99']:.0f} ms, "
             f"{many['megabytes']:.0f} MB at the peak; all {many['sent']:,} moves stored, and every game audited"

@@ -5,6 +5,7 @@ import re
 import socket
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
+from http.client import HTTPConnection
 
 import pytest
 from starlette.routing import Route
@@ -333,3 +334,28 @@ def test_what_breaks_the_protocol_leaves_nothing_in_the_servers_log(server):
             raw.sendall(request)
             assert raw.recv(100).startswith(b"HTTP/1.1 4"), request
     assert server.request("GET", "/health")[0] == 200 and server.errors == before
+
+
+@pytest.mark.parametrize("role", ["1", "3", "watch"])
+def test_brief_pushes_add_up_to_the_full_ones(server, role):
+    created = server.create(seats=["ann", "bo", "cy"])
+    link = created["invites"].get(role, created["watch"])
+    with seated(server, created) as players, server.connect(link) as full, server.connect(link, brief=True) as brief:
+        play_turns(players, range(1, 11))
+        full.until(is_over)
+        brief.until(is_over)
+    known = None
+    for whole, short in zip(full.received, brief.received, strict=True):
+        if short["type"] == "chosen":
+            merged = {part: {**known[part], **short[part]} for part in ("game", "view")}
+            short = {**known, **short, **merged, "type": "state", "introduction": [], "recap": []}
+        steps = [{name: value for name, value in step.items() if name != "view"} for step in whole["steps"]]
+        assert (known := short) == {**whole, "steps": steps}
+    assert [message["type"] for message in brief.received].count("chosen") == (10 if role == "1" else 20)
+
+
+def test_a_browser_must_ask_again_for_each_part_of_the_page(server):
+    for path in ("/", "/static/main.js"):
+        with closing(HTTPConnection("127.0.0.1", server.port, timeout=WAIT)) as connection:
+            connection.request("GET", path)
+            assert connection.getresponse().headers.get_all("cache-control") == ["no-cache"]

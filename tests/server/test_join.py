@@ -371,3 +371,10 @@ def test_a_server_that_stays_busy_is_given_up_on(server, meddler, local, monkeyp
     monkeypatch.setattr(client, "LIMIT_SECONDS", 0)
     meddler.on_reply = lambda *_: (429, busy, len(busy))
     assert local.refusal("--server", server.url, "list") == "Error: Too many requests."
+
+
+def test_a_seed_deals_the_same_cards_over_the_network(server, join, local):
+    created = alone(server, seed=7)
+    join(created["invites"]["1"])
+    here = local.run("new", "take5", "--seats", "ann,bot:greedy", "--seed", 7).stdout.strip()
+    assert local.json("show", created["id"], "--as", 1)["hand"] == local.json("show", here, "--as", 1)["hand"]

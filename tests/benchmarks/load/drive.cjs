@@ -1,103 +1,111 @@
-// One driver for both servers: node drive.cjs gamestore|boardgame.io PORT TABLES MOVES
-// Each table has one move in flight, timed from its sending until all four seats have it.
+// One driver for both servers: node drive.cjs SERVER PORT TABLES MOVES AT_ONCE
+// SERVER is gamestore, gamestore-page (the fuller pushes that the page asks for) or boardgame.io.
+// At each table AT_ONCE seats move together. A move is timed from its sending until all four seats have it.
 const WebSocket = require("ws");
 
-const [kind, port, tableCount, moveCount] = process.argv.slice(2).map((word, index) => (index ? +word : word));
+const [kind, port, tableCount, moveCount, atOnce] = process.argv.slice(2).map((word, index) => (index ? +word : word));
 const SEATS = [0, 1, 2, 3];
 const WARM_UP = 20;
 setTimeout(() => process.exit(2), 300_000).unref();
 
 class Table {
   sockets = [];
-  latest = [];
-  wake = () => {};
+  flying = new Map(); // by the seat that moved
+  next = 0;
 
   open(seat, path, onMessage) {
     const socket = new WebSocket(`ws://127.0.0.1:${port}${path}`, { perMessageDeflate: false });
-    socket.on("message", (data) => (onMessage(data.toString(), socket), this.wake()));
+    socket.on("message", (data) => onMessage(data.toString()));
     socket.on("close", () => process.exit(3));
     this.sockets[seat] = socket;
-    return new Promise((resolve) => socket.on("open", () => resolve(socket)));
+    return new Promise((resolve) => (this.greeted = resolve));
   }
 
-  everyone(holds) {
+  // One seat has heard of this seat's move.
+  delivered(mover) {
+    const move = this.flying.get(mover);
+    if (--move.missing === 0) move.resolve(performance.now() - move.sent);
+  }
+
+  move() {
+    const seat = this.next++ % SEATS.length;
     return new Promise((resolve) => {
-      this.wake = () => SEATS.every((seat) => this.latest[seat] && holds(this.latest[seat])) && resolve();
-      this.wake();
+      this.flying.set(seat, { resolve, missing: SEATS.length, sent: performance.now() });
+      this.send(seat);
     });
   }
 }
 
 class Gamestore extends Table {
+  questions = [];
+
   async start() {
     const setup = { game: "take5", seats: ["a", "b", "c", "d"], options: { deals: (WARM_UP + moveCount) / 40 } };
     const reply = await fetch(`http://127.0.0.1:${port}/api/v1/games`, { method: "POST", body: JSON.stringify(setup) });
     const { id, invites } = await reply.json();
     for (const seat of SEATS) {
-      const socket = await this.open(seat, `/api/v1/games/${id}/live`, (text) => {
-        const message = JSON.parse(text);
-        if (message.type === "refused") throw new Error(text);
-        if (message.type === "state") this.latest[seat] = message;
-      });
-      socket.send(JSON.stringify({ type: "hello", token: invites[seat + 1].split("#")[1] }));
+      const greeted = this.open(seat, `/api/v1/games/${id}/live`, (text) => this.heard(seat, JSON.parse(text)));
+      const hello = { type: "hello", token: invites[seat + 1].split("#")[1], brief: kind === "gamestore" };
+      this.sockets[seat].on("open", () => this.sockets[seat].send(JSON.stringify(hello)));
+      await greeted;
     }
-    await this.everyone(() => true);
-    for (const _ of SEATS) await this.move();
+    for (const _ of SEATS) await this.move(); // ready
   }
 
-  move() {
-    const seat = this.latest.findIndex((state) => state.question);
-    const { question, seq } = this.latest[seat];
-    this.sockets[seat].send(JSON.stringify({ type: "move", question: question.id, answer: question.moves[0] }));
-    return this.everyone((state) => state.seq > seq);
+  heard(seat, message) {
+    if (message.type === "refused") throw new Error(message.error);
+    if (message.type === "state") this.questions[seat] = message.question;
+    if (message.introduction?.length) this.greeted();
+    for (const step of message.steps ?? []) {
+      if (step.type === "card_chosen" || step.type === "word_added") this.delivered(step.data.seat - 1);
+    }
+  }
+
+  send(seat) {
+    const { id, moves } = this.questions[seat];
+    this.sockets[seat].send(JSON.stringify({ type: "move", question: id, answer: moves[0] }));
   }
 }
 
 // Socket.IO's framing by hand, so that both sides have the same light client.
 class BoardgameIo extends Table {
   id = crypto.randomUUID();
+  game = atOnce === 1 ? "/in-turn," : "/together,";
 
   async start() {
     for (const seat of SEATS) {
-      await this.open(seat, "/socket.io/?EIO=4&transport=websocket", (text, socket) => {
-        if (text === "2") socket.send("3");
-        else if (text.startsWith("0")) socket.send("40/count,");
+      await this.open(seat, "/socket.io/?EIO=4&transport=websocket", (text) => {
+        if (text === "2") this.sockets[seat].send("3");
+        else if (text.startsWith("0")) this.sockets[seat].send(`40${this.game}`);
         else if (text.startsWith("40")) this.emit(seat, "sync", this.id, `${seat}`, null, 4);
-        else this.heard(seat, ...JSON.parse(text.slice("42/count,".length)));
+        else this.heard(...JSON.parse(text.slice(`42${this.game}`.length)));
       });
-      await new Promise((resolve) => (this.wake = () => this.latest[seat] && resolve()));
     }
   }
 
-  heard(seat, type, _match, content) {
-    if (type === "sync") this.latest[seat] = content.state;
-    if (type === "update") this.latest[seat] = content;
+  heard(type, _match, state) {
+    if (type === "sync") this.greeted();
+    if (type === "update") this.delivered(+state.G.last);
   }
 
   emit(seat, ...message) {
-    this.sockets[seat].send(`42/count,${JSON.stringify(message)}`);
+    this.sockets[seat].send(`42${this.game}${JSON.stringify(message)}`);
   }
 
-  move() {
-    const { _stateID: version, ctx } = this.latest[0];
-    const action = { type: "MAKE_MOVE", payload: { type: "play", args: [], playerID: ctx.currentPlayer } };
-    this.emit(+ctx.currentPlayer, "update", action, version, this.id, ctx.currentPlayer);
-    return this.everyone((state) => state._stateID > version);
+  send(seat) {
+    const action = { type: "MAKE_MOVE", payload: { type: "play", args: [], playerID: `${seat}` } };
+    this.emit(seat, "update", action, this.next - 1, this.id, `${seat}`);
   }
 }
 
 async function play(table, moves) {
   const times = [];
-  while (times.length < moves) {
-    const sent = performance.now();
-    await table.move();
-    times.push(performance.now() - sent);
-  }
+  while (times.length < moves) times.push(...(await Promise.all(SEATS.slice(0, atOnce).map(() => table.move()))));
   return times;
 }
 
 async function main() {
-  const tables = Array.from({ length: tableCount }, () => (kind === "gamestore" ? new Gamestore() : new BoardgameIo()));
+  const tables = Array.from({ length: tableCount }, () => new (kind === "boardgame.io" ? BoardgameIo : Gamestore)());
   for (const table of tables) await table.start();
   await Promise.all(tables.map((table) => play(table, WARM_UP)));
   const started = performance.now();
