@@ -350,7 +350,8 @@ def test_brief_pushes_add_up_to_the_full_ones(server, role):
             merged = {part: {**known[part], **short[part]} for part in ("game", "view")}
             short = {**known, **short, **merged, "type": "state", "introduction": [], "recap": []}
         steps = [{name: value for name, value in step.items() if name != "view"} for step in whole["steps"]]
-        assert (known := short) == {**whole, "steps": steps}
+        assert short == {**whole, "steps": steps}
+        known = short
     assert [message["type"] for message in brief.received].count("chosen") == (10 if role == "1" else 20)
 
 
