@@ -17,7 +17,7 @@ from gamestore.history.decisions import Decision
 from gamestore.history.opening import Opening, Plan, opening
 from gamestore.history.records import timestamp
 from gamestore.history.summary import summary
-from gamestore.history.table import Change, Draft, Entry, Table, draft, first_draft, spare_name
+from gamestore.history.table import Change, Draft, Entry, Table, draft, first_draft, spare_name, unchanged
 from gamestore.store import catalogue, log, summaries, tokens, upkeep
 from gamestore.store.reader import Reader
 from gamestore.text import quoted
@@ -57,7 +57,7 @@ class Host(Reader):
 
         The change starts at `table`, so it holds the other writer's events too.
         """
-        missed = Change(table, (), table)
+        missed = unchanged(table)
 
         def attempt() -> Change | None:
             nonlocal missed
@@ -79,13 +79,15 @@ class Host(Reader):
         changed = tuple(filter(lambda ready: ready.records, drafts))
         records = dict(map(lambda ready: (_number(ready), ready.records), changed))
         latest = dict(map(lambda ready: (_number(ready), summary(ready.change.after)), changed))
+        if len(records) < len(changed):
+            raise ConflictError("Two changes to one game cannot share a commit; try again.")
         if changed:
             with self.database.writing() as connection:
                 log.append(self.database, connection, records)
                 summaries.refresh(self.database, connection, latest)
 
     def commit_each(self, drafts: Sequence[Draft]) -> tuple[bool, ...]:
-        """Group commit, for separate games. False for each that another writer got to first."""
+        """Group commit. False for each that another writer got to first."""
         try:
             self.commit(drafts)
         except ConflictError:

@@ -15,9 +15,10 @@ from gamestore.game import Viewer
 from gamestore.history.decisions import Answer
 from gamestore.history.opening import Plan
 from gamestore.history.referee import moves
+from gamestore.history.table import draft
 from gamestore.host import Host
 from tests.evidence import FIXTURES, run, verdicts
-from tests.support import ROOT, play_on
+from tests.support import NOON, ROOT, play_on
 
 forks = pytest.mark.skipif(sys.platform == "win32", reason="Windows cannot fork")
 
@@ -73,6 +74,15 @@ def test_an_answer_to_a_question_that_has_gone_is_not_applied(cli, host):
     assert "your answer was not used" in notes
     shown = json.loads(run(cli.db, "show", "shared", "--as", 1, "--json").stdout)
     assert (shown["turn"], int(first) in shown["hand"], int(second) in shown["hand"]) == (1, False, True)
+
+
+def test_of_two_drafts_for_one_game_in_a_group_commit_only_the_stored_one_is_acknowledged(any_host):
+    """A server can have two copies of a table, when a request outlasts the room that it began with."""
+    table = any_host.create(Plan(game="take5", seats=("ann", "bo"))).after
+    ann, bo = (draft(table, moves(table.position, seat)[:1], NOON) for seat in (1, 2))
+
+    assert any_host.commit_each((ann, bo)) == (True, False)
+    assert any_host.load(table.entry).records[3:] == ann.records
 
 
 def move_during_an_audit(host, location, monkeypatch):
