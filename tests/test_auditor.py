@@ -17,6 +17,7 @@ from tests.evidence import FIXTURES, contents, forged, run, tamper, verdicts
 from tests.support import NOON, play_on
 
 WRONG_VALUES = ("'x' || char(27)", "x'ff00'", "CAST(x'ff41' AS TEXT)", "-7", "9223372036854775807")
+NOT_UTF8 = b'{"secret":"\xff"}'
 ROWS = {events: "game_number = 1 AND seq = 9", games: "number = 1", summaries: "game_number = 1"}
 ROWS[results] = "game_number = 1 AND seat = 1"
 DELETE_TAKE5 = [f"DELETE FROM {table} WHERE game_number = 2" for table in ("events", "summaries", "results")]
@@ -55,6 +56,7 @@ def test_any_wrong_value_in_any_field_is_caught_and_stops_no_other_game(db, colu
         ("UPDATE events SET data = data || ' ' WHERE seq = 40", 40),
         ("UPDATE events SET data = CAST(x'ff' AS TEXT) WHERE seq = 40", 40),
         ("UPDATE events SET data = CAST(data AS BLOB) WHERE seq = 40", 40),
+        (f"UPDATE events SET type = 'secret_shown', data = x'{NOT_UTF8.hex()}' WHERE seq = 40", 40),
         ("UPDATE events SET hash = zeroblob(32) WHERE seq = 40", 40),
         ("DELETE FROM events WHERE seq = 40", 40),
         ("DELETE FROM events WHERE seq > 10", 11),

@@ -22,6 +22,7 @@ from gamestore.text import listed, shortened
 
 OpeningEvent = TypeVar("OpeningEvent", GameCreated, SecretKept)
 LONGEST_QUOTE = 600
+UNREADABLE = (DecodeError, TypeError, UnicodeError)  # SQLite lets any value into any column
 
 
 class Fault(Struct, frozen=True):
@@ -96,7 +97,7 @@ def _intact_events(game: AnyGame, records: Sequence[Record]) -> tuple[Event, ...
     """The events after the opening, as far as their records are chained, timed, readable and canonical."""
     seqs, times, types, data, hashes = zip(*map(astuple, records[2:]), strict=True) if records[2:] else ((),) * 5
     links = map(link, (records[1].hash, *hashes), count(3), times, types, data)
-    events = tuple(iter_suppress(decoding(game, types, data), KeyError, DecodeError, TypeError))
+    events = tuple(iter_suppress(decoding(game, types, data), KeyError, *UNREADABLE))
     checks = (
         map(eq, seqs, count(3)),
         map(eq, hashes, links),
@@ -153,7 +154,7 @@ def _opening_event(
     try:
         event = json.decode(record.data, type=kind)
         check(event)
-    except (DecodeError, InputError, TypeError) as error:
+    except (InputError, *UNREADABLE) as error:
         raise _FaultError(seq, f"a valid {kind.type}", f"one that is not ({error})") from error
     if canonical(event) != record.data:
         raise _FaultError(seq, f"{kind.type} in canonical JSON", "another spelling")

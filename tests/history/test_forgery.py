@@ -5,6 +5,7 @@ import pytest
 from gamestore.files.logs import read_log
 from gamestore.history.audit import audit
 from gamestore.history.opening import Plan
+from gamestore.history.records import Record, link
 from tests.evidence import FIXTURES, contents, forged
 from tests.support import NOON, played
 
@@ -88,6 +89,13 @@ def test_a_fault_names_the_event_and_what_was_expected(game, kind, fields, expec
     records, seq = changed(LOGS[game], kind, **fields)
     fault = audit(records).fault
     assert fault.seq == seq and expected in fault.expected
+
+
+@pytest.mark.parametrize(("seq", "kind"), [(2, "secret_kept"), (9, "secret_shown")])
+def test_data_that_is_not_utf8_is_a_fault_even_under_a_good_hash(seq, kind):
+    before, data = LOGS["take5"][: seq - 1], b'{"secret":"\xff"}'
+    record = Record(seq, NOON, kind, data, link(before[-1].hash, seq, NOON, kind, data))
+    assert audit((*before, record)).fault.seq == seq
 
 
 def test_another_word_does_not_give_the_same_deal():
