@@ -34,7 +34,7 @@ def next_line(readline: Callable[[int], str]) -> str:
 
 
 def _standard_input() -> str:
-    return next_line(sys.stdin.readline) if sys.stdin else ""
+    return next_line(sys.stdin.readline)
 
 
 class Keyboard:

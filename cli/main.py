@@ -136,7 +136,7 @@ def gamestore(ctx: click.Context, db: str | None, server: str | None, color: str
 
 
 def run() -> None:
-    each(_never_choke, (sys.stdin, sys.stdout, sys.stderr))
+    each(_never_choke, ("stdin", "stdout", "stderr"))
     # Start-up makes many objects and little garbage, so it is not worth searching them often.
     gc.set_threshold(100_000)
     try:
@@ -149,7 +149,10 @@ def run() -> None:
         gc.freeze()
 
 
-def _never_choke(stream: object) -> None:
-    """A name that a terminal's encoding lacks must not end a game."""
+def _never_choke(name: str) -> None:
+    """Neither a closed standard stream nor a name that a terminal's encoding lacks may end a game."""
+    if getattr(sys, name) is None:
+        setattr(sys, name, open(os.devnull, "r" if name == "stdin" else "w"))  # noqa: PTH123, SIM115
+    stream = getattr(sys, name)
     if isinstance(stream, TextIOWrapper):
         stream.reconfigure(errors="replace")

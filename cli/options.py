@@ -4,6 +4,7 @@ from collections.abc import Callable
 from contextlib import closing
 from functools import partial, reduce
 from itertools import chain
+from math import isnan
 from pathlib import Path
 from typing import Any, TypeAlias
 
@@ -25,6 +26,16 @@ class _Number(click.Option):
         extra = super().get_help_extra(ctx)
         extra.pop("range", None)
         return extra
+
+
+class Seconds(click.FloatRange):
+    """Click's own range lets `nan` through, since it is neither too small nor too large."""
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        seconds = super().convert(value, param, ctx)
+        if isnan(seconds):
+            self.fail(f"{value} is not a number of seconds.", param, ctx)
+        return seconds
 
 
 def together(*decorators: Decorator) -> Decorator:
@@ -68,7 +79,7 @@ bot_options = together(
     click.option("--bot", "bots", multiple=True, metavar="NAME=COMMAND", help="Let a program sit as bot:NAME."),
     number_option(
         "--bot-timeout",
-        type=click.FloatRange(0.01, 3600),
+        type=Seconds(0.01, 3600),
         default=10,
         metavar="SECONDS",
         help="How long a program may take over a move.",

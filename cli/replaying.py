@@ -13,7 +13,7 @@ from gamestore.history.presentation import Frame
 from gamestore.sequences import each
 
 from .archives import Look
-from .options import SMALL_NUMBER, game_argument, number_option, viewer_options
+from .options import SMALL_NUMBER, Seconds, game_argument, number_option, viewer_options
 from .session import Session, pass_session
 
 
@@ -23,7 +23,7 @@ from .session import Session, pass_session
 @number_option("--to", "end", type=SMALL_NUMBER, help="The last turn.")
 @viewer_options
 @click.option("--review", "reviewed", is_flag=True, help="Show the review of each turn's choices.")
-@number_option("--delay", type=click.FloatRange(0.01, 60), metavar="SECONDS", default=1.5, help="Autoplay's pace.")
+@number_option("--delay", type=Seconds(0.01, 60), metavar="SECONDS", default=1.5, help="Autoplay's pace.")
 @pass_session
 def replay(
     session: Session,

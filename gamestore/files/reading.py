@@ -76,7 +76,7 @@ def lines_of(content: bytes, source: str, most_lines: int = MOST_LINES) -> tuple
 
 def _start_of(path: Path, size: int) -> bytes:
     if str(path) == "-":
-        return sys.stdin.buffer.read(size) if sys.stdin else b""
+        return sys.stdin.buffer.read(size)
     with path.open("rb") as file:
         return file.read(size)
 

@@ -1,4 +1,6 @@
 import re
+import subprocess
+import sys
 
 import pytest
 from freezegun import freeze_time
@@ -173,7 +175,19 @@ def test_bad_input_gets_one_sentence_and_stores_nothing(console, host, words, re
         ("new take5 --turn-seconds 5", "Only a server keeps time"),
         ("replay last --from 3 --to 2", "comes before"),
         ("list --limit 0", "not in the range"),
+        ("replay last --delay nan", "not a number of seconds"),
+        ("play take5 --bot-timeout nan", "not a number of seconds"),
     ],
 )
 def test_wrong_usage_exits_with_2(console, words, reason):
     assert reason in console.run(*words.split(), status=2).stderr
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="it needs a POSIX shell")
+@pytest.mark.parametrize("closing", ["<&-", ">&-", "2>&-"])
+def test_a_closed_stream_is_taken_as_an_empty_one(cli, closing):
+    for words in (("play", "take5", "--name", "quiet"), ("audit",)):
+        command = ["sh", "-c", f'"$@" {closing}', "sh", *cli.words(*words)]
+        done = subprocess.run(command, input="", capture_output=True, text=True, env=cli.env, timeout=60)
+        assert (done.returncode, done.stderr) == (0, "")
+    assert cli.json("show", "quiet")["waiting_for"] == [1]
