@@ -9,9 +9,11 @@ from msgspec.structs import replace
 
 from gamestore.server.settings import Settings, as_address
 
+from .options import number_option
 from .session import Session, pass_session
 
 DEFAULTS = Settings()
+LIMIT = click.IntRange(1, 10**6)
 ORIGIN = re.compile(r"https?://(?:[A-Za-z0-9._-]+|\[[0-9A-Fa-f:]+\])(?::[0-9]{1,5})?")
 KEY = re.compile(r"[!-~]{8,200}")
 
@@ -24,34 +26,13 @@ def origin(_ctx: click.Context, _parameter: click.Parameter, typed: str | None) 
 
 @click.command()
 @click.option("--host", default=DEFAULTS.host, metavar="H", show_default=True, help="The address to listen on.")
-@click.option(
-    "--port",
-    type=click.IntRange(0, 65535),
-    metavar="P",
-    default=DEFAULTS.port,
-    show_default=True,
-    help="0 picks a free one.",
-)
+@number_option("--port", type=click.IntRange(0, 65535), metavar="P", default=DEFAULTS.port, help="0 picks a free one.")
 @click.option(
     "--public-url", metavar="URL", callback=origin, help="Where players reach the server, as through a proxy."
 )
 @click.option("--key", envvar="GAMESTORE_KEY", help="The key for creating games. Also GAMESTORE_KEY.")
-@click.option(
-    "--max-connections",
-    type=click.IntRange(1, 10**6),
-    metavar="N",
-    default=DEFAULTS.max_connections,
-    show_default=True,
-    help="The most WebSockets at once.",
-)
-@click.option(
-    "--rate",
-    type=click.IntRange(1, 10**6),
-    metavar="N",
-    default=DEFAULTS.rate,
-    show_default=True,
-    help="The most requests a second from one address.",
-)
+@number_option("--max-connections", type=LIMIT, default=DEFAULTS.max_connections, help="The most WebSockets at once.")
+@number_option("--rate", type=LIMIT, default=DEFAULTS.rate, help="The most requests a second from one address.")
 @pass_session
 def serve(
     session: Session, host: str, port: int, public_url: str | None, key: str | None, max_connections: int, rate: int

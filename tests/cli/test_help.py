@@ -15,6 +15,7 @@ def console(tmp_path):
 def test_help_fits_80_columns_and_its_examples_parse(console, name):
     lines = console.lines(*filter(None, (name, "--help")))
     assert max(map(len, lines)) <= 80
+    assert not any("<=x" in line for line in lines)
     examples = [
         shlex.split(line.split(" > ")[0].split(" | ")[0]) for line in lines if line.startswith("    gamestore ")
     ]
