@@ -61,7 +61,7 @@ class Session(ExitStack):
 
     def command(self, verb: str, entry: "Entry") -> str:
         """A command line that the player can paste, to do `verb` to this game."""
-        db = f" --db {shlex.quote(self.host.database.label)}" if self._db_was_typed else ""
+        db = f" --db {_for_shell(self.host.database.label)}" if self._db_was_typed else ""
         return f"gamestore{db} {verb} {entry.name if PLAIN_NAME.fullmatch(entry.name) else entry.id}"
 
     def check_output(self, path: Path) -> None:
@@ -71,6 +71,11 @@ class Session(ExitStack):
         check_writable(path)
         if not self.server and "host" in vars(self) and self.host.database.owns(path):
             raise InputError(f"{click.format_filename(path)} is the database itself; name another file.")
+
+
+def _for_shell(word: str) -> str:
+    """Windows's cmd knows only double quotes."""
+    return f'"{word}"' if os.name == "nt" else shlex.quote(word)
 
 
 pass_session = click.make_pass_decorator(Session)
