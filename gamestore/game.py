@@ -10,7 +10,7 @@ from msgspec import Struct
 
 StateT = TypeVar("StateT")
 EventT = TypeVar("EventT")
-ViewT = TypeVar("ViewT")
+ViewT = TypeVar("ViewT", bound=Struct)
 
 Lines: TypeAlias = tuple[str, ...]
 Names: TypeAlias = tuple[str, ...]
@@ -134,7 +134,8 @@ class Game(Struct, Generic[StateT, EventT, ViewT], frozen=True, kw_only=True, eq
     variant: Callable[[Options], str] = lambda _options: "standard"  # ratings are kept apart by this
     cards: Callable[[Setup], Deck]
     cards_needed: Callable[[Setup], int]  # the fewest that a stacked deck may have
-    secret_asks: tuple[str, ...] = ()  # questions that are asked and answered out of the others' sight
+    # Questions that are answered out of the others' sight. For them, such an answer changes only the public view.
+    secret_asks: tuple[str, ...] = ()
     legend: Mapping[str, Any] = {}  # fixed facts that a page needs to draw a view
 
     initial: Callable[[Setup], StateT]

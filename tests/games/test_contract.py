@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from msgspec import json, to_builtins
 
-from gamestore.game import EVERYTHING, PUBLIC, TurnEnded, Viewer
+from gamestore.game import EVERYTHING, PUBLIC, Move, TurnEnded, Viewer
 from gamestore.games import GAMES
 from gamestore.history.decisions import Answer, bot_move
 from gamestore.history.disclosure import overview, question
@@ -115,6 +115,23 @@ def test_every_move_can_be_asked_for_typed_and_made_by_a_plain_bot(game, data):
             assert question(position, seat).prompt[-1].endswith("?")
             assert [Answer(seat, move.answer.upper())(position) for move in choices] == [(move,) for move in choices]
             assert {bot_move(position, seat, bot) for bot in ("random", "greedy")} <= set(choices)
+
+
+@few
+@given(st.data())
+def test_a_secret_choice_changes_only_what_a_brief_push_carries(game, data):
+    def private(position, seat):
+        return to_builtins(position.view(Viewer(seat))), question(position, seat)
+
+    log = any_log(game, data)
+    for step in list(steps(whole(log)))[:60]:
+        if isinstance(step.event, Move) and step.event.ask in game.secret_asks:
+            before, after = (to_builtins(position.view(PUBLIC)) for position in (step.before, step.after))
+            changed = {field: value for field, value in after.items() if before.get(field) != value}
+            assert step.after.outcome == step.before.outcome
+            for seat in set(range(1, len(log.table.names) + 1)) - {step.event.seat}:
+                view, asked = private(step.before, seat)
+                assert private(step.after, seat) == (view | changed, asked)
 
 
 def test_every_position_can_be_drawn_told_and_sent_as_json(game):
