@@ -8,25 +8,25 @@ from pathlib import Path
 from typing import Any
 
 from more_itertools import repeatfunc
-from sqlalchemy import URL, ClauseElement, Connection, Engine, create_engine, event, make_url
-from sqlalchemy.exc import ArgumentError, DBAPIError, OperationalError
+from sqlalchemy import ClauseElement, Connection
+from sqlalchemy.exc import DBAPIError, OperationalError
 
 from gamestore.errors import StoreError
+from gamestore.store.engines import absolute, any_text, postgresql_engine, sqlite_engine, url_of
 from gamestore.store.failures import CORRUPT, explained
 from gamestore.text import printable
 
-LOCK_WAIT_SECONDS = 10
 RETRY_SECONDS = 0.05
 
 
 class Database:
     def __init__(self, location: str | None) -> None:
         """`location` is a SQLite path or a SQLAlchemy URL. Without one, the user's data folder is used."""
-        self.location = _absolute(location or _default_path())  # opens it from another process, password and all
-        self.url = _url(self.location)
+        self.location = absolute(location)  # password and all
+        self.url = url_of(self.location)
         self.is_sqlite = self.url.get_backend_name() == "sqlite"
         self.label = printable(str(self.url.database if self.is_sqlite else self.url.set(query={})))
-        self.engine = _sqlite_engine(self.url) if self.is_sqlite else _postgresql_engine(self.url)
+        self.engine = sqlite_engine(self.url) if self.is_sqlite else postgresql_engine(self.url)
         self._compiled: dict[ClauseElement, str] = {}
         self._may_lack_wal = self.is_sqlite
 
@@ -79,7 +79,7 @@ class Database:
         return connection.exec_driver_sql(sql, parameters)
 
     def rows(self, connection: Connection, statement: ClauseElement, *parameters: object) -> Sequence[Any]:
-        """A hot query. It tries SQLite's own decoding first, which is quicker than `_any_text`."""
+        """A hot query. It tries SQLite's own decoding first, which is quicker than `any_text`."""
         driver = connection.connection.driver_connection
         if isinstance(driver, sqlite3.Connection):
             driver.text_factory = str
@@ -89,7 +89,7 @@ class Database:
                 if "UTF-8" not in str(error):
                     raise
             finally:
-                driver.text_factory = _any_text
+                driver.text_factory = any_text
         return connection.exec_driver_sql(self.sql(statement), parameters).all()
 
     def close(self) -> None:
@@ -110,63 +110,6 @@ class Database:
                 raise
 
 
-def _default_path() -> str:
-    from platformdirs import user_data_path
-
-    return str(user_data_path("gamestore", appauthor=False) / "games.db")
-
-
-def _absolute(location: str) -> str:
-    try:
-        return location if "://" in location else str(Path(location).expanduser().absolute())
-    except (OSError, RuntimeError) as error:
-        raise StoreError(f"The folder of {printable(location)} cannot be found; give a full path with --db.") from error
-
-
-def _url(location: str) -> URL:
-    if "://" not in location:
-        return URL.create("sqlite", database=location)
-    try:
-        url = make_url(location)
-    except (ArgumentError, ValueError) as error:
-        raise StoreError(
-            "The database URL cannot be read; give a path, or postgresql+psycopg://USER@HOST/NAME."
-        ) from error
-    if url.drivername in ("postgres", "postgresql", "postgresql+psycopg"):
-        return url.set(drivername="postgresql+psycopg")
-    if url.drivername not in ("sqlite", "sqlite+pysqlite"):
-        raise StoreError(f"gamestore cannot use {printable(url.drivername)}; give a SQLite path or a PostgreSQL URL.")
-    if url.database in (None, "", ":memory:"):
-        raise StoreError("A database in memory would lose every game; give a file's path.")
-    return url
-
-
-def _sqlite_engine(url: URL) -> Engine:
-    if "uri" not in url.query:
-        _make_folder(Path(str(url.database)).parent)
-    try:
-        engine = create_engine(
-            url.update_query_dict({"timeout": str(LOCK_WAIT_SECONDS), **url.query}),
-            isolation_level="AUTOCOMMIT",
-            pool_reset_on_return=None,
-        )
-    except (ArgumentError, ValueError) as error:
-        raise StoreError("The SQLite URL cannot be read; give a plain path, or sqlite:///PATH.") from error
-    event.listen(engine, "connect", _prepare_sqlite)
-    return engine
-
-
-def _prepare_sqlite(connection: sqlite3.Connection, _record: Any) -> None:
-    connection.text_factory = _any_text
-    connection.execute("PRAGMA synchronous=FULL")
-    connection.execute("PRAGMA fullfsync=ON")  # on macOS, a plain fsync stops at the drive's cache
-
-
-def _any_text(stored: bytes) -> str:
-    """SQLite will hold text that is not UTF-8, and one such row must not hide the rest."""
-    return stored.decode(errors="backslashreplace")
-
-
 def _switch_to_wal(connection: Connection) -> None:
     """The switch can fail without waiting when another process is making it too."""
     deadline = time.monotonic() + connection.exec_driver_sql("PRAGMA busy_timeout").scalar_one() / 1000
@@ -182,31 +125,3 @@ def _switch_to_wal(connection: Connection) -> None:
         return True
 
     any(repeatfunc(attempt))
-
-
-def _postgresql_engine(url: URL) -> Engine:
-    try:
-        engine = create_engine(
-            url.update_query_dict({"connect_timeout": str(LOCK_WAIT_SECONDS), **url.query}),
-            isolation_level="AUTOCOMMIT",
-            paramstyle="format",
-            pool_pre_ping=True,
-        )
-    except ImportError as error:
-        raise StoreError("PostgreSQL needs a driver; install gamestore with its postgres extra.") from error
-    except (ArgumentError, ValueError) as error:
-        raise StoreError("The PostgreSQL URL cannot be read; give postgresql+psycopg://USER@HOST/NAME.") from error
-    event.listen(engine, "connect", _prepare_postgresql)
-    return engine
-
-
-def _prepare_postgresql(connection: Any, _record: Any) -> None:
-    connection.execute(f"SET lock_timeout = '{LOCK_WAIT_SECONDS}s'")
-
-
-def _make_folder(folder: Path) -> None:
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        cause = f"{printable(str(folder))} cannot be made ({error.strerror})"
-        raise StoreError(f"The database's folder {cause}; name another place with --db.") from error
