@@ -12,7 +12,6 @@ from gamestore.history.presentation import Frame, description, frames
 from gamestore.history.replay import table_at
 from gamestore.history.summary import Filter
 from gamestore.store.reader import Reader
-from gamestore.text import printable
 
 
 class Look(Struct, frozen=True):
@@ -79,11 +78,11 @@ class LocalArchive:
     def log(self, game: str) -> Log:
         """The valid prefix."""
         entry = self._reader.find(game)
-        checked, name = self._reader.audit(entry), printable(str(entry.name))
+        checked = self._reader.audit(entry)
         if checked.log and checked.fault:
-            self._damage = f"{name} is damaged at {checked.fault}; only the events before that are shown."
+            self._damage = f"{entry.name} is damaged at {checked.fault}; only the events before that are shown."
             return checked.log
-        return checked.sound(name)
+        return checked.sound(entry.name)
 
     def check_undamaged(self) -> None:
         if self._damage:

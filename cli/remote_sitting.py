@@ -20,8 +20,8 @@ from gamestore.history.disclosure import Question
 from gamestore.history.events import WordAdded
 from gamestore.history.names import is_bot
 from gamestore.server.client import RETRY_SECONDS, Client
-from gamestore.server.line import PASSING, Heard, Interrupted, Line
-from gamestore.server.messages import Accepted, Advice, LiveHint, LiveMove, Refused, State
+from gamestore.server.line import Heard, Interrupted, Line
+from gamestore.server.messages import PASSING, Accepted, Advice, LiveHint, LiveMove, Refused, State
 from gamestore.server.witness import Testimony, game_of, steps_of
 from gamestore.text import listed
 
@@ -215,7 +215,5 @@ class RemoteSitting:
 
 def _read_unbuffered() -> str:
     """A thread that is blocked inside sys.stdin's buffer would abort Python as it exits."""
-    if sys.stdin is None:
-        return ""
     raw = FileIO(sys.stdin.fileno(), closefd=False)
     return next_line(lambda most: raw.readline(most).decode(sys.stdin.encoding, errors="replace"))

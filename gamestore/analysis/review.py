@@ -63,10 +63,6 @@ class Review(Struct, frozen=True):
     seats: tuple[SeatReview, ...]
 
 
-def review(log: Log, seats: Collection[int]) -> Review:
-    return summed_up(log, seats, map(judge, decisions(log, seats)))
-
-
 def summed_up(log: Log, seats: Collection[int], judged: Iterable[Choice]) -> Review:
     table, choices, scores = log.table, tuple(judged), _scores_by_deal(log)
     reviews = map(partial(_seat_review, table, scores, choices), seats)

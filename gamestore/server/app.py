@@ -8,7 +8,6 @@ import sys
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager, suppress
 from functools import partial
-from pathlib import Path
 
 import uvicorn
 from msgspec import json
@@ -31,10 +30,10 @@ from gamestore.server.messages import API
 from gamestore.server.operations import UNCACHED, Server, route
 from gamestore.server.rooms import Rooms
 from gamestore.server.settings import Settings
+from gamestore.server.standalone import STATIC
 from gamestore.server.transport import BoundedHttp, PushSocket, bound, is_our_concern
 from gamestore.store import catalogue
 
-STATIC = Path(__file__).with_name("static")
 OPERATIONS = (*looking_api.OPERATIONS, *playing_api.OPERATIONS)
 SPARE_CONNECTIONS = 512  # for HTTP, beyond the WebSockets
 

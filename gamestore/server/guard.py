@@ -14,7 +14,7 @@ from starlette.websockets import WebSocketClose
 
 from gamestore.errors import DeniedError, GamestoreError, InputError
 from gamestore.server.limits import LARGEST_BODY, Limits
-from gamestore.server.messages import API, REASONS
+from gamestore.server.messages import API, PASSING, REASONS
 from gamestore.server.refusals import refused
 from gamestore.server.settings import Settings, as_address, is_loopback
 
@@ -89,5 +89,5 @@ def address_of(scope: Scope) -> str:
 
 def refusal(error: GamestoreError, status: int | None = None) -> Response:
     told = refused(error)
-    headers = {"retry-after": "1"} if told.reason in ("limit", "unavailable") else None
+    headers = {"retry-after": "1"} if told.reason in PASSING else None
     return Response(json.encode(told), status or REASONS[told.reason][1], headers, "application/json")

@@ -17,6 +17,7 @@ from gamestore.sequences import each
 from gamestore.server.client import GIVE_UP_SECONDS, RETRY_SECONDS, Client
 from gamestore.server.messages import (
     API,
+    PASSING,
     Accepted,
     Advice,
     Chosen,
@@ -28,8 +29,6 @@ from gamestore.server.messages import (
     State,
 )
 from gamestore.server.witness import is_well_formed
-
-PASSING = ("limit", "unavailable")  # refusals that are worth another try
 
 _decode = json.Decoder(FromServer).decode
 

@@ -148,7 +148,7 @@ class Connection:
         return await seats.answer(self._rooms, self._room, seat, message)
 
     def _greeting(self, host: Host, table: Table, seconds_left: float | None) -> State:
-        log, after = host.load_first(table.entry, table.last.seq), self._after
+        log, after = host.load(table.entry, table.last.seq), self._after
         if after is None or table.last.seq - after > MOST_STEPS_MISSED:
             greeting = replace(News(table, (), seconds_left).state(self._role, self._brief), recap=recap(log))
         else:

@@ -27,6 +27,7 @@ REASONS: dict[str, tuple[type[errors.GamestoreError], int]] = {
     "damaged": (errors.DamagedError, 500),
     "unavailable": (errors.StoreError, 503),
 }
+PASSING = ("limit", "unavailable")  # the reasons that are worth another try
 
 
 class Request(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):

@@ -1,6 +1,5 @@
 """Turning an error into what a client may be told."""
 
-import logging
 from typing import TypeVar
 
 from more_itertools import first
@@ -8,11 +7,10 @@ from msgspec import DecodeError, json
 
 from gamestore.errors import GamestoreError, InputError
 from gamestore.server.messages import REASONS, Refused
+from gamestore.server.tasks import logger
 from gamestore.text import shortened
 
 T = TypeVar("T")
-
-logger = logging.getLogger("gamestore")
 
 # A fault can quote hidden cards, and a database's error its path, so these go only to the server's own log.
 DISCREET = {

@@ -15,9 +15,8 @@ from gamestore.history.table import Entry, Table
 from gamestore.host import Host
 from gamestore.sequences import each
 from gamestore.server.limits import MOST_QUEUED
-from gamestore.server.refusals import logger
 from gamestore.server.room import Room, Services
-from gamestore.server.tasks import Background, RationedThreads, Threads, repeat
+from gamestore.server.tasks import Background, RationedThreads, Threads, logger, repeat
 from gamestore.server.writer import Writer
 from gamestore.store import catalogue, notifications, tokens
 
@@ -129,7 +128,7 @@ class Rooms:
 
     async def _wake_stalled(self) -> None:
         """Look at each served game that has stood still: its bots or timer may have died with their server."""
-        served = await self.query(tokens.served_games)
+        served = await self.query(catalogue.served)
         before, lengths = self._lengths_at_sweep, await self._lengths(map(lambda entry: entry.number, served))
         self._lengths_at_sweep = lengths
 

@@ -5,12 +5,12 @@ from collections.abc import Collection
 from itertools import pairwise, starmap
 
 from more_itertools import first
-from sqlalchemy import ColumnElement, Connection, func, select
+from sqlalchemy import ColumnElement, Connection, exists, func, select
 
 from gamestore.errors import NotFoundError
 from gamestore.history.names import LAST, tidied
 from gamestore.history.table import Entry
-from gamestore.store.schema import events, games, summaries
+from gamestore.store.schema import events, games, summaries, tokens
 from gamestore.text import printable, quoted
 
 ID_START = re.compile(r"[0-9a-f]{1,16}")
@@ -65,6 +65,13 @@ def unfinished(connection: Connection, limit: int | None = None) -> tuple[Entry,
     """Newest first."""
     query = select(games).join(summaries).where(summaries.c.status == "playing")
     return tuple(starmap(_entry, connection.execute(query.order_by(summaries.c.game_number.desc()).limit(limit))))
+
+
+def served(connection: Connection) -> tuple[Entry, ...]:
+    """The unfinished games that have links."""
+    has_links = exists().where(tokens.c.game_number == games.c.number)
+    query = select(games).join(summaries).where(summaries.c.status == "playing", has_links)
+    return tuple(starmap(_entry, connection.execute(query)))
 
 
 def lengths(connection: Connection, wanted: Collection[int]) -> dict[int, int]:

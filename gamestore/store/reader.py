@@ -12,7 +12,6 @@ from gamestore.history.table import Change, Entry, Table, unchanged
 from gamestore.store import catalogue, log, summaries
 from gamestore.store.database import Database
 from gamestore.store.migrate import ensure_current
-from gamestore.text import printable
 
 
 class Reader:
@@ -43,20 +42,15 @@ class Reader:
         with self.database.connection() as connection:
             return summaries.newest(connection, wanted)
 
-    def audit(self, entry: Entry) -> Audit:
+    def audit(self, entry: Entry, events: int | None = None) -> Audit:
+        """With `events`, the game as it was when it had that many."""
         with self.database.connection() as connection:
             records = log.read(self.database, connection, entry.number)
-        return audit(records, entry)
+        return audit(records[:events], entry)
 
-    def load_first(self, entry: Entry, events: int) -> Log:
-        """The game as it was when it had this many events."""
-        with self.database.connection() as connection:
-            records = log.read(self.database, connection, entry.number)
-        return audit(records[:events], entry).sound(printable(str(entry.name)))
-
-    def load(self, entry: Entry) -> Log:
+    def load(self, entry: Entry, events: int | None = None) -> Log:
         """A game is audited whenever it is opened, so nothing is shown from, or added to, a damaged log."""
-        return self.audit(entry).sound(printable(str(entry.name)))
+        return self.audit(entry, events).sound(entry.name)
 
     def catch_up(self, table: Table) -> Change:
         """Fold in whatever has been appended since this table was read."""

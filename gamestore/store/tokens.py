@@ -1,12 +1,10 @@
 """The digests of a served game's tokens, by seat. The tokens themselves are never stored."""
 
 from collections.abc import Collection, Mapping
-from itertools import starmap
 
-from sqlalchemy import Connection, delete, exists, insert, select
+from sqlalchemy import Connection, delete, insert, select
 
-from gamestore.history.table import Entry
-from gamestore.store.schema import games, summaries, tokens
+from gamestore.store.schema import tokens
 
 
 def put(connection: Connection, number: int, digests: Mapping[int, bytes]) -> None:
@@ -18,13 +16,6 @@ def put(connection: Connection, number: int, digests: Mapping[int, bytes]) -> No
 def current(connection: Connection, numbers: Collection[int]) -> frozenset[bytes]:
     """The digests that are valid for any of these games."""
     return frozenset(connection.scalars(select(tokens.c.digest).where(tokens.c.game_number.in_(numbers))))
-
-
-def served_games(connection: Connection) -> tuple[Entry, ...]:
-    """The unfinished games that have links."""
-    has_links = exists().where(tokens.c.game_number == games.c.number)
-    query = select(games).join(summaries).where(summaries.c.status == "playing", has_links)
-    return tuple(starmap(Entry, connection.execute(query)))
 
 
 def seat_of(connection: Connection, number: int, digest: bytes) -> int | None:

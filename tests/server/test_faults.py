@@ -177,7 +177,7 @@ def test_idle_games_leave_memory_and_a_failed_chore_is_tried_again(tmp_path, mon
     monkeypatch.setattr(rooms, "Room", tracked)
     monkeypatch.setattr(rooms, "SWEEP_SECONDS", 0.05)
     monkeypatch.setattr(rooms, "IDLE_SECONDS", 0)
-    monkeypatch.setattr(rooms.tokens, "served_games", failing_once(rooms.tokens.served_games))
+    monkeypatch.setattr(rooms.catalogue, "served", failing_once(rooms.catalogue.served))
     with InThread(tmp_path / "games.db") as server:
         server.expect_logged("ZeroDivisionError")
         created = server.create(seats=["ann", "bot:greedy"])
