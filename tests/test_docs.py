@@ -83,7 +83,7 @@ def test_every_json_field_is_documented(tmp_path):
     documents = (
         *(console.json("show", game, "--as", 1, "--reveal") for game in "mt"),
         *(review, *review["choices"], *review["seats"], simulation, *simulation["seats"]),
-        *(*console.json("stats"), *console.events("m")),
+        *(*console.json("stats"), *console.events("m"), *console.json("audit", "m")["games"]),
     )
     documented = re.findall(r"`(\w+)`", text_of("docs/commands.md").partition("## JSON")[2])
     assert {field for document in documents for field in document} <= set(documented)
