@@ -37,6 +37,8 @@ def url_of(location: str) -> URL:
         raise StoreError(
             "The database URL cannot be read; give a path, or postgresql+psycopg://USER@HOST/NAME."
         ) from error
+    if "\0" in (url.database or ""):
+        raise StoreError("The database URL has %00 in its path; leave that out.")
     if url.drivername in ("postgres", "postgresql", "postgresql+psycopg"):
         return url.set(drivername="postgresql+psycopg")
     if url.drivername not in ("sqlite", "sqlite+pysqlite"):
@@ -55,7 +57,7 @@ def sqlite_engine(url: URL) -> Engine:
             isolation_level="AUTOCOMMIT",
             pool_reset_on_return=None,
         )
-    except (ArgumentError, ValueError) as error:
+    except (ArgumentError, TypeError, ValueError) as error:
         raise StoreError("The SQLite URL cannot be read; give a plain path, or sqlite:///PATH.") from error
     event.listen(engine, "connect", _prepare_sqlite)
     return engine
@@ -82,7 +84,7 @@ def postgresql_engine(url: URL) -> Engine:
         )
     except ImportError as error:
         raise StoreError("PostgreSQL needs a driver; install gamestore with its postgres extra.") from error
-    except (ArgumentError, ValueError) as error:
+    except (ArgumentError, TypeError, ValueError) as error:
         raise StoreError("The PostgreSQL URL cannot be read; give postgresql+psycopg://USER@HOST/NAME.") from error
     event.listen(engine, "connect", _prepare_postgresql)
     return engine

@@ -217,3 +217,9 @@ def test_a_revision_that_this_release_lacks(any_host, any_database, revision, me
 def test_a_place_that_cannot_hold_a_database(tmp_path, location, message):
     (tmp_path / "file").touch()
     assert message in run(location.format(folder=tmp_path), "list", status=1).stderr
+
+
+@pytest.mark.parametrize(("end", "reason"), [("?timeout=1&timeout=2", "cannot be read"), ("%00", "%00 in its path")])
+def test_a_url_that_the_driver_would_choke_on_is_refused(tmp_path, end, reason):
+    assert reason in run(f"sqlite:///{tmp_path}/games.db{end}", "list", status=1).stderr
+    assert list(tmp_path.iterdir()) == []
