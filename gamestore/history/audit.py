@@ -108,6 +108,7 @@ def _intact_events(game: AnyGame, records: Sequence[Record]) -> tuple[Event, ...
 
 
 def _run_of_passes(checks: Iterable[bool]) -> int:
+    """Lazy, since a check may be unable to run past the first record that fails it."""
     return sum(takewhile(bool, checks))
 
 
