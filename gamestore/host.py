@@ -121,7 +121,7 @@ class Host(Reader):
 
     def _add(self, connection: Connection, new: Draft) -> Change:
         change = new.change
-        entry = replace(change.after.entry, number=log.add_game(connection, change.after.entry))
+        entry = replace(change.after.entry, number=log.add_game(self.database, connection, change.after.entry))
         log.append(self.database, connection, {entry.number: new.records})
         summaries.add(self.database, connection, entry.number, summary(change.after))
         return Change(replace(change.before, entry=entry), change.events, replace(change.after, entry=entry))
@@ -129,7 +129,7 @@ class Host(Reader):
     def _add_imported(self, connection: Connection, entry: Entry) -> Entry:
         name = spare_name(entry.name, entry.id) if catalogue.named(connection, entry.name) else entry.name
         local = replace(entry, name=name, imported=True)
-        return replace(local, number=log.add_game(connection, local))
+        return replace(local, number=log.add_game(self.database, connection, local))
 
 
 def _number(ready: Draft) -> int:

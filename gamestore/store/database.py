@@ -2,21 +2,24 @@
 
 import sqlite3
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, suppress
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
-from more_itertools import repeatfunc
-from sqlalchemy import ClauseElement, Connection
+from more_itertools import chunked, repeatfunc
+from sqlalchemy import ClauseElement, Connection, Insert
 from sqlalchemy.exc import DBAPIError, OperationalError
 
 from gamestore.errors import StoreError
+from gamestore.sequences import each
 from gamestore.store.engines import absolute, any_text, postgresql_engine, sqlite_engine, url_of
 from gamestore.store.failures import CORRUPT, explained
 from gamestore.text import printable
 
 RETRY_SECONDS = 0.05
+ROWS_A_STATEMENT = 64
 
 
 class Database:
@@ -77,6 +80,15 @@ class Database:
         if isinstance(driver, sqlite3.Connection):
             return driver.execute(sql, parameters)
         return connection.exec_driver_sql(sql, parameters)
+
+    def insert(self, connection: Connection, statement: Insert, rows: Iterable[tuple[object, ...]]) -> None:
+        """Many rows a statement, which takes two thirds of the time of executemany."""
+        head, _, slots = self.sql(statement).partition(" VALUES ")
+
+        def insert_some(some: Sequence[tuple[object, ...]]) -> None:
+            self.run(connection, f"{head} VALUES {', '.join([slots] * len(some))}", tuple(chain.from_iterable(some)))
+
+        each(insert_some, chunked(rows, ROWS_A_STATEMENT))
 
     def rows(self, connection: Connection, statement: ClauseElement, *parameters: object) -> Sequence[Any]:
         """A hot query. It tries SQLite's own decoding first, which is quicker than `any_text`."""

@@ -3,20 +3,18 @@
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import chain, starmap
 
-from more_itertools import chunked, first
+from more_itertools import first
 from msgspec import Struct
 from sqlalchemy import Connection, bindparam, insert, select, update
 
 from gamestore.history.records import Record
 from gamestore.history.table import Entry
-from gamestore.sequences import each
 from gamestore.store.database import Database
 from gamestore.store.schema import events, games
 
 CHANNEL = "gamestore"  # PostgreSQL tells its listeners the number of each game that grows
-ROWS_A_STATEMENT = 64
 
-ADD_GAME = insert(games)
+ADD_GAME = insert(games).values(id=bindparam("id"), name=bindparam("name"), imported=bindparam("imported")).inline()
 NUMBER = select(games.c.number).where(games.c.id == bindparam("id"))
 APPEND = insert(events)
 OF_GAME = events.c.game_number == bindparam("number")
@@ -33,9 +31,10 @@ class Tail(Struct, frozen=True):
     last: Record
 
 
-def add_game(connection: Connection, entry: Entry) -> int:
-    connection.execute(ADD_GAME, {"id": entry.id, "name": entry.name, "imported": entry.imported})
-    return int(connection.execute(NUMBER, {"id": entry.id}).scalar_one())
+def add_game(database: Database, connection: Connection, entry: Entry) -> int:
+    database.insert(connection, ADD_GAME, ((entry.id, entry.name, entry.imported),))
+    ((number,),) = database.rows(connection, NUMBER, entry.id)
+    return int(number)
 
 
 def mark_imported(connection: Connection, number: int) -> None:
@@ -49,12 +48,7 @@ def append(database: Database, connection: Connection, records: Mapping[int, Seq
         # sqlite3 binds a bytearray at once, but first looks for an adapter for bytes.
         return map(lambda r: (number, r.seq, r.at, r.type, r.data, bytearray(r.hash)), records[number])
 
-    def insert_rows(some: Sequence[tuple[object, ...]]) -> None:
-        # One statement for many rows takes two thirds of the time of executemany.
-        head, _, slots = database.sql(APPEND).partition(" VALUES ")
-        database.run(connection, f"{head} VALUES {', '.join([slots] * len(some))}", tuple(chain.from_iterable(some)))
-
-    each(insert_rows, chunked(chain.from_iterable(map(rows, sorted(records))), ROWS_A_STATEMENT))
+    database.insert(connection, APPEND, chain.from_iterable(map(rows, sorted(records))))
     if not database.is_sqlite:
         notices = list(map(lambda number: f"{number} {records[number][-1].seq}", records))
         connection.exec_driver_sql("SELECT pg_notify(%s, unnest(%s::text[]))", (CHANNEL, notices))

@@ -8,12 +8,13 @@ from itertools import repeat, starmap
 from typing import TYPE_CHECKING
 
 from msgspec import Struct
-from msgspec.structs import asdict, replace
+from msgspec.structs import asdict, astuple, replace
 from sqlalchemy import Connection, bindparam, delete, insert, select, tuple_
 
 from gamestore.games import game_named
 from gamestore.history.summary import Summary
 from gamestore.sequences import each, places
+from gamestore.store.database import Database
 from gamestore.store.schema import RATED, results
 
 if TYPE_CHECKING:
@@ -21,6 +22,8 @@ if TYPE_CHECKING:
 
 
 class Result(Struct, frozen=True):
+    """A row of the table, in the order of its columns."""
+
     game_number: int
     seat: int
     player: str
@@ -63,22 +66,22 @@ def derived(connection: Connection, number: int, summary: Summary) -> tuple[Resu
     return _with_ratings(connection, seats) if summary.rated else seats
 
 
-def record(connection: Connection, number: int, summary: Summary) -> None:
+def record(database: Database, connection: Connection, number: int, summary: Summary) -> None:
     seats = derived(connection, number, summary)
-    connection.execute(ADD, list(map(asdict, seats)))
+    database.insert(connection, ADD, map(astuple, seats))
     if summary.rated:
         later = connection.execute(LATER_GAMES, asdict(seats[0])).all()
-        each(lambda game: _rate_again(connection, game.game_number), later)
+        each(lambda game: _rate_again(database, connection, game.game_number), later)
 
 
 def remove(connection: Connection, number: int) -> None:
     connection.execute(REMOVE, {"game_number": number})
 
 
-def _rate_again(connection: Connection, number: int) -> None:
+def _rate_again(database: Database, connection: Connection, number: int) -> None:
     seats = _with_ratings(connection, stored(connection, number))
     remove(connection, number)
-    connection.execute(ADD, list(map(asdict, seats)))
+    database.insert(connection, ADD, map(astuple, seats))
 
 
 def _result(number: int, summary: Summary, seat: int) -> Result:

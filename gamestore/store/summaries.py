@@ -30,18 +30,12 @@ class Unreadable(Struct, frozen=True):
 
 
 def add(database: Database, connection: Connection, number: int, summary: Summary) -> None:
-    row = {
-        "game_number": number,
-        "game": summary.game,
-        "status": summary.status,
-        "simulated": "simulated" in summary.labels,
-        "summary": json.encode(summary).decode(),
-    }
-    connection.execute(ADD, row)
+    row = (number, summary.game, summary.status, "simulated" in summary.labels, json.encode(summary).decode())
+    database.insert(connection, ADD, (row,))
     if summary.rated:
         database.take_turn(connection, "ratings")
     if summary.status == "finished":
-        results.record(connection, number, summary)
+        results.record(database, connection, number, summary)
 
 
 def record(database: Database, connection: Connection, number: int, summary: Summary) -> None:
