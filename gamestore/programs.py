@@ -99,6 +99,8 @@ def _ask(process: subprocess.Popen[bytes], request: bytes) -> bytes:
         process.stdin.flush()
         return process.stdout.readline(LONGEST_ANSWER)
     except (OSError, ValueError):
+        with suppress(OSError):
+            process.stdin.close()  # or the unsent request fails again, aloud, when the pipe is collected
         return b""
 
 
