@@ -13,6 +13,7 @@ from click.core import ParameterSource
 
 from gamestore.errors import GamestoreError
 from gamestore.sequences import each
+from gamestore.text import printable
 
 if TYPE_CHECKING:
     from click.shell_completion import CompletionItem
@@ -142,7 +143,8 @@ def run() -> None:
     try:
         gamestore(prog_name="gamestore")
     except OSError as error:
-        click.echo(f"Error: The output cannot be written ({error.strerror}); any game is saved.", err=True)
+        failure = f"{error.filename} cannot be used" if error.filename else "The output cannot be written"
+        click.echo(f"Error: {printable(failure)} ({error.strerror}); any game is saved.", err=True)
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python would fail again on leaving
         sys.exit(1)
     finally:

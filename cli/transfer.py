@@ -75,9 +75,9 @@ def backup(session: Session, file: Path) -> None:
 
     database, name = session.host.database, click.format_filename(file)
     session.check_output(file)
-    if any(map(lambda suffix: Path(f"{file.resolve()}{suffix}").exists(), ("-wal", "-journal"))):
-        raise InputError(f"{name} is a database that is in use, or was not closed; name another file.")
     with replacing(file) as draft:
+        if any(map(lambda suffix: Path(f"{file.resolve()}{suffix}").exists(), ("-wal", "-journal"))):
+            raise InputError(f"{name} is a database that is in use, or was not closed; name another file.")
         copy(database, draft)
     session.terminal.say(f"The database is copied to {name}.")
 

@@ -193,6 +193,12 @@ def test_a_backup_never_replaces_a_database_in_use(host, tmp_path):
     assert "is in use" in run(tmp_path / "other.db", "backup", host.database.location, status=1).stderr
 
 
+def test_a_backup_with_no_room_in_its_name_for_a_journal_is_refused_by_name(tmp_path):
+    name = "x" * 253
+    assert f"{name} cannot be written" in run(tmp_path / "games.db", "backup", tmp_path / name, status=1).stderr
+    assert [path.name for path in tmp_path.iterdir()] == ["games.db"]
+
+
 def test_postgresql_is_sent_to_its_own_backup_tool(postgres, tmp_path):
     assert "pg_dump" in run(postgres, "backup", tmp_path / "copy.db", status=1).stderr
     assert list(tmp_path.iterdir()) == []
