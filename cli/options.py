@@ -39,7 +39,12 @@ class Seconds(click.FloatRange):
 
 
 def together(*decorators: Decorator) -> Decorator:
-    return lambda command: reduce(lambda so_far, decorate: decorate(so_far), reversed(decorators), command)
+    """One decorator that does what these would, stacked in this order."""
+
+    def decorated(command: Any) -> Any:
+        return reduce(lambda so_far, decorate: decorate(so_far), reversed(decorators), command)
+
+    return decorated
 
 
 def game_argument(**settings: Any) -> Decorator:

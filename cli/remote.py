@@ -99,7 +99,8 @@ class RemoteArchive:
     def ended_games(self) -> tuple[str, ...]:
         """The ids of the newest."""
         games = self.games(Filter(simulated=True, limit=MOST_LISTED + 1))
-        return tuple(map(lambda game: game["id"], filter(lambda game: game["status"] != "playing", games)))
+        ended = filter(lambda game: game["status"] != "playing", games)
+        return tuple(map(lambda game: game["id"], ended))
 
     def _checked(self, game: dict[str, Any]) -> dict[str, Any]:
         try:

@@ -39,7 +39,8 @@ def stats(session: Session, player: str | None, simulated: bool, as_json: bool) 
     elif found:
         heading = ("GAME", "RULES", "PLAYER", "GAMES", "WINS", "MEAN", "RATED", "RATING")
         terminal.table(heading, map(_row, found), right=heading[3:])
-        each(lambda standing: terminal.say(*_chart(standing)), filter(lambda standing: standing.trend, found))
+        with_trend = filter(lambda standing: standing.trend, found)
+        each(lambda standing: terminal.say(*_chart(standing)), with_trend)
     else:
         terminal.say("No game has been finished yet. Start one with: gamestore play take5")
 

@@ -145,7 +145,8 @@ def _timed_move(table: Table, programs: Mapping[str, Program], shift: int, seat:
 
 def _showing(end: Table, timed: tuple[_Timed, ...], seat: int) -> Showing:
     winners = end.position.winners
-    seconds = tuple(map(lambda one: one.seconds, filter(lambda one: one.move.seat == seat, timed)))
+    own_moves = filter(lambda one: one.move.seat == seat, timed)
+    seconds = tuple(map(lambda one: one.seconds, own_moves))
     win = 1 / len(winners) if seat in winners else 0.0
     return Showing(end.position.outcome.scores[seat - 1], win, len(seconds), sum(seconds))
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from functools import partial
-from itertools import accumulate, count, tee
+from itertools import accumulate, count, islice, tee
 
 from more_itertools import first, split_after
 from msgspec import Struct
@@ -57,8 +57,8 @@ class Fork(Struct, frozen=True):
 
 
 def steps(change: Change) -> Iterator[Step]:
-    befores, afters = tee(accumulate(change.events, evolve, initial=change.before.position))
-    next(afters, None)
+    befores, positions = tee(accumulate(change.events, evolve, initial=change.before.position))
+    afters = islice(positions, 1, None)
     return map(Step, count(change.before.last.seq + 1), change.events, befores, afters)
 
 
@@ -120,7 +120,7 @@ def fork(log: Log, turn: int, name: str | None, seats: Names | None) -> Fork:
 def _closes_turn(step: Step) -> bool:
     if isinstance(step.event, TurnEnded):
         return not step.after.outcome.over
-    return step.after.outcome.deals > 0 == step.before.outcome.deals
+    return step.before.outcome.deals == 0 and step.after.outcome.deals > 0  # the first deal is turn 0
 
 
 def _turn(number: int, played: list[Step]) -> Turn:

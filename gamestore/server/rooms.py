@@ -88,7 +88,8 @@ class Rooms:
         occupied = tuple(filter(lambda room: room.listeners, rooms))
         listeners = tuple(chain.from_iterable(map(lambda room: room.listeners, occupied)))
         valid = {None, *chain(*await self._in_parts(tokens.current, map(_number, occupied)))}
-        each(lambda listener: listener.revoke(), filter(lambda listener: listener.digest not in valid, listeners))
+        replaced = filter(lambda listener: listener.digest not in valid, listeners)
+        each(lambda listener: listener.revoke(), replaced)
 
     async def _open(self, entry: Entry, threads: Threads) -> Room:
         return self._by_number.get(entry.number) or self.admit((await threads.run(self.host.load, entry)).table)
