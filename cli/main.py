@@ -28,36 +28,36 @@ class Listing(NamedTuple):
 
 SECTIONS = {
     "Playing": {
-        "play": Listing("playing", "Start a game and play it."),
-        "new": Listing("playing", "Start a game and print its id."),
-        "resume": Listing("playing", "Go on exactly where a game stopped."),
-        "move": Listing("playing", "Make one move."),
-        "abandon": Listing("playing", "End a game without a result."),
+        "play": Listing("play", "Start a game and play it."),
+        "new": Listing("play", "Start a game and print its id."),
+        "resume": Listing("play", "Go on exactly where a game stopped."),
+        "move": Listing("play", "Make one move."),
+        "abandon": Listing("play", "End a game without a result."),
     },
     "Looking back": {
-        "list": Listing("looking", "List games, newest first."),
-        "show": Listing("looking", "Show a position, now or after any turn."),
-        "log": Listing("looking", "Print a game's events."),
-        "replay": Listing("replaying", "Watch a game again, turn by turn."),
+        "list": Listing("show", "List games, newest first."),
+        "show": Listing("show", "Show a position, now or after any turn."),
+        "log": Listing("show", "Print a game's events."),
+        "replay": Listing("replay", "Watch a game again, turn by turn."),
         "export": Listing("transfer", "Save a game as scores, CSV, JSON, a log or a web page."),
     },
     "Evidence": {
-        "audit": Listing("auditing", "Re-derive games from the rules, and check scores and receipts."),
-        "receipts": Listing("auditing", "Print a line for each game, to keep somewhere else."),
+        "audit": Listing("audit", "Re-derive games from the rules, and check scores and receipts."),
+        "receipts": Listing("audit", "Print a line for each game, to keep somewhere else."),
         "import": Listing("transfer", "Audit an exported log, then store it."),
         "backup": Listing("transfer", "Copy the database, even while games are running."),
         "reindex": Listing("transfer", "Rebuild the caches behind list and stats."),
     },
     "Bots and analysis": {
-        "review": Listing("reviewing", "Set each choice beside the best one."),
-        "fork": Listing("playing", "Start a new game from a turn of an ended one."),
-        "simulate": Listing("simulating", "Play bots against bots, many times."),
+        "review": Listing("review", "Set each choice beside the best one."),
+        "fork": Listing("play", "Start a new game from a turn of an ended one."),
+        "simulate": Listing("simulate", "Play bots against bots, many times."),
         "stats": Listing("stats", "Show results and ratings."),
     },
     "Over the network": {
-        "serve": Listing("serving", "Run the game server and its web page."),
-        "join": Listing("joining", "Play a seat, or watch, from a link."),
-        "reissue": Listing("joining", "Replace a seat's lost link."),
+        "serve": Listing("serve", "Run the game server and its web page."),
+        "join": Listing("join", "Play a seat, or watch, from a link."),
+        "reissue": Listing("join", "Replace a seat's lost link."),
     },
     "Shell": {"completion": Listing("completion", "Print the script that completes commands and game names.")},
 }
@@ -71,7 +71,8 @@ class Gamestore(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in COMMANDS:
             return None
-        command: click.Command = import_module(f".{COMMANDS[cmd_name].module}", __package__).COMMANDS[cmd_name]
+        module = import_module(f".commands.{COMMANDS[cmd_name].module}", __package__)
+        command: click.Command = module.COMMANDS[cmd_name]
         return command
 
     def resolve_command(

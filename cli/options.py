@@ -52,12 +52,12 @@ def game_argument(**settings: Any) -> Decorator:
 
 
 def complete_games(ctx: click.Context, _parameter: click.Parameter, typed: str) -> list[str]:
-    from gamestore.history.summary import Filter
-    from gamestore.store.reader import Reader
+    from gamestore.projections.summary import Filter
+    from gamestore.store.repository import Repository
 
     try:
-        with closing(Reader(ctx.find_root().params.get("db"))) as reader:
-            names = map(lambda game: game.name, reader.newest(Filter(limit=500)))
+        with closing(Repository(ctx.find_root().params.get("db"))) as repository:
+            names = map(lambda game: game.name, repository.newest(Filter(limit=500)))
     except GamestoreError:
         return []
     return list(filter(lambda name: name.startswith(typed), chain(("last",), names)))

@@ -13,14 +13,14 @@ import click
 
 from gamestore.errors import InputError
 
-from .terminal import Terminal
+from .ui.terminal import Terminal
 
 if TYPE_CHECKING:
-    from gamestore.history.audit import Log
-    from gamestore.history.table import Entry
-    from gamestore.host import Host
+    from gamestore.core.stream import StreamRef
+    from gamestore.gameplay.audit import AuditedLog
+    from gamestore.writer import Writer
 
-    from .archives import Archive
+    from .sources.local import GameSource
 
 PLAIN_NAME = re.compile(r"\w[\w.-]*")
 
@@ -35,41 +35,41 @@ class Session(ExitStack):
         self.terminal = Terminal(colour=automatic if color == "auto" else color == "always")
 
     @cached_property
-    def host(self) -> "Host":
+    def writer(self) -> "Writer":
         if self.server:
             command = click.get_current_context().info_name
             raise click.UsageError(f"'{command}' needs a database of your own; leave out --server.")
-        from gamestore.host import Host
+        from gamestore.writer import Writer
 
-        host = Host(self.db)
-        self.callback(host.close)
-        return host
+        writer = Writer(self.db)
+        self.callback(writer.close)
+        return writer
 
     @cached_property
-    def archive(self) -> "Archive":
+    def source(self) -> "GameSource":
         """Where the commands that only look find their games."""
         if self.server:
-            from .remote import RemoteArchive
+            from .sources.remote import RemoteSource
 
-            return RemoteArchive(self.server)
-        from .archives import LocalArchive
+            return RemoteSource(self.server)
+        from .sources.local import LocalSource
 
-        return LocalArchive(self.host)
+        return LocalSource(self.writer)
 
-    def load(self, game: str) -> "Log":
-        return self.host.load(self.host.find(game))
+    def load(self, game: str) -> "AuditedLog":
+        return self.writer.load(self.writer.find(game))
 
-    def command(self, verb: str, entry: "Entry") -> str:
+    def command(self, verb: str, ref: "StreamRef") -> str:
         """A command line that the player can paste, to do `verb` to this game."""
-        db = f" --db {_for_shell(self.host.database.label)}" if self._db_was_typed else ""
-        return f"gamestore{db} {verb} {entry.name if PLAIN_NAME.fullmatch(entry.name) else entry.id}"
+        db = f" --db {_for_shell(self.writer.database.label)}" if self._db_was_typed else ""
+        return f"gamestore{db} {verb} {ref.name if PLAIN_NAME.fullmatch(ref.name) else ref.id}"
 
     def check_output(self, path: Path) -> None:
         """Refuse a file that cannot be written, or that is the database itself."""
         from gamestore.files.writing import check_writable
 
         check_writable(path)
-        if not self.server and "host" in vars(self) and self.host.database.owns(path):
+        if not self.server and "writer" in vars(self) and self.writer.database.owns(path):
             raise InputError(f"{click.format_filename(path)} is the database itself; name another file.")
 
 

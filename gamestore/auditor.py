@@ -11,16 +11,19 @@ from msgspec import Struct
 from msgspec.structs import asdict, replace
 from sqlalchemy import Connection
 
+from gamestore.core.audit import Fault, is_chained
+from gamestore.core.records import Record
+from gamestore.core.stream import StreamRef
 from gamestore.errors import StoreError
-from gamestore.history.audit import Fault, Log, audit
-from gamestore.history.receipts import Receipt
-from gamestore.history.records import Record
-from gamestore.history.summary import Summary, summary
-from gamestore.history.table import Entry, spare_name
-from gamestore.history.verdict import Verdict, verdict
+from gamestore.gameplay.audit import AuditedLog, audit
+from gamestore.gameplay.names import spare_name
 from gamestore.parallel import in_parallel
-from gamestore.store import catalogue, log, results, summaries
-from gamestore.store.reader import Reader
+from gamestore.projections.audit_report import AuditReport, report, stream_report
+from gamestore.projections.receipts import Receipt
+from gamestore.projections.summary import Summary, summarise
+from gamestore.store import event_log, lookup, results, summaries
+from gamestore.store.categories import CATEGORIES
+from gamestore.store.repository import Repository
 from gamestore.text import printable
 
 GAMES_A_JOB = 200
@@ -29,60 +32,82 @@ REMEDY = "if the log is whole, 'gamestore reindex' mends that"
 Receipts = Mapping[str, Sequence[Receipt]]  # by game id
 
 
-class Examined(Struct, frozen=True):
-    log: Log | None
-    verdict: Verdict
+class ReportedLog(Struct, frozen=True):
+    log: AuditedLog | None
+    report: AuditReport
 
 
-def examine(reader: Reader, receipts: Receipts, entry: Entry) -> Examined:
+def examine(repository: Repository, receipts: Receipts, ref: StreamRef) -> ReportedLog:
     checked = None
     try:
         # One snapshot for the log and its caches, and only for as long as this one game takes.
-        with reader.database.reading() as connection:
-            checked = audit(log.read(reader.database, connection, entry.number), entry)
+        with repository.database.reading() as connection:
+            checked = audit(event_log.read(repository.database, connection, ref), ref)
             faults = _store_faults(connection, checked.log) if checked.log and not checked.fault else ()
     except StoreError as error:
         if checked is None:
             fault = Fault(None, "a readable log", f"this: {error}")
-            return Examined(None, Verdict.unreadable(entry.id, entry.name, fault))
+            return ReportedLog(None, AuditReport.unreadable(ref.id, ref.name, fault))
         faults = (Fault(None, "readable caches", f"this: {error}"),)
-    return Examined(checked.log, verdict(checked, entry, receipts.get(entry.id, ()), faults))
+    return ReportedLog(checked.log, report(checked, ref, receipts.get(ref.id, ()), faults))
 
 
-def examine_records(records: Sequence[Record], receipts: Receipts, source: str) -> Examined:
+def examine_records(records: Sequence[Record], receipts: Receipts, source: str) -> ReportedLog:
     """A log from outside any database."""
     checked = audit(records)
-    entry = checked.log.table.entry if checked.log else Entry(0, "", source)
-    return Examined(checked.log, verdict(checked, entry, receipts.get(entry.id, ())))
+    ref = checked.log.ref if checked.log else StreamRef(0, "", source)
+    return ReportedLog(checked.log, report(checked, ref, receipts.get(ref.id, ())))
 
 
-def jobs(reader: Reader) -> tuple[range, ...]:
+def jobs(repository: Repository) -> tuple[range, ...]:
     """All the games, in parts that a worker can take."""
-    with reader.database.connection() as connection:
-        return catalogue.parts(connection, GAMES_A_JOB)
+    with repository.database.connection() as connection:
+        return lookup.parts(connection, GAMES_A_JOB)
 
 
-def examine_all(reader: Reader, receipts: Receipts, parts: Sequence[range]) -> Iterator[tuple[Verdict, ...]]:
-    """The verdicts for each part, from all cores."""
-    located = partial(_examine_part, reader.database.location)
-    return in_parallel(located, tuple(map(partial(_with_receipts, reader, receipts), parts)))
+def examine_all(
+    repository: Repository, receipts: Receipts, parts: Sequence[range]
+) -> Iterator[tuple[AuditReport, ...]]:
+    """The reports for each part, from all cores."""
+    located = partial(_examine_part, repository.database.location)
+    return in_parallel(located, tuple(map(partial(_with_receipts, repository, receipts), parts)))
 
 
-def missing(reader: Reader, receipts: Receipts) -> tuple[Verdict, ...]:
+def missing(repository: Repository, receipts: Receipts) -> tuple[AuditReport, ...]:
     """The games that have a receipt but are not here."""
-    with reader.database.connection() as connection:
-        gone = filter(lambda game_id: catalogue.with_id(connection, game_id) is None, receipts)
-        return tuple(map(Verdict.missing, gone))
+    with repository.database.connection() as connection:
+        gone = filter(lambda game_id: lookup.with_id(connection, game_id) is None, receipts)
+        return tuple(map(AuditReport.missing, gone))
 
 
-def orphans(reader: Reader) -> tuple[Verdict, ...]:
+def orphans(repository: Repository) -> tuple[AuditReport, ...]:
     try:
-        with reader.database.connection() as connection:
-            numbers = catalogue.orphans(connection)
-    except StoreError as error:  # this reads every page, and a bad one must not cost the games their verdicts
-        return (Verdict.unreadable("", "the events table", Fault(None, "readable events", f"this: {error}")),)
-    fault = Fault(None, "an entry in the games table for these events", "none")
-    return tuple(map(lambda number: Verdict.unreadable("", f"game number {number}", fault), numbers))
+        with repository.database.connection() as connection:
+            numbers = lookup.orphans(connection)
+    except StoreError as error:  # this reads every page, and a bad one must not cost the games their reports
+        return (AuditReport.unreadable("", "the events table", Fault(None, "readable events", f"this: {error}")),)
+    fault = Fault(None, "a row in the games table for these events", "none")
+    return tuple(map(lambda number: AuditReport.unreadable("", f"game number {number}", fault), numbers))
+
+
+def other_streams(repository: Repository) -> tuple[AuditReport, ...]:
+    """Every stream that is not a game."""
+    try:
+        with repository.database.connection() as connection:
+            names = lookup.other_streams(connection)
+        return tuple(map(partial(_examine_stream, repository), names))
+    except StoreError as error:
+        return (AuditReport.unreadable("", "the other streams", Fault(None, "readable events", f"this: {error}")),)
+
+
+def _examine_stream(repository: Repository, name: str) -> AuditReport:
+    category, _, stream_id = name.partition("-")
+    if category in CATEGORIES:
+        return stream_report(repository.audit_stream(CATEGORIES[category].empty(stream_id)))
+    ref = StreamRef(0, "", name, category=category)
+    if is_chained(repository.read(ref)):
+        return AuditReport.unsupported(ref, "it is a kind of stream from a newer release; upgrade gamestore.")
+    return AuditReport.unreadable("", name, Fault(None, "an unbroken chain", "a broken one"))
 
 
 class _Part(Struct, frozen=True):
@@ -90,31 +115,31 @@ class _Part(Struct, frozen=True):
     receipts: Receipts
 
 
-def _with_receipts(reader: Reader, receipts: Receipts, numbers: range) -> _Part:
-    ids = map(lambda entry: entry.id, _entries(reader, numbers)) if receipts else ()
+def _with_receipts(repository: Repository, receipts: Receipts, numbers: range) -> _Part:
+    ids = map(lambda ref: ref.id, _refs(repository, numbers)) if receipts else ()
     return _Part(numbers, dict(map(lambda game_id: (game_id, receipts.get(game_id, ())), ids)))
 
 
-def _examine_part(location: str, part: _Part) -> tuple[Verdict, ...]:
-    with closing(Reader(location)) as reader:
-        examined = map(examine, repeat(reader), repeat(part.receipts), _entries(reader, part.numbers))
-        return tuple(map(lambda game: game.verdict, examined))
+def _examine_part(location: str, part: _Part) -> tuple[AuditReport, ...]:
+    with closing(Repository(location)) as repository:
+        examined = map(examine, repeat(repository), repeat(part.receipts), _refs(repository, part.numbers))
+        return tuple(map(lambda game: game.report, examined))
 
 
-def _entries(reader: Reader, numbers: range) -> tuple[Entry, ...]:
-    with reader.database.connection() as connection:
-        return catalogue.between(connection, numbers)
+def _refs(repository: Repository, numbers: range) -> tuple[StreamRef, ...]:
+    with repository.database.connection() as connection:
+        return lookup.between(connection, numbers)
 
 
-def _store_faults(connection: Connection, sound: Log) -> tuple[Fault, ...]:
-    entry, created = sound.table.entry, sound.opening.created
-    names = (created.name, spare_name(created.name, created.id)) if entry.imported else (created.name,)
-    if entry.id != created.id or entry.name not in names:
-        found = f"{entry.name} ({entry.id})"
+def _store_faults(connection: Connection, log: AuditedLog) -> tuple[Fault, ...]:
+    ref, created = log.ref, log.opening.created
+    names = (created.name, spare_name(created.name, created.id)) if ref.imported else (created.name,)
+    if ref.id != created.id or ref.name not in names:
+        found = f"{ref.name} ({ref.id})"
         return (Fault(1, f"the games table to say {created.name} ({created.id})", found),)
-    derived = summary(sound.table)
-    fault = _summary_fault(derived, summaries.stored(connection, entry.number))
-    return tuple(filter(None, (fault or _results_fault(connection, entry.number, derived),)))
+    derived = summarise(log.stream)
+    fault = _summary_fault(derived, summaries.stored(connection, ref.number))
+    return tuple(filter(None, (fault or _results_fault(connection, ref.number, derived),)))
 
 
 def _summary_fault(derived: Summary, cached: Summary | None) -> Fault | None:

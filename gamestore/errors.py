@@ -17,12 +17,23 @@ class StaleError(MoveError):
     """An answer to a question that is no longer being asked."""
 
 
+class UnexpectedEventError(MoveError):
+    """An event that is neither due nor anyone's to choose. It is made from the event's type."""
+
+    def __str__(self) -> str:
+        return f"The rules do not allow this {self.args[0]} event now, so nothing was stored."
+
+
 class NotFoundError(GamestoreError):
     """No such game, seat or turn."""
 
 
 class DamagedError(GamestoreError):
     """A game whose log does not pass the audit."""
+
+
+class UnsupportedError(GamestoreError):
+    """A stored game whose rules are not installed, or that a newer release wrote. It is not damaged."""
 
 
 class DeniedError(GamestoreError):
@@ -43,6 +54,10 @@ class BotError(GamestoreError):
 
 class StoreError(GamestoreError):
     """A database that cannot be read or written."""
+
+
+class UnavailableError(StoreError):
+    """A database that is locked or out of reach, whichever stream is asked for."""
 
 
 class ConflictError(StoreError):

@@ -4,9 +4,11 @@ Seats, rows, deals and turns count from 1 in every event and view.
 """
 
 from collections.abc import Callable, Mapping
-from typing import Any, ClassVar, Generic, Literal, TypeAlias, TypeVar
+from typing import Any, ClassVar, Generic, Literal, Never, TypeAlias, TypeVar
 
 from msgspec import Struct
+
+from gamestore.core.event import Event
 
 StateT = TypeVar("StateT")
 EventT = TypeVar("EventT")
@@ -18,12 +20,6 @@ Deck: TypeAlias = tuple[str, ...]
 Shuffle: TypeAlias = Callable[[int], Deck]  # a deal's number -> its deck, front first
 OptionValue: TypeAlias = str | int | bool
 Options: TypeAlias = Mapping[str, OptionValue]
-
-
-class Event(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True, gc=False):
-    """A fact. `type` is its stored name, and a field at its default is not stored."""
-
-    type: ClassVar[str]
 
 
 class Move(Event, frozen=True):
@@ -71,6 +67,11 @@ class Viewer(Struct, frozen=True):
 
 PUBLIC = Viewer()
 EVERYTHING = Viewer(everything=True)
+
+
+def withheld(_event: Never) -> Mapping[str, Any]:
+    """For the last case of a `disclose`. An event that no other case names is a type error, and shows nothing."""
+    return {}
 
 
 class Outcome(Struct, frozen=True):
@@ -124,13 +125,14 @@ class Game(Struct, Generic[StateT, EventT, ViewT], frozen=True, kw_only=True, eq
 
     name: str
     rules_version: int
+    earlier_versions: "tuple[AnyGame, ...]" = ()  # stored games play on under the rules that they began with
     events: tuple[type[Event], ...]
     wording: Wording[EventT, ViewT]
 
     players: range
     default_seats: Names
     options: tuple[Option, ...] = ()
-    with_defaults: Callable[[Options], Options] = dict
+    with_defaults: Callable[[Options], Options] = dict  # a new option's default must leave old games as they are
     variant: Callable[[Options], str] = lambda _options: "standard"  # ratings are kept apart by this
     cards: Callable[[Setup], Deck]
     cards_needed: Callable[[Setup], int]  # the fewest that a stacked deck may have

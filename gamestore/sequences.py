@@ -1,8 +1,10 @@
-"""Helpers for tuples. Places count from 1, as seats and rows do."""
+"""Helpers for tuples, and the two ways to repeat an action. Places count from 1, as seats and rows do."""
 
 from collections import deque
 from collections.abc import Callable, Iterable
-from typing import TypeVar
+from itertools import repeat
+from operator import call
+from typing import Any, TypeVar
 
 T = TypeVar("T")
 
@@ -22,6 +24,11 @@ def places(items: tuple[object, ...]) -> range:
     return range(1, len(items) + 1)
 
 
-def each(action: Callable[[T], object], items: Iterable[T]) -> None:
-    """Do something to every item, in order. The one place where `map` runs for its effects."""
-    deque(map(action, items), maxlen=0)
+def each(action: Callable[..., object], *items: Iterable[Any]) -> None:
+    """Do something to every item, in order: `map`, run for its effects."""
+    deque(map(action, *items), maxlen=0)
+
+
+def until(step: Callable[[], T | None]) -> T:
+    """Run `step` again and again until it gives something true, and give that."""
+    return next(filter(None, map(call, repeat(step))))

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import settings
 from sqlalchemy import create_engine, make_url
 
-from gamestore.host import Host
+from gamestore.writer import Writer
 from tests.support import Cli
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=30)
@@ -41,16 +41,16 @@ def any_database(request, tmp_path):
 
 
 @pytest.fixture
-def any_host(any_database):
-    with closing(Host(any_database)) as host:
-        yield host
+def any_writer(any_database):
+    with closing(Writer(any_database)) as writer:
+        yield writer
 
 
 @pytest.fixture
-def host(tmp_path):
+def writer(tmp_path):
     """The writer, on the same SQLite database as `cli`."""
-    with closing(Host(str(tmp_path / "games.db"))) as host:
-        yield host
+    with closing(Writer(str(tmp_path / "games.db"))) as writer:
+        yield writer
 
 
 @pytest.fixture

@@ -12,7 +12,7 @@ BOTS = "bot:greedy,bot:random,bot:random,bot:greedy"
 
 
 class Console:
-    """Uses the same folder and database as the `cli` and `host` fixtures."""
+    """Uses the same folder and database as the `cli` and `writer` fixtures."""
 
     def __init__(self, folder):
         self.folder = folder

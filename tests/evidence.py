@@ -7,7 +7,7 @@ from contextlib import closing
 from click.testing import CliRunner
 
 from gamestore.cli.main import gamestore
-from gamestore.history.records import ORIGIN, Record, canonical, link
+from gamestore.core.records import ORIGIN, Record, canonical, link
 from tests.support import ROOT
 
 FIXTURES = ROOT / "tests" / "fixtures"
@@ -20,14 +20,14 @@ def run(db, *words, answers="", status=0):
     return done
 
 
-def verdicts(db, *words, status=1):
+def reports(db, *words, status=1):
     return {
         game["name"]: game for game in json.loads(run(db, "audit", *words, "--json", status=status).stdout)["games"]
     }
 
 
 def tamper(db, *statements):
-    """As whoever keeps a SQLite database could: drop the triggers, then change anything."""
+    """As the owner of a SQLite database could: drop the triggers, then change anything."""
     with closing(sqlite3.connect(db, isolation_level=None)) as connection:
         connection.execute("PRAGMA synchronous=OFF")
         for (name,) in connection.execute("SELECT name FROM sqlite_master WHERE type = 'trigger'").fetchall():

@@ -7,11 +7,12 @@ import subprocess
 import sys
 from pathlib import Path
 
-from gamestore.history.audit import audit
-from gamestore.history.decisions import Answer
-from gamestore.history.opening import opening
-from gamestore.history.referee import moves, waiting_for
-from gamestore.history.table import draft, first_draft
+from gamestore.core.cycle import decide
+from gamestore.gameplay.audit import audit
+from gamestore.gameplay.creation import opening
+from gamestore.gameplay.decisions import Answer
+from gamestore.gameplay.game_stream import first_draft
+from gamestore.gameplay.referee import moves, waiting_for
 
 ROOT = Path(__file__).parent.parent
 COMMAND = str(Path(sys.executable).with_name("gamestore"))
@@ -53,21 +54,25 @@ def random_move(position, rng):
     return rng.choice(moves(position, rng.choice(waiting_for(position))))
 
 
+def draft(stream, events, at=NOON):
+    return decide(stream, lambda _state: events, at)
+
+
 def played(plan, seed=0, turns=None):
     """The audited log of a game of random moves, in memory: to its end, or until `turns` have ended."""
     rng = random.Random(seed)
     step = first_draft(opening(plan, f"{rng.getrandbits(64):016x}", f"{rng.getrandbits(256):064x}"), (), NOON)
     records = list(step.records)
-    while not (table := step.change.after).ended and table.position.outcome.turns != turns:
-        step = draft(table, (random_move(table.position, rng),), NOON)
+    while not (stream := step.change.after).state.ended and stream.state.outcome.turns != turns:
+        step = draft(stream, (random_move(stream.state, rng),), NOON)
         records += step.records
-    return audit(tuple(records)).sound("The test's game")
+    return audit(tuple(records)).or_raise("The test's game")
 
 
-def play_on(host, table, seed=0, turns=None):
+def play_on(writer, stream, seed=0, turns=None):
     """Random moves through the writer: to the end, or until `turns` have ended."""
     rng = random.Random(seed)
-    while not table.ended and table.position.outcome.turns != turns:
-        move = random_move(table.position, rng)
-        table = host.act(table, Answer(move.seat, move.answer)).after
-    return table
+    while not stream.state.ended and stream.state.outcome.turns != turns:
+        move = random_move(stream.state, rng)
+        stream = writer.execute(stream, Answer(move.seat, move.answer)).after
+    return stream

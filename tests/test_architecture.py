@@ -3,29 +3,35 @@
 import ast
 import subprocess
 import sys
+from collections import defaultdict
+from graphlib import TopologicalSorter
 from importlib.util import resolve_name
 
 import pytest
 
-from gamestore.history.opening import Plan
+from gamestore.gameplay.creation import Plan
 from tests.support import ROOT
 
 FILES = sorted(file for top in ("gamestore", "cli", "migrations") for file in (ROOT / top).rglob("*.py"))
 # From the bottom up. A module may import from its own layer and from those before it.
 LAYERS = (
     ("errors", "text", "sequences", "containers", "parallel"),
+    ("core",),
     ("game",),
     ("games",),
-    ("history",),
-    ("store", "files"),
-    ("host", "auditor", "programs"),
-    ("bots",),
+    ("gameplay",),
+    ("projections", "effects"),
+    ("store", "files", "bots"),
+    ("writer", "auditor"),
     ("analysis",),
-    ("server",),
+    ("protocol",),
+    ("page",),
+    ("queries",),
+    ("client", "server"),
     ("cli", "migrations"),
 )
 HEIGHTS = {name: height for height, names in enumerate(LAYERS) for name in names}
-PURE = ("game", "games", "history")
+PURE = ("core", "game", "games", "gameplay", "projections")
 EFFECTS = {"sqlalchemy", "click", "os", "sys", "time", "random", "secrets", "subprocess", "pathlib", "socket"}
 
 
@@ -69,12 +75,25 @@ def test_imports_run_downward(imports):
     assert own and [(module, name) for module, name in own if HEIGHTS[name[1]] > HEIGHTS[module[1]]] == []
 
 
+def test_the_client_and_the_server_share_only_the_protocol(imports):
+    assert [(module, name) for module, name in imports if {module[1], *name[1:2]} == {"client", "server"}] == []
+
+
+def test_there_is_no_circle_of_imports(imports):
+    modules = {module_of(file) for file in FILES}
+    graph = defaultdict(set)
+    for module, name in imports:
+        graph[module] |= {name, name[:-1], (*name, "__init__"), (*name[:-1], "__init__")} & modules - {module}
+        graph[module] -= {(*module[:depth], "__init__") for depth in range(len(module))}  # its own packages
+    assert len(list(TopologicalSorter(graph).static_order())) > 100
+
+
 def test_a_revision_does_not_change_when_the_code_does(imports):
     used = {name[0] for module, name in imports if module[1:3] == ("migrations", "versions")}
     assert "alembic" in used and "gamestore" not in used
 
 
-def test_the_rules_and_the_history_are_pure(imports):
+def test_the_rules_and_the_core_are_pure(imports):
     assert [(module, name) for module, name in imports if module[1] in PURE and name[0] in EFFECTS] == []
 
 
@@ -94,9 +113,9 @@ def test_only_the_list_of_games_names_a_game(imports):
 
 
 def test_only_the_command_line_can_make_a_program_run(imports):
-    assert {module[1] for module, name in imports if name[0] == "subprocess"} == {"programs"}
-    users = {module[1] for module, name in imports if name[:2] == ("gamestore", "programs")}
-    assert users == {"cli", "bots", "analysis"}
+    assert {module[1:] for module, name in imports if name[0] == "subprocess"} == {("bots", "external")}
+    users = {module[1] for module, name in imports if name[:3] == ("gamestore", "bots", "external")}
+    assert users == {"cli", "analysis"}
 
 
 def loaded_by(cli, *words):
@@ -110,7 +129,7 @@ def test_help_loads_no_game_and_no_database(cli):
     assert "click" in loaded and not loaded & {"sqlalchemy", "msgspec", "gamestore.games"}
 
 
-def test_a_move_loads_none_of_the_slow_libraries_that_it_does_not_need(cli, host):
-    table = host.create(Plan(game="take5")).after
-    loaded = loaded_by(cli, "move", "last", "--seat", "1", str(table.position.state.hands[0][0]))
+def test_a_move_loads_none_of_the_slow_libraries_that_it_does_not_need(cli, writer):
+    stream = writer.create(Plan(game="take5")).after
+    loaded = loaded_by(cli, "move", "last", "--seat", "1", str(stream.state.game_state.hands[0][0]))
     assert "sqlalchemy" in loaded and not loaded & {"alembic", "numpy", "rich", "openskill"}

@@ -7,13 +7,13 @@ import shutil
 import pytest
 
 from gamestore import auditor, parallel
+from gamestore.effects import fresh_opening
 from gamestore.errors import GamestoreError
 from gamestore.files.logs import log_bytes, read_log
-from gamestore.history.opening import Plan
-from gamestore.history.table import first_draft
-from gamestore.host import fresh_opening
+from gamestore.gameplay.creation import Plan
+from gamestore.gameplay.game_stream import first_draft
 from gamestore.store.schema import events, games, results, summaries
-from tests.evidence import FIXTURES, contents, forged, run, tamper, verdicts
+from tests.evidence import FIXTURES, contents, forged, reports, run, tamper
 from tests.support import NOON, play_on
 
 WRONG_VALUES = ("'x' || char(27)", "x'ff00'", "CAST(x'ff41' AS TEXT)", "-7", "9223372036854775807")
@@ -41,7 +41,7 @@ def test_any_wrong_value_in_any_field_is_caught_and_stops_no_other_game(db, colu
     for value in WRONG_VALUES[3:] if column in (games.c.number, summaries.c.game_number) else WRONG_VALUES:
         shutil.copy(FIXTURES / "games.sqlite", db)
         tamper(db, f"UPDATE {column.table} SET {column.name} = {value} WHERE {ROWS[column.table]}")
-        found = verdicts(db)
+        found = reports(db)
         assert found.pop("take5")["ok"], value
         assert not any(game["ok"] or "\x1b" in game["name"] for game in found.values()), value
         listed = run(db, "list").stdout
@@ -65,7 +65,7 @@ def test_any_wrong_value_in_any_field_is_caught_and_stops_no_other_game(db, colu
 )
 def test_a_damaged_game_shows_its_valid_prefix_and_takes_no_more(db, statement, seq):
     tamper(db, statement)
-    found = verdicts(db, "take5")["take5"]
+    found = reports(db, "take5")["take5"]
     assert (found["faults"][0]["seq"], found["valid_events"]) == (seq, seq - 1)
     shown = run(db, "log", "take5", "--json", status=1)
     assert len(shown.stdout.splitlines()) == seq - 1
@@ -78,34 +78,34 @@ def test_a_damaged_game_shows_its_valid_prefix_and_takes_no_more(db, statement, 
 
 def test_a_game_without_its_opening_or_its_entry_is_reported(db):
     tamper(db, "DELETE FROM events WHERE game_number = 1", "DELETE FROM games WHERE number = 2")
-    found = verdicts(db)
+    found = reports(db)
     assert found["match15"]["faults"] == [{"seq": 1, "expected": "game_created", "found": "the end of the log"}]
     assert not found["game number 2"]["ok"]
 
 
-def test_tampering_is_caught_on_either_database(any_host, any_database):
+def test_tampering_is_caught_on_either_database(any_writer, any_database):
     for game in ("match15", "take5"):
         run(any_database, "import", FIXTURES / f"{game}.jsonl")
     unprotect = (
-        "DROP TRIGGER events_no_update" if any_host.database.is_sqlite else "DROP FUNCTION refuse_change CASCADE"
+        "DROP TRIGGER events_no_update" if any_writer.database.is_sqlite else "DROP FUNCTION refuse_change CASCADE"
     )
-    with any_host.database.writing() as connection:
+    with any_writer.database.writing() as connection:
         connection.exec_driver_sql(unprotect)
         connection.exec_driver_sql("UPDATE events SET data = replace(data, '66', '55') WHERE type = 'card_chosen'")
-    found = verdicts(any_database)
+    found = reports(any_database)
     assert (found["match15"]["ok"], found["take5"]["faults"][0]["seq"]) == (True, 8)
 
 
 @pytest.mark.parametrize("change", ["mu = 'x'", "mu = 1e308", "sigma = x'00'", "player = x'00'", "variant = x'00'"])
-def test_a_damaged_rating_crashes_nothing_that_builds_on_it(host, change):
-    db = host.database.location
+def test_a_damaged_rating_crashes_nothing_that_builds_on_it(writer, change):
+    db = writer.database.location
     for name in ("first", "second"):
-        play_on(host, host.create(Plan(game="take5", name=name, seats=("ann", "bo"))).after)
+        play_on(writer, writer.create(Plan(game="take5", name=name, seats=("ann", "bo"))).after)
     tamper(db, f"UPDATE results SET {change} WHERE game_number = 1 AND seat = 1")
-    assert "gamestore reindex" in verdicts(db)["first"]["faults"][0]["found"]
+    assert "gamestore reindex" in reports(db)["first"]["faults"][0]["found"]
     assert "gamestore reindex" in run(db, "stats", "--json", *(["ann"] * ("player" not in change)), status=1).stderr
     run(db, "reindex")
-    assert len(verdicts(db, status=0)) == 2
+    assert len(reports(db, status=0)) == 2
 
 
 def cut_tail(records):
@@ -129,15 +129,15 @@ def test_only_a_receipt_sees_a_cut_tail_or_a_legal_rewrite(db, receipts, tmp_pat
     tamper(db, *DELETE_TAKE5)
     run(db, "import", log)
     for source in ((), ("take5",), ("--log", log)):
-        assert verdicts(db, *source, status=0)["take5"]["ok"]
-        (fault,) = verdicts(db, *source, "--receipts", receipts)["take5"]["faults"]
+        assert reports(db, *source, status=0)["take5"]["ok"]
+        (fault,) = reports(db, *source, "--receipts", receipts)["take5"]["faults"]
         assert fault["seq"] == seq and fault["expected"].startswith(expected)
 
 
 @pytest.mark.parametrize("named", [(), ("match15",)])
 def test_only_a_receipt_sees_a_deleted_game(db, receipts, named):
     tamper(db, *DELETE_TAKE5)
-    assert list(verdicts(db, *named, status=0)) == ["match15"]
+    assert list(reports(db, *named, status=0)) == ["match15"]
     run(db, "new", "take5", "--name", "77eb4bfa81636138")  # an impostor, named after the id
     report = run(db, "audit", *named, "--receipts", receipts, status=1).stdout
     assert "FAULT 77eb4bfa81636138: expected the game on the receipt, found that it is missing" in report
@@ -146,9 +146,9 @@ def test_only_a_receipt_sees_a_deleted_game(db, receipts, named):
 def test_a_log_needs_no_database_and_must_be_on_the_receipts(tmp_path, receipts):
     unused = tmp_path / "unused.db"
     words = ("--log", FIXTURES / "take5.jsonl", "--receipts", receipts)
-    assert verdicts(unused, *words, status=0)["take5"]["receipts_checked"] == 1
+    assert reports(unused, *words, status=0)["take5"]["receipts_checked"] == 1
     receipts.write_text(receipts.read_text().splitlines()[0])
-    assert verdicts(unused, *words)["take5"]["faults"][0]["found"] == "only receipts for other games"
+    assert reports(unused, *words)["take5"]["faults"][0]["found"] == "only receipts for other games"
     assert not unused.exists()
 
 
@@ -157,12 +157,12 @@ def test_an_early_receipt_and_the_one_that_play_prints_both_hold(db, tmp_path):
     early = run(db, "receipts", "friday").stdout
     printed = run(db, "resume", "friday", "--scores", tmp_path / "scores.txt", answers="d\n" * 20).stdout
     (tmp_path / "kept.txt").write_text(early + printed[printed.index("Receipt:") :].partition("\nThe scores")[0])
-    assert verdicts(db, "friday", "--receipts", tmp_path / "kept.txt", status=0)["friday"]["receipts_checked"] == 2
+    assert reports(db, "friday", "--receipts", tmp_path / "kept.txt", status=0)["friday"]["receipts_checked"] == 2
 
 
 def test_the_ledger_traces_every_point(db):
     for name in ("match15", "take5"):
-        game = verdicts(db, name, status=0)[name]
+        game = reports(db, name, status=0)[name]
         seats = range(1, len(game["scores"]) + 1)
         assert [sum(line["points"] for line in game["ledger"] if line["seat"] == seat) for seat in seats] == game[
             "scores"
@@ -170,9 +170,9 @@ def test_the_ledger_traces_every_point(db):
         assert all(line["cards"] and line["turn"] for line in game["ledger"])
 
 
-def test_workers_audit_many_games_in_order_with_their_receipts(any_host, any_database, tmp_path, monkeypatch):
+def test_workers_audit_many_games_in_order_with_their_receipts(any_writer, any_database, tmp_path, monkeypatch):
     names = [f"game{number}" for number in range(25)]
-    any_host.add([first_draft(fresh_opening(Plan(game="take5", name=name)), (), NOON) for name in names])
+    any_writer.append([first_draft(fresh_opening(Plan(game="take5", name=name)), (), NOON) for name in names])
     lines = run(any_database, "receipts").stdout.splitlines()
     lines[17] = lines[17][:-64] + "0" * 64
     (tmp_path / "receipts.txt").write_text("\n".join(lines))

@@ -114,8 +114,9 @@ def test_only_three_dots_are_a_wildcard(shown, printed, expected):
     assert agrees(shown, printed) is expected
 
 
-def test_the_python_examples_hold():
-    result = doctest.testfile(str(ROOT / "docs/rules.md"), module_relative=False, encoding="utf-8")
+@pytest.mark.parametrize("page", ["docs/rules.md", "docs/architecture.md"])
+def test_the_python_examples_hold(page):
+    result = doctest.testfile(str(ROOT / page), module_relative=False, encoding="utf-8")
     assert result.attempted and not result.failed
 
 

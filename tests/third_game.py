@@ -7,7 +7,8 @@ Run as a program, this is `gamestore` with Duel in its list.
 from msgspec import Struct
 from msgspec.structs import asdict, replace
 
-from gamestore.game import Event, Game, Move, Option, Outcome, Points, TurnEnded, Wording
+from gamestore.core.event import Event
+from gamestore.game import Game, Move, Option, Outcome, Points, TurnEnded, Wording
 from gamestore.games import GAMES
 from gamestore.sequences import put, without
 

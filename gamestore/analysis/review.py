@@ -9,12 +9,12 @@ from msgspec import Struct
 
 from gamestore.errors import InputError
 from gamestore.game import Move
-from gamestore.history.audit import Log
-from gamestore.history.decisions import appraisals
-from gamestore.history.position import is_shared
-from gamestore.history.referee import moves
-from gamestore.history.replay import Step, steps, whole
-from gamestore.history.table import Table
+from gamestore.gameplay.audit import AuditedLog
+from gamestore.gameplay.decisions import appraisals
+from gamestore.gameplay.game_stream import GameStream
+from gamestore.gameplay.position import is_shared
+from gamestore.gameplay.referee import moves
+from gamestore.gameplay.replay import Transition, as_change, transitions
 
 # The best of up to ten noisy estimates looks better than it is, so two standard errors would be too few.
 STANDARD_ERRORS = 3
@@ -63,37 +63,37 @@ class Review(Struct, frozen=True):
     seats: tuple[SeatReview, ...]
 
 
-def summed_up(log: Log, seats: Collection[int], judged: Iterable[Choice]) -> Review:
-    table, choices, scores = log.table, tuple(judged), _scores_by_deal(log)
-    reviews = map(partial(_seat_review, table, scores, choices), seats)
-    return Review(table.entry.id, table.entry.name, choices, tuple(reviews))
+def summed_up(log: AuditedLog, seats: Collection[int], judged: Iterable[Choice]) -> Review:
+    stream, choices, scores = log.stream, tuple(judged), _scores_by_deal(log)
+    reviews = map(partial(_seat_review, stream, scores, choices), seats)
+    return Review(stream.ref.id, stream.ref.name, choices, tuple(reviews))
 
 
-def decisions(log: Log, seats: Collection[int]) -> tuple[Step, ...]:
+def decisions(log: AuditedLog, seats: Collection[int]) -> tuple[Transition, ...]:
     """The real choices of these seats, in turns that are over: a review must not serve as a hint."""
-    game, completed = log.table.position.game, log.table.position.outcome.turns
+    game, completed = log.position.game, log.position.outcome.turns
     if game.appraise is None:
         raise InputError(f"{game.wording.title} has no expert to review it.")
 
-    def is_decision(step: Step) -> bool:
-        move = step.event
+    def is_decision(transition: Transition) -> bool:
+        move = transition.event
         if not isinstance(move, Move) or is_shared(move) or move.seat not in seats:
             return False
-        return step.turn <= completed and len(moves(step.before, move.seat)) > 1
+        return transition.turn <= completed and len(moves(transition.before, move.seat)) > 1
 
-    return tuple(filter(is_decision, steps(whole(log))))
+    return tuple(filter(is_decision, transitions(as_change(log))))
 
 
-def judge(step: Step) -> Choice:
-    move, position = step.event, step.before
+def judge(transition: Transition) -> Choice:
+    move, position = transition.event, transition.before
     assert isinstance(move, Move)
     ranked = appraisals(position, move.seat)
     best, played = first(ranked), first(filter(lambda appraisal: appraisal.move == move, ranked))
     loss = abs(played.expected - best.expected)
     return Choice(
-        turn=step.turn,
+        turn=transition.turn,
         deal=position.outcome.deals,
-        seq=step.seq,
+        seq=transition.seq,
         seat=move.seat,
         ask=move.ask,
         played=move.answer,
@@ -123,14 +123,14 @@ def summary_of(seat: SeatReview) -> str:
     return f"{play}, {luck} luck"
 
 
-def _scores_by_deal(log: Log) -> ScoresByDeal:
+def _scores_by_deal(log: AuditedLog) -> ScoresByDeal:
     """The last scores that each deal had."""
-    outcomes = map(lambda step: step.after.outcome, steps(whole(log)))
+    outcomes = map(lambda transition: transition.after.outcome, transitions(as_change(log)))
     return dict(map(lambda outcome: (outcome.deals, outcome.scores), outcomes))
 
 
-def _seat_review(table: Table, scores: ScoresByDeal, choices: Sequence[Choice], seat: int) -> SeatReview:
-    position = table.position
+def _seat_review(stream: GameStream, scores: ScoresByDeal, choices: Sequence[Choice], seat: int) -> SeatReview:
+    position = stream.state
     own = tuple(filter(lambda choice: choice.seat == seat, choices))
     points, loss = position.outcome.scores[seat - 1], sum(map(lambda choice: choice.loss, own))
     # What each deal added to the score, beyond what the seat's first choice in it promised.
@@ -140,7 +140,7 @@ def _seat_review(table: Table, scores: ScoresByDeal, choices: Sequence[Choice], 
     is_finished = position.status == "finished"
     return SeatReview(
         seat=seat,
-        player=table.names[seat - 1],
+        player=stream.state.names[seat - 1],
         points=points,
         expected=round(points - surprise, 2) if is_finished else None,
         loss=round(loss, 2),

@@ -1,32 +1,33 @@
 """Bots against bots, through the real rules. Each deal is played once from every rotation of the seats."""
 
-import secrets
 import time
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
-from itertools import chain, repeat
+from itertools import repeat
 from math import ceil, sqrt
 from statistics import fmean
 
-from more_itertools import iterate, sliced, takewhile_inclusive
+from more_itertools import last, sliced
 from msgspec import Struct
 from msgspec.structs import replace
 
+from gamestore.bots.external import Program
+from gamestore.bots.turns import Player, lineup, run_bots
+from gamestore.core.memory import MemoryStore
+from gamestore.core.records import Record
+from gamestore.core.stream import Draft
+from gamestore.effects import fresh_id, fresh_opening, now
 from gamestore.errors import InputError
 from gamestore.game import Move, Names
+from gamestore.gameplay.audit import audit
+from gamestore.gameplay.creation import LARGEST_SEED, Plan, opening
+from gamestore.gameplay.game_stream import GameDraft, GameStream, first_draft
+from gamestore.gameplay.names import BOT
+from gamestore.gameplay.position import Position
+from gamestore.gameplay.replay import as_change
+from gamestore.gameplay.shuffle import seeded_secret
 from gamestore.games import game_named
-from gamestore.history.audit import audit
-from gamestore.history.decisions import bot_move, built_in_bot
-from gamestore.history.names import BOT
-from gamestore.history.opening import LARGEST_SEED, Plan, opening
-from gamestore.history.records import Record
-from gamestore.history.referee import waiting_for
-from gamestore.history.replay import whole
-from gamestore.history.shuffle import seeded_secret
-from gamestore.history.table import Draft, Table, draft, first_draft
-from gamestore.host import fresh_opening, now
 from gamestore.parallel import in_parallel
-from gamestore.programs import Program
 from gamestore.sequences import places
 from gamestore.text import listed, quoted
 
@@ -54,7 +55,7 @@ class Showing(Struct, frozen=True, gc=False):
     seconds: float
 
 
-class Played(Struct, frozen=True):
+class SimulatedGame(Struct, frozen=True):
     showings: tuple[Showing, ...]  # in the order of the plan's seats
     records: tuple[Record, ...]
 
@@ -67,14 +68,17 @@ class SeatFigures(Struct, frozen=True):
     ms_per_move: float
 
 
-class _Timed(Struct, frozen=True):
-    move: Move
-    seconds: float
+class _TimedPlayer:
+    def __init__(self, player: Player, clock: Callable[[], float]) -> None:
+        self._player = player
+        self._clock = clock
+        self.seconds: list[float] = []  # for each move
 
-
-class _Round(Struct, frozen=True):
-    timed: tuple[_Timed, ...]
-    draft: Draft
+    def __call__(self, stream: GameStream, seat: int) -> Move:
+        started = self._clock()
+        move = self._player(stream, seat)
+        self.seconds.append(self._clock() - started)
+        return move
 
 
 def check(simulation: Simulation, programs: Mapping[str, Program]) -> None:
@@ -85,7 +89,9 @@ def check(simulation: Simulation, programs: Mapping[str, Program]) -> None:
         raise InputError(f"Only bots can be simulated, and {quoted(strangers[0])} is none of {listed(known, 'or')}.")
 
 
-def run(simulation: Simulation, programs: Mapping[str, Program], workers: int | None) -> Iterator[tuple[Played, ...]]:
+def run(
+    simulation: Simulation, programs: Mapping[str, Program], workers: int | None
+) -> Iterator[tuple[SimulatedGame, ...]]:
     """The games in order, a few at a time. Each depends only on the seed and its own number."""
     # Small jobs keep every core busy to the end, and Ctrl-C waits for the jobs that have begun.
     size = min(ceil(simulation.games / ENOUGH_JOBS), GAMES_A_JOB)
@@ -96,59 +102,47 @@ def run(simulation: Simulation, programs: Mapping[str, Program], workers: int | 
     return in_parallel(partial(_play_some, simulation, programs), jobs, 1 if is_serial else workers)
 
 
-def storable(played: Played) -> Draft:
-    return Draft(whole(audit(played.records).sound("A simulated game")), played.records)
+def storable(played: SimulatedGame) -> GameDraft:
+    return Draft(as_change(audit(played.records).or_raise("A simulated game")), played.records)
 
 
 def figures(seats: Names, games: Sequence[tuple[Showing, ...]]) -> tuple[SeatFigures, ...]:
     return tuple(map(_figures, seats, zip(*games, strict=True), repeat(len(seats))))
 
 
-def _play_some(simulation: Simulation, programs: Mapping[str, Program], numbers: range) -> tuple[Played, ...]:
+def _play_some(simulation: Simulation, programs: Mapping[str, Program], numbers: range) -> tuple[SimulatedGame, ...]:
     return tuple(map(partial(_play, simulation, programs), numbers))
 
 
-def _play(simulation: Simulation, programs: Mapping[str, Program], number: int) -> Played:
+def _play(simulation: Simulation, programs: Mapping[str, Program], number: int) -> SimulatedGame:
     entrants = simulation.seats
     deal, shift = divmod(number, len(entrants))
     seed = int(seeded_secret(f"{simulation.plan.seed} {deal}"), 16) % LARGEST_SEED
-    game_id = secrets.token_hex(8)
+    game_id = fresh_id()
     name = f"{simulation.plan.name or 'simulated'}-{game_id}"
     plan = replace(simulation.plan, name=name, seats=entrants[shift:] + entrants[:shift], seed=seed, simulated=True)
 
-    def next_round(last: _Round) -> _Round:
-        table = last.draft.change.after
-        timed = tuple(map(partial(_timed_move, table, programs, shift), waiting_for(table.position)))
-        return _Round(timed, draft(table, tuple(map(lambda one: one.move, timed)), now()))
-
-    start = _Round((), first_draft(opening(plan, game_id, ""), (), now()))
-    rounds = tuple(takewhile_inclusive(lambda last: not last.draft.change.after.ended, iterate(next_round, start)))
-    timed = tuple(chain.from_iterable(map(lambda one: one.timed, rounds)))
-    by_seat = tuple(map(partial(_showing, rounds[-1].draft.change.after, timed), places(entrants)))
-    records = chain.from_iterable(map(lambda one: one.draft.records, rounds)) if simulation.keep_logs else ()
-    return Played(by_seat[-shift:] + by_seat[:-shift], tuple(records))
+    store, new = MemoryStore(now), first_draft(opening(plan, game_id, ""), (), now())
+    store.append((new,))
+    start = new.change.after
+    players = tuple(map(partial(_timed, start.state, programs, shift), places(entrants)))
+    end = last(run_bots(store, start, dict(enumerate(players, 1))), new.change).after
+    by_seat = tuple(map(partial(_showing, end.state), places(entrants), players))
+    return SimulatedGame(by_seat[-shift:] + by_seat[:-shift], store.read(end.ref) if simulation.keep_logs else ())
 
 
-def _timed_move(table: Table, programs: Mapping[str, Program], shift: int, seat: int) -> _Timed:
-    position = table.position
-    bot = built_in_bot(position, seat)
+def _timed(position: Position, programs: Mapping[str, Program], shift: int, seat: int) -> _TimedPlayer:
+    seats = position.created.seats
+    if seats[seat - 1] in programs:
+        chair = (seat - 1 + shift) % len(seats) + 1
+        return _TimedPlayer(partial(programs[seats[seat - 1]], chair=chair), time.perf_counter)
     # A built-in bot is timed by the processor, so that a busy machine does not count against it.
-    clock = time.thread_time if bot else time.perf_counter
-    started = clock()
-    if bot:
-        move = bot_move(position, seat, bot)
-    else:
-        chair = (seat - 1 + shift) % len(position.created.seats) + 1
-        move = programs[position.created.seats[seat - 1]].choose(table, seat, chair)
-    return _Timed(move, clock() - started)
+    return _TimedPlayer(lineup(position)[seat], time.thread_time)
 
 
-def _showing(end: Table, timed: tuple[_Timed, ...], seat: int) -> Showing:
-    winners = end.position.winners
-    own_moves = filter(lambda one: one.move.seat == seat, timed)
-    seconds = tuple(map(lambda one: one.seconds, own_moves))
-    win = 1 / len(winners) if seat in winners else 0.0
-    return Showing(end.position.outcome.scores[seat - 1], win, len(seconds), sum(seconds))
+def _showing(end: Position, seat: int, player: _TimedPlayer) -> Showing:
+    win = 1 / len(end.winners) if seat in end.winners else 0.0
+    return Showing(end.outcome.scores[seat - 1], win, len(player.seconds), sum(player.seconds))
 
 
 def _figures(player: str, showings: tuple[Showing, ...], rotations: int) -> SeatFigures:

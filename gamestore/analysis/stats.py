@@ -5,10 +5,10 @@ from functools import partial
 from msgspec import Struct
 from sqlalchemy import Connection
 
-from gamestore.history.names import tidied
-from gamestore.history.ratings import Rating
+from gamestore.gameplay.names import tidied
+from gamestore.projections.ratings import Rating
 from gamestore.store import standings
-from gamestore.store.reader import Reader
+from gamestore.store.repository import Repository
 from gamestore.text import printable
 
 TREND_LENGTH = 50
@@ -28,10 +28,10 @@ class Standing(Struct, frozen=True, kw_only=True):
     trend: tuple[float, ...]  # the rating after each of the latest rated games, when one player is asked for
 
 
-def stats(reader: Reader, player: str | None, simulated: bool) -> tuple[Standing, ...]:
+def stats(repository: Repository, player: str | None, simulated: bool) -> tuple[Standing, ...]:
     """Finished games only. Within a game and its rules, the highest rating comes first."""
     wanted = None if player is None else printable(tidied(player))
-    with reader.database.reading() as connection:
+    with repository.database.reading() as connection:
         totals = standings.totals(connection, wanted, simulated)
         found = tuple(map(partial(_standing, connection, wanted is not None), totals))
     return tuple(sorted(found, key=_order))

@@ -7,56 +7,52 @@ from itertools import chain, repeat
 
 from msgspec import json
 
-from gamestore.errors import InputError
 from gamestore.files.logs import log_bytes
 from gamestore.files.scores import score_text
 from gamestore.game import Names, Viewer
-from gamestore.history.audit import Log
-from gamestore.history.disclosure import Disclosed, disclosed, snapshot
-from gamestore.history.replay import Step, ledger, points, steps, whole
+from gamestore.gameplay.audit import AuditedLog
+from gamestore.gameplay.replay import Transition, as_change, ledger, points, transitions
+from gamestore.projections.visibility import Disclosed, disclosed, snapshot
 
 COLUMNS = ("seq", "at", "turn", "type", "seat", "player", "card", "points", "data")
 # Where a spreadsheet would start a formula. In much of the world it also starts a cell after a semicolon.
 FORMULA = re.compile(r"(^|;)(?=[\s\"]*[=+\-@\uff1d\uff0b\uff0d\uff20])")
 
 
-def as_scores(log: Log, _viewer: Viewer) -> bytes:
-    position = log.table.position
+def as_scores(log: AuditedLog, _viewer: Viewer) -> bytes:
+    position = log.position
     return score_text(position.outcome.scores, position.winners).encode()
 
 
-def as_csv(log: Log, viewer: Viewer) -> bytes:
+def as_csv(log: AuditedLog, viewer: Viewer) -> bytes:
     """A row for each event."""
     text = StringIO()
-    opening_then_steps = chain((None, None), steps(whole(log)))
-    rows = map(_row, repeat(log.table.names), disclosed(log, viewer), opening_then_steps)
+    opening_then_steps = chain((None, None), transitions(as_change(log)))
+    rows = map(_row, repeat(log.position.names), disclosed(log, viewer), opening_then_steps)
     csv.writer(text).writerows(chain((COLUMNS,), rows))
     return text.getvalue().encode()
 
 
-def as_json(log: Log, viewer: Viewer) -> bytes:
-    document = {**snapshot(log.table, viewer), "ledger": ledger(log), "log": tuple(disclosed(log, viewer))}
+def as_json(log: AuditedLog, viewer: Viewer) -> bytes:
+    document = {**snapshot(log.stream, viewer), "ledger": ledger(log), "log": tuple(disclosed(log, viewer))}
     return json.format(json.encode(document)) + b"\n"
 
 
-def as_log(log: Log, viewer: Viewer) -> bytes:
-    if not (viewer.everything or log.table.ended):
-        raise InputError(
-            f"{log.table.entry.name} is unfinished, and its log shows every card; add --reveal to export it."
-        )
+def as_log(log: AuditedLog, _viewer: Viewer) -> bytes:
+    """It is for no one viewer, since it holds everything."""
     return log_bytes(log.records)
 
 
 EXPORTS = {"scores": as_scores, "csv": as_csv, "json": as_json, "log": as_log}
 
 
-def _row(names: Names, event: Disclosed, step: Step | None) -> tuple[object, ...]:
+def _row(names: Names, event: Disclosed, transition: Transition | None) -> tuple[object, ...]:
     seat = event.data.get("seat")
-    scored = points(step) if step else None
+    scored = points(transition) if transition else None
     return (
         event.seq,
         event.at,
-        step.turn if step else 0,
+        transition.turn if transition else 0,
         event.type,
         seat,
         _as_text(names[seat - 1]) if seat else None,

@@ -8,10 +8,10 @@ from typing import Any
 
 from msgspec import DecodeError, Raw, Struct, json
 
+from gamestore.core.records import Record, canonical
 from gamestore.errors import InputError
 from gamestore.files.reading import MEGABYTE, Line, read_lines
-from gamestore.history.opening import DIGEST
-from gamestore.history.records import Record, canonical
+from gamestore.gameplay.creation import DIGEST
 from gamestore.text import printable, shortened
 
 LARGEST_LOG = 100 * MEGABYTE

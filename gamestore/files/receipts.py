@@ -6,7 +6,7 @@ from pathlib import Path
 from gamestore.errors import InputError
 from gamestore.files.logs import LARGEST_LOG
 from gamestore.files.reading import Line, read_lines
-from gamestore.history.receipts import Receipt
+from gamestore.projections.receipts import Receipt
 from gamestore.text import printable, quoted
 
 # The line that play prints may be pasted in as it is.

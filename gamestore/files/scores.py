@@ -9,9 +9,9 @@ from pathlib import Path
 from msgspec import Struct
 from msgspec.structs import replace
 
+from gamestore.core.audit import Fault
 from gamestore.errors import InputError
 from gamestore.files.reading import MEGABYTE, MOST_TYPED_LINES, Line, read_lines
-from gamestore.history.audit import Fault
 from gamestore.sequences import places
 from gamestore.text import listed, printable, quoted
 
@@ -57,11 +57,11 @@ def parse_scores(lines: Sequence[Line]) -> ScoreFile:
 def differences(claimed: ScoreFile, scores: tuple[int, ...], winners: tuple[int, ...]) -> tuple[Fault, ...]:
     actual = dict(enumerate(scores, 1))
 
-    def entry(source: Mapping[int, Decimal] | Mapping[int, int], seat: int) -> str:
+    def ref(source: Mapping[int, Decimal] | Mapping[int, int], seat: int) -> str:
         return f"Player_{seat} = {source[seat]}" if seat in source else f"no Player_{seat}"
 
     wrong = filter(lambda seat: actual.get(seat) != claimed.scores.get(seat), sorted({*actual, *claimed.scores}))
-    faults = tuple(map(lambda seat: _in_file(entry(actual, seat), entry(claimed.scores, seat)), wrong))
+    faults = tuple(map(lambda seat: _in_file(ref(actual, seat), ref(claimed.scores, seat)), wrong))
     if claimed.winners in (None, winners):
         return faults
     expected = quoted(_verdict(winners)) if winners else "no winner line"
@@ -82,18 +82,18 @@ def _with_line(found: ScoreFile, line: Line) -> ScoreFile:
     if line.is_comment or not text.strip(" ,;|-=_"):
         return found
     winners = WINNERS.search(text)
-    margin, *entries = PLAYER.split(text[: winners.start()] if winners else text)
-    names_players = bool(entries or winners)
+    margin, *refs = PLAYER.split(text[: winners.start()] if winners else text)
+    names_players = bool(refs or winners)
     if not names_players and not found.scores:
         return found
     if not names_players or not MARGIN.fullmatch(margin):
         raise _not_understood(line)
-    found = reduce(lambda so_far, entry: _with_score(so_far, line, entry), entries, found)
+    found = reduce(lambda so_far, ref: _with_score(so_far, line, ref), refs, found)
     return _with_winners(found, line, winners["named_first"] or winners["named_last"]) if winners else found
 
 
-def _with_score(found: ScoreFile, line: Line, entry: str) -> ScoreFile:
-    score = SCORE.fullmatch(entry)
+def _with_score(found: ScoreFile, line: Line, ref: str) -> ScoreFile:
+    score = SCORE.fullmatch(ref)
     if score is None:
         raise _not_understood(line)
     seat, points = int(score["seat"]), score["points"]

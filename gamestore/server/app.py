@@ -21,37 +21,37 @@ from starlette.types import ASGIApp
 from starlette.websockets import WebSocketClose
 
 from gamestore.errors import GamestoreError, InputError, NotFoundError
-from gamestore.host import Host
-from gamestore.server import looking_api, openapi, playing_api
-from gamestore.server.guard import Guard, refusal
+from gamestore.page.html_export import STATIC
+from gamestore.protocol.messages import API
+from gamestore.server import openapi, read_routes, write_routes
 from gamestore.server.limits import LARGEST_BODY, LARGEST_MESSAGE, Limits
-from gamestore.server.live import live
-from gamestore.server.messages import API
-from gamestore.server.operations import UNCACHED, Server, route
-from gamestore.server.rooms import Rooms
+from gamestore.server.live_games import LiveGames
+from gamestore.server.middleware import Guard, refusal
+from gamestore.server.routing import UNCACHED, Server, route
 from gamestore.server.settings import Settings
-from gamestore.server.standalone import STATIC
-from gamestore.server.transport import BoundedHttp, PushSocket, bound, is_our_concern
-from gamestore.store import catalogue
+from gamestore.server.uvicorn_patches import BoundedHttp, PushSocket, bound, is_our_concern
+from gamestore.server.websocket import live
+from gamestore.store import lookup
+from gamestore.writer import Writer
 
-OPERATIONS = (*looking_api.OPERATIONS, *playing_api.OPERATIONS)
+OPERATIONS = (*read_routes.OPERATIONS, *write_routes.OPERATIONS)
 SPARE_CONNECTIONS = 512  # for HTTP, beyond the WebSockets
 
 
-def application(host: Host, settings: Settings) -> ASGIApp:
-    server = Server(settings, Limits(settings), Rooms(host))
+def application(writer: Writer, settings: Settings) -> ASGIApp:
+    server = Server(settings, Limits(settings), LiveGames(writer))
     described = json.encode(openapi.document(OPERATIONS))
 
     @asynccontextmanager
     async def lifespan(_app: Starlette) -> AsyncIterator[None]:
-        server.rooms.start()
+        server.live_games.start()
         with suppress(asyncio.CancelledError):  # a second Ctrl-C
             yield
-        await server.rooms.close()
+        await server.live_games.close()
 
     async def health(_request: Request) -> Response:
         try:
-            await server.rooms.query(catalogue.numbers)
+            await server.live_games.query(lookup.numbers)
         except GamestoreError as error:
             return refusal(error)
         return Response(b'{"status":"ok"}', headers=UNCACHED, media_type="application/json")
@@ -87,9 +87,9 @@ def configured(app: ASGIApp, settings: Settings) -> uvicorn.Server:
     return uvicorn.Server(config)
 
 
-def serve(host: Host, settings: Settings, listening: Callable[[int], None]) -> None:
+def serve(writer: Writer, settings: Settings, listening: Callable[[int], None]) -> None:
     """Run until stopped. `listening` is given the port."""
-    server = configured(application(host, settings), settings)
+    server = configured(application(writer, settings), settings)
     with bound(settings) as listener:
         _allow_open_files(settings.max_connections + 2 * SPARE_CONNECTIONS)
         # The writer needs the interpreter back after each statement, and must not wait 5 ms each time.

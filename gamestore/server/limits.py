@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from gamestore.errors import LimitError
-from gamestore.server.settings import Settings, is_loopback
+from gamestore.protocol.links import is_loopback
+from gamestore.server.settings import Settings
 
 LARGEST_HEAD = 64_000
 LARGEST_BODY = 64_000

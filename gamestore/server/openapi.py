@@ -8,8 +8,8 @@ from typing import Any, TypeAlias
 from more_itertools import map_reduce
 from msgspec import json
 
-from gamestore.server.messages import API, FromClient, FromServer, Refused, Step
-from gamestore.server.operations import Operation
+from gamestore.protocol.messages import API, FromClient, FromServer, Refused, Step
+from gamestore.server.routing import Operation
 
 Schema: TypeAlias = dict[str, Any]
 

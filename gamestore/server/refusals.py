@@ -6,7 +6,7 @@ from more_itertools import first
 from msgspec import DecodeError, json
 
 from gamestore.errors import GamestoreError, InputError
-from gamestore.server.messages import REASONS, Refused
+from gamestore.protocol.messages import REASONS, Refused
 from gamestore.server.tasks import logger
 from gamestore.text import shortened
 

@@ -1,8 +1,8 @@
 """How a server is set up."""
 
-from ipaddress import IPv4Address, IPv6Address, ip_address
-
 from msgspec import Struct
+
+from gamestore.protocol.links import is_loopback
 
 
 class Settings(Struct, frozen=True, kw_only=True):
@@ -17,15 +17,3 @@ class Settings(Struct, frozen=True, kw_only=True):
     def is_private(self) -> bool:
         """Whether only this machine can reach it."""
         return is_loopback(self.host) and self.public_url is None
-
-
-def as_address(host: str) -> IPv4Address | IPv6Address | None:
-    try:
-        return ip_address(host)
-    except ValueError:
-        return None
-
-
-def is_loopback(host: str) -> bool:
-    address = as_address(host)
-    return address.is_loopback if address else host == "localhost"

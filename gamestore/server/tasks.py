@@ -15,11 +15,11 @@ Arguments = TypeVarTuple("Arguments")
 logger = logging.getLogger("gamestore")
 
 
-async def repeat(step: Callable[[], Awaitable[bool]]) -> None:
-    """Run `step` again for as long as it gives True. Each run is a task of its own, so no stack grows."""
+async def repeat_until(step: Callable[[], Awaitable[object]]) -> None:
+    """Run `step` again and again until it gives something true. Each run is a task of its own, so no stack grows."""
 
     async def once() -> None:
-        if await step():
+        if not await step():
             group.create_task(once())
 
     try:

@@ -8,14 +8,14 @@ from itertools import chain
 from pathlib import Path
 from typing import Any
 
-from more_itertools import chunked, repeatfunc
+from more_itertools import chunked
 from sqlalchemy import ClauseElement, Connection, Insert
 from sqlalchemy.exc import DBAPIError, OperationalError
 
 from gamestore.errors import StoreError
-from gamestore.sequences import each
+from gamestore.sequences import each, until
+from gamestore.store.driver_errors import CORRUPT, explained
 from gamestore.store.engines import absolute, any_text, postgresql_engine, sqlite_engine, url_of
-from gamestore.store.failures import CORRUPT, explained
 from gamestore.text import printable
 
 RETRY_SECONDS = 0.05
@@ -63,7 +63,7 @@ class Database:
         # In SQLite, a read that becomes a write fails at once, whatever the busy timeout.
         return self._transaction("BEGIN IMMEDIATE" if self.is_sqlite else "BEGIN")
 
-    def take_turn(self, connection: Connection, purpose: str) -> None:
+    def advisory_lock(self, connection: Connection, purpose: str) -> None:
         """Wait until no other transaction is doing `purpose`. SQLite's writers take turns anyway."""
         if not self.is_sqlite:
             connection.exec_driver_sql("SELECT pg_advisory_xact_lock(hashtext(%s))", (f"gamestore {purpose}",))
@@ -136,4 +136,4 @@ def _switch_to_wal(connection: Connection) -> None:
             return False
         return True
 
-    any(repeatfunc(attempt))
+    until(attempt)

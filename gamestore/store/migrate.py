@@ -35,7 +35,7 @@ def migrating(database: Database) -> Iterator[Connection]:
     with database.connection() as connection:
         _revision(database, connection)
     with database.writing() as connection:
-        database.take_turn(connection, "migration")
+        database.advisory_lock(connection, "migration")
         _revision(database, connection)
         yield connection
 

@@ -2,15 +2,14 @@
 
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from threading import Event, Thread
 from typing import Any
 
-from more_itertools import repeatfunc
-
 from gamestore.errors import StoreError
-from gamestore.sequences import each
+from gamestore.sequences import each, until
 from gamestore.store.database import Database
-from gamestore.store.log import CHANNEL
+from gamestore.store.event_log import CHANNEL
 
 PAUSE_SECONDS = 0.5
 
@@ -22,7 +21,7 @@ class Listener:
         self._database = database
         self._grown = grown
         self._stopped = Event()
-        self._thread = Thread(target=lambda: all(repeatfunc(self._connect_and_listen)), daemon=True)
+        self._thread = Thread(target=until, args=(self._connect_and_listen,), daemon=True)
         self._thread.start()
 
     def close(self) -> None:
@@ -35,14 +34,14 @@ class Listener:
         with suppress(StoreError, psycopg.Error), self._database.connection() as connection:
             try:
                 connection.exec_driver_sql(f"LISTEN {CHANNEL}")
-                all(repeatfunc(self._listen, None, connection.connection.driver_connection))
+                until(partial(self._listen, connection.connection.driver_connection))
             finally:
                 connection.invalidate()  # or it would go back to the pool still listening
-        return not self._stopped.wait(PAUSE_SECONDS)
+        return self._stopped.wait(PAUSE_SECONDS)
 
     def _listen(self, connection: Any) -> bool:
         each(lambda notice: self._heard(notice.payload), connection.notifies(timeout=PAUSE_SECONDS))
-        return not self._stopped.is_set()
+        return self._stopped.is_set()
 
     def _heard(self, payload: str) -> None:
         number, _, length = payload.partition(" ")

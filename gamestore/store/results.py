@@ -11,14 +11,14 @@ from msgspec import Struct
 from msgspec.structs import asdict, astuple, replace
 from sqlalchemy import Connection, bindparam, delete, insert, select, tuple_
 
-from gamestore.games import game_named
-from gamestore.history.summary import Summary
+from gamestore.gameplay.support import rules_for
+from gamestore.projections.summary import Summary
 from gamestore.sequences import each, places
 from gamestore.store.database import Database
 from gamestore.store.schema import RATED, results
 
 if TYPE_CHECKING:
-    from gamestore.history.ratings import Rating
+    from gamestore.projections.ratings import Rating
 
 
 class Result(Struct, frozen=True):
@@ -68,10 +68,14 @@ def derived(connection: Connection, number: int, summary: Summary) -> tuple[Resu
 
 def record(database: Database, connection: Connection, number: int, summary: Summary) -> None:
     seats = derived(connection, number, summary)
-    database.insert(connection, ADD, map(astuple, seats))
+    put(database, connection, seats)
     if summary.rated:
         later = connection.execute(LATER_GAMES, asdict(seats[0])).all()
         each(lambda game: _rate_again(database, connection, game.game_number), later)
+
+
+def put(database: Database, connection: Connection, seats: tuple[Result, ...]) -> None:
+    database.insert(connection, ADD, map(astuple, seats))
 
 
 def remove(connection: Connection, number: int) -> None:
@@ -81,17 +85,17 @@ def remove(connection: Connection, number: int) -> None:
 def _rate_again(database: Database, connection: Connection, number: int) -> None:
     seats = _with_ratings(connection, stored(connection, number))
     remove(connection, number)
-    database.insert(connection, ADD, map(astuple, seats))
+    put(database, connection, seats)
 
 
 def _result(number: int, summary: Summary, seat: int) -> Result:
-    points = summary.scores[seat - 1]
+    points, rules = summary.scores[seat - 1], rules_for(summary.game, summary.rules_version, summary.options)
     return Result(
         game_number=number,
         seat=seat,
         player=summary.seats[seat - 1],
         game=summary.game,
-        variant=game_named(summary.game).variant(summary.options),
+        variant=rules.variant(rules.with_defaults(summary.options)),
         ended_at=summary.updated_at,
         simulated="simulated" in summary.labels,
         points=points,
@@ -101,7 +105,7 @@ def _result(number: int, summary: Summary, seat: int) -> Result:
 
 
 def _with_ratings(connection: Connection, seats: tuple[Result, ...]) -> tuple[Result, ...]:
-    from gamestore.history.ratings import rated
+    from gamestore.projections.ratings import rated
 
     before = tuple(map(_rating_before, repeat(connection), seats))
     after = rated(tuple(map(lambda seat: seat.player, seats)), before, tuple(map(lambda seat: seat.rank, seats)))
@@ -109,6 +113,6 @@ def _with_ratings(connection: Connection, seats: tuple[Result, ...]) -> tuple[Re
 
 
 def _rating_before(connection: Connection, seat: Result) -> "Rating":
-    from gamestore.history.ratings import Rating
+    from gamestore.projections.ratings import Rating
 
     return Rating(*connection.execute(RATING_BEFORE, asdict(seat)).first() or ())

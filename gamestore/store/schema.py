@@ -1,5 +1,7 @@
 """The tables as queries see them. Alembic creates them, and a test holds the two together."""
 
+from typing import Any
+
 from sqlalchemy import (
     Boolean,
     CheckConstraint,
@@ -21,7 +23,7 @@ from sqlalchemy import (
 from gamestore.errors import StoreError
 from gamestore.sequences import each
 
-REVISION = "gamestore_0001"  # Alembic's head. Comparing with this saves loading Alembic at every start.
+REVISION = "gamestore_0002"  # Alembic's head. Comparing with this saves loading Alembic at every start.
 
 LARGEST_RATING = 1_000  # far beyond any real one, and short of overflowing the rating model
 DAMAGED_RESULTS = "The cached results are damaged; run 'gamestore reindex'."
@@ -64,17 +66,23 @@ games = Table(
     Column("imported", Boolean, nullable=False),
 )
 
-events = Table(
-    "events",
-    metadata,
-    _game_number(),
-    Column("seq", Integer, primary_key=True, autoincrement=False),
-    Column("at", Text, nullable=False),
-    Column("type", Text, nullable=False),
-    Column("data", Text, nullable=False),
-    Column("hash", LargeBinary, nullable=False),
-    sqlite_with_rowid=False,
-)
+
+def _log(name: str, stream_key: Column[Any]) -> Table:
+    return Table(
+        name,
+        metadata,
+        stream_key,
+        Column("seq", Integer, primary_key=True, autoincrement=False),
+        Column("at", Text, nullable=False),
+        Column("type", Text, nullable=False),
+        Column("data", Text, nullable=False),
+        Column("hash", LargeBinary, nullable=False),
+        sqlite_with_rowid=False,
+    )
+
+
+events = _log("events", _game_number())
+stream_events = _log("stream_events", Column("stream", Text, primary_key=True))  # of every stream but the games
 
 # The SHA-256 of each seat's token on a server. Seat 0 is the host's.
 tokens = Table(

@@ -6,7 +6,7 @@ from msgspec import Struct
 from msgspec.structs import asdict
 from sqlalchemy import Connection, bindparam, case, distinct, false, func, select
 
-from gamestore.history.ratings import Rating
+from gamestore.projections.ratings import Rating
 from gamestore.store.schema import RATED, results
 
 POOL = (results.c.player, results.c.game, results.c.variant)

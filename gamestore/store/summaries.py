@@ -1,14 +1,16 @@
 """The cache of each game's summary, written in the same transaction as its events."""
 
-from collections.abc import Mapping
 from functools import partial
 from itertools import islice, starmap
 
-from msgspec import DecodeError, Struct, json
+from msgspec import DecodeError, json
+from msgspec.structs import replace
 from sqlalchemy import ColumnElement, Connection, bindparam, delete, false, insert, select, update
 
-from gamestore.history.summary import Filter, Summary
-from gamestore.sequences import each
+from gamestore.core.stream import StreamRef
+from gamestore.gameplay.game_stream import GameDraft
+from gamestore.gameplay.support import is_supported
+from gamestore.projections.summary import Filter, Summary, blank_summary, summarise
 from gamestore.store import results
 from gamestore.store.database import Database
 from gamestore.store.schema import games, summaries
@@ -20,20 +22,27 @@ REMOVE = delete(summaries).where(OF_GAME)
 REFRESH = update(summaries).values(summary=bindparam("summary")).where(OF_GAME)
 
 
-class Unreadable(Struct, frozen=True):
-    """Stands in a list for a game whose cached summary is damaged."""
+def project(database: Database, connection: Connection, draft: GameDraft) -> None:
+    game = draft.change.after
+    number, latest = game.ref.number, summarise(game)
+    if draft.records[0].seq == 1:
+        add(database, connection, number, latest)
+    elif game.state.ended:
+        record(database, connection, number, latest)
+    else:  # nothing that is indexed has changed
+        database.run(connection, database.sql(REFRESH), (json.encode(latest).decode(), number))
 
-    id: str
-    name: str
-    game: str
-    status: str = "damaged"
+
+def put(database: Database, connection: Connection, number: int, summary: Summary) -> None:
+    """The summary alone, without the results that follow from it."""
+    row = (number, summary.game, summary.status, "simulated" in summary.labels, json.encode(summary).decode())
+    database.insert(connection, ADD, (row,))
 
 
 def add(database: Database, connection: Connection, number: int, summary: Summary) -> None:
-    row = (number, summary.game, summary.status, "simulated" in summary.labels, json.encode(summary).decode())
-    database.insert(connection, ADD, (row,))
+    put(database, connection, number, summary)
     if summary.rated:
-        database.take_turn(connection, "ratings")
+        database.advisory_lock(connection, "ratings")
     if summary.status == "finished":
         results.record(database, connection, number, summary)
 
@@ -43,19 +52,6 @@ def record(database: Database, connection: Connection, number: int, summary: Sum
     connection.execute(REMOVE, {"number": number})
     results.remove(connection, number)
     add(database, connection, number, summary)
-
-
-def refresh(database: Database, connection: Connection, latest: Mapping[int, Summary]) -> None:
-    """After moves, by game number. While a game goes on, nothing that is indexed changes."""
-
-    def refresh_one(number: int) -> None:
-        summary = latest[number]
-        if summary.status == "playing":
-            database.run(connection, database.sql(REFRESH), (json.encode(summary).decode(), number))
-        else:
-            record(database, connection, number, summary)
-
-    each(refresh_one, latest)
 
 
 def stored(connection: Connection, number: int) -> Summary | None:
@@ -68,7 +64,7 @@ def stored(connection: Connection, number: int) -> Summary | None:
     return summary if (row.game, row.status, row.simulated) == indexed else None
 
 
-def newest(connection: Connection, wanted: Filter) -> tuple[Summary | Unreadable, ...]:
+def newest(connection: Connection, wanted: Filter) -> tuple[Summary, ...]:
     query = (
         select(games.c.id, games.c.name, summaries.c.game, summaries.c.summary)
         .join_from(summaries, games)
@@ -80,8 +76,15 @@ def newest(connection: Connection, wanted: Filter) -> tuple[Summary | Unreadable
         return tuple(islice(filter(partial(_seats, wanted.player), starmap(_listed, rows)), wanted.limit))
 
 
-def _seats(player: str | None, game: Summary | Unreadable) -> bool:
-    return not player or (isinstance(game, Summary) and player in game.seats)
+def unsupported(connection: Connection) -> tuple[int, ...]:
+    """The numbers of the cached games whose rules are not here."""
+    with connection.execute(select(summaries.c.game_number, summaries.c.summary)) as rows:
+        found = filter(lambda row: _lacks_rules(_decoded(row.summary)), rows)
+        return tuple(map(lambda row: row.game_number, found))
+
+
+def _seats(player: str | None, game: Summary) -> bool:
+    return not player or player in game.seats
 
 
 def _conditions(wanted: Filter) -> list[ColumnElement[bool]]:
@@ -96,8 +99,20 @@ def _conditions(wanted: Filter) -> list[ColumnElement[bool]]:
     return conditions
 
 
-def _listed(game_id: str, name: str, game: str, text: str) -> Summary | Unreadable:
-    return _decoded(text) or Unreadable(*map(printable, map(str, (game_id, name, game))))
+def _listed(game_id: str, name: str, game: str, text: str) -> Summary:
+    """Whether a game's rules are installed can change at any time, so that is not cached."""
+    cached = _decoded(text)
+    if cached is None:
+        return blank_summary(
+            StreamRef(0, printable(str(game_id)), printable(str(name))), printable(str(game)), "damaged"
+        )
+    return replace(cached, status="unsupported") if _lacks_rules(cached) else cached
+
+
+def _lacks_rules(game: Summary | None) -> bool:
+    return (
+        game is not None and game.status != "damaged" and not is_supported(game.game, game.rules_version, game.options)
+    )
 
 
 def _decoded(text: str) -> Summary | None:

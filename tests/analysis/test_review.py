@@ -3,9 +3,9 @@ from msgspec.structs import replace
 
 from gamestore.analysis import review as reviews
 from gamestore.game import Appraisal
-from gamestore.history.opening import Plan
-from gamestore.history.referee import moves
-from gamestore.history.replay import table_at
+from gamestore.gameplay.creation import Plan
+from gamestore.gameplay.referee import moves
+from gamestore.gameplay.replay import stream_at
 from tests.console import Console, duel_deck, match15_deck
 from tests.support import played
 
@@ -49,7 +49,7 @@ def judged(log, promises):
 
 def test_luck_is_what_the_deals_promised_less_the_result_and_the_losses():
     log = played(DUEL)
-    halfway, end = table_at(log, 10).position.outcome.scores[0], log.table.position.outcome.scores[0]
+    halfway, end = stream_at(log, 10).state.outcome.scores[0], log.position.outcome.scores[0]
     (seat,) = reviews.summed_up(log, [1], judged(log, [4, halfway + 6])).seats
     assert (seat.points, seat.expected, seat.choices, seat.mistakes, seat.loss) == (end, 10, 18, 18, 18)
     assert seat.luck == 10 + 18 - end

@@ -5,21 +5,22 @@ import pytest
 from openskill.models import PlackettLuce
 
 from gamestore.analysis.stats import stats
-from gamestore.history.decisions import Hint, abandon
-from gamestore.history.opening import Plan, opening
-from gamestore.history.ratings import Rating, rated
-from gamestore.history.referee import moves, waiting_for
-from gamestore.history.replay import fork
-from gamestore.history.table import Draft, draft, first_draft
-from gamestore.host import Host
+from gamestore.core.stream import Draft
+from gamestore.gameplay.creation import Plan, opening
+from gamestore.gameplay.decisions import Hint, abandon
+from gamestore.gameplay.game_stream import first_draft
+from gamestore.gameplay.referee import moves, waiting_for
+from gamestore.gameplay.replay import fork
+from gamestore.projections.ratings import Rating, rated
+from gamestore.writer import Writer
 from tests.console import Console, duel_deck
-from tests.support import play_on, played
+from tests.support import draft, play_on, played
 
 PAIR = ("ann", "bo")
 
 
-def finish(host, **plan):
-    return play_on(host, host.create(Plan(**{"game": "take5", "seats": PAIR, **plan})).after)
+def finish(writer, **plan):
+    return play_on(writer, writer.create(Plan(**{"game": "take5", "seats": PAIR, **plan})).after)
 
 
 def ended_on(day):
@@ -29,57 +30,57 @@ def ended_on(day):
     start = opening(plan, game_id, secret)
     at = f"2030-01-{day:02}T00:00:00.000Z"
     whole = first_draft(start, (), at)
-    while not (table := whole.change.after).ended:
-        step = draft(table, moves(table.position, waiting_for(table.position)[0])[:1], at)
+    while not (stream := whole.change.after).state.ended:
+        step = draft(stream, moves(stream.state, waiting_for(stream.state)[0])[:1], at)
         whole = Draft(whole.change.then(step.change), whole.records + step.records)
     return whole
 
 
-def test_figures_and_ratings_follow_the_results(any_host):
+def test_figures_and_ratings_follow_the_results(any_writer):
     games = [ended_on(day) for day in range(1, 5)]
-    any_host.add(games)
-    scores = [game.change.after.position.outcome.scores for game in games]
+    any_writer.append(games)
+    scores = [game.change.after.state.outcome.scores for game in games]
     model = PlackettLuce()
     teams, trend = [[model.rating()], [model.rating()]], []
     for pair in scores:
         teams = model.rate(teams, ranks=list(pair))
         trend.append(teams[0][0].ordinal())
-    (ann,) = stats(any_host, "ann", simulated=False)
+    (ann,) = stats(any_writer, "ann", simulated=False)
     assert (ann.games, ann.rated_games, ann.mean) == (4, 4, fmean(own for own, _ in scores))
     assert ann.wins == sum((own < other) + (own == other) / 2 for own, other in scores)
     assert ann.trend == pytest.approx(trend) and ann.rating == ann.trend[-1]
 
 
-def test_ratings_follow_the_order_of_ending_and_reindex_gives_the_same(any_host, tmp_path):
-    with closing(Host(str(tmp_path / "ordered.db"))) as ordered:
-        ordered.add([ended_on(day) for day in (1, 2, 3, 4, 5)])
+def test_ratings_follow_the_order_of_ending_and_reindex_gives_the_same(any_writer, tmp_path):
+    with closing(Writer(str(tmp_path / "ordered.db"))) as ordered:
+        ordered.append([ended_on(day) for day in (1, 2, 3, 4, 5)])
         expected = stats(ordered, "ann", simulated=False)
-    any_host.add([ended_on(day) for day in (4, 2, 5, 1, 3)])
-    assert stats(any_host, "ann", simulated=False) == expected
-    any_host.reindex()
-    assert stats(any_host, "ann", simulated=False) == expected
+    any_writer.append([ended_on(day) for day in (4, 2, 5, 1, 3)])
+    assert stats(any_writer, "ann", simulated=False) == expected
+    any_writer.reindex()
+    assert stats(any_writer, "ann", simulated=False) == expected
 
 
-def test_only_fair_unaided_games_played_here_are_rated(host):
-    parent = finish(host, seed=1)
-    finish(host, decks=(duel_deck(),))
-    start = fork(host.load(parent.entry), 2, None, None)
-    play_on(host, host.create(start.plan, start.events).after)
-    host.adopt(played(Plan(game="take5", seats=PAIR)))
+def test_only_fair_unaided_games_played_here_are_rated(writer):
+    parent = finish(writer, seed=1)
+    finish(writer, decks=(duel_deck(),))
+    start = fork(writer.load(parent.ref), 2, None, None)
+    play_on(writer, writer.create(start.plan, start.events).after)
+    writer.import_log(played(Plan(game="take5", seats=PAIR)))
     plain = Plan(game="take5", seats=PAIR)
-    play_on(host, host.act(host.create(plain).after, Hint(1, "1-card")).after)
-    host.act(host.create(plain).after, abandon)
-    host.create(plain)
-    assert [(row.games, row.rated_games, row.rating) for row in stats(host, None, False)] == [(5, 0, None)] * 2
-    finish(host)
-    assert [(row.games, row.rated_games) for row in stats(host, None, False)] == [(6, 1)] * 2
+    play_on(writer, writer.execute(writer.create(plain).after, Hint(1, "1-card")).after)
+    writer.execute(writer.create(plain).after, abandon)
+    writer.create(plain)
+    assert [(row.games, row.rated_games, row.rating) for row in stats(writer, None, False)] == [(5, 0, None)] * 2
+    finish(writer)
+    assert [(row.games, row.rated_games) for row in stats(writer, None, False)] == [(6, 1)] * 2
 
 
-def test_games_and_rules_are_kept_apart(host):
-    finish(host)
-    finish(host, options={"rules": "official", "deals": 1})
-    finish(host, game="match15", seats=("ann", "b", "c", "d"))
-    rows = [(row.game, row.rules, row.games, len(row.trend)) for row in stats(host, "ann", False)]
+def test_games_and_rules_are_kept_apart(writer):
+    finish(writer)
+    finish(writer, options={"rules": "official", "deals": 1})
+    finish(writer, game="match15", seats=("ann", "b", "c", "d"))
+    rows = [(row.game, row.rules, row.games, len(row.trend)) for row in stats(writer, "ann", False)]
     assert rows == [("match15", "standard", 1, 1), ("take5", "official, 1 deal", 1, 1), ("take5", "simple", 1, 1)]
 
 
@@ -90,8 +91,8 @@ def test_a_bot_with_two_seats_gets_the_mean_of_their_ratings():
     assert together["bot:x"].mu == pytest.approx((apart["a"].mu + apart["c"].mu) / 2)
 
 
-def test_a_players_trend_is_drawn_with_a_column_for_each_game(host, tmp_path):
-    host.add([ended_on(day) for day in range(1, 6)])
+def test_a_players_trend_is_drawn_with_a_column_for_each_game(writer, tmp_path):
+    writer.append([ended_on(day) for day in range(1, 6)])
     console = Console(tmp_path)
     (row,) = console.json("stats", "ann")
     title, *chart = console.lines("stats", "ann")[3:]

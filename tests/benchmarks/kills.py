@@ -20,7 +20,7 @@ from pathlib import Path
 from click.testing import CliRunner
 
 from gamestore.cli.main import gamestore
-from gamestore.host import Host
+from gamestore.writer import Writer
 
 ANSWERS = "s\n" * 20
 GAMES = {
@@ -38,8 +38,8 @@ def run(*words, db="games.db"):
 
 def events(db):
     """Those after the opening, without their times, which is what a seed repeats."""
-    with closing(Host(db)) as host:
-        return [(record.type, record.data) for record in host.load(host.find("victim")).records[2:]]
+    with closing(Writer(db)) as writer:
+        return [(record.type, record.data) for record in writer.load(writer.find("victim")).records[2:]]
 
 
 def is_stored():

@@ -17,13 +17,14 @@ from contextlib import closing
 from pathlib import Path
 from statistics import median
 
-from gamestore.history.decisions import Answer
-from gamestore.history.opening import Plan
-from gamestore.history.referee import moves, waiting_for
-from gamestore.history.table import draft, first_draft
-from gamestore.host import Host, fresh_opening, now
+from gamestore.effects import fresh_opening, now
+from gamestore.gameplay.creation import Plan
+from gamestore.gameplay.decisions import Answer
+from gamestore.gameplay.game_stream import first_draft
+from gamestore.gameplay.referee import moves, waiting_for
 from gamestore.parallel import in_parallel
-from tests.support import COMMAND, play_on, random_move
+from gamestore.writer import Writer
+from tests.support import COMMAND, draft, play_on, random_move
 
 PLAYERS = [f"player {number}" for number in range(200)]
 KINDS = [("take5", {"rules": "official"}), ("take5", {"rules": "official"}), ("take5", {}), ("match15", {})]
@@ -38,15 +39,15 @@ def add_games(job):
     """Rated games of random moves, through the real rules and the real writer."""
     path, seed = job
     rng = random.Random(seed)
-    with closing(Host(path)) as host:
+    with closing(Writer(path)) as writer:
         for number in range(100):
             game, options = rng.choice(KINDS)
             plan = Plan(game=game, name=f"{seed}-{number}", seats=tuple(rng.sample(PLAYERS, 4)), options=options)
             whole = first_draft(fresh_opening(plan), (), now())
-            while not (table := whole.change.after).ended:
-                chosen = [rng.choice(moves(table.position, seat)) for seat in waiting_for(table.position)]
-                whole = whole.then(draft(table, tuple(chosen), now()))
-            host.add([whole])
+            while not (stream := whole.change.after).state.ended:
+                chosen = [rng.choice(moves(stream.state, seat)) for seat in waiting_for(stream.state)]
+                whole = whole.then(draft(stream, tuple(chosen), now()))
+            writer.append([whole])
 
 
 def events_in(path):
@@ -55,7 +56,7 @@ def events_in(path):
 
 
 def build(path, events):
-    Host(path).close()
+    Writer(path).close()
     while (missing := events - events_in(path)) > 0:
         jobs = [(path, os.urandom(6).hex()) for _ in range(missing // 30_000 + 1)]
         list(in_parallel(add_games, jobs))
@@ -70,10 +71,10 @@ def seconds(*words, db=None):
 
 def commands(path):
     """Each on a new game, 25 turns in."""
-    with closing(Host(path)) as host:
+    with closing(Writer(path)) as writer:
         plan = Plan(game="take5", seats=FOUR, options={"deals": 5}, seed=1)
-        table = play_on(host, host.create(plan).after, turns=25)
-    game, card = table.entry.id, moves(table.position, 1)[0].answer
+        stream = play_on(writer, writer.create(plan).after, turns=25)
+    game, card = stream.ref.id, moves(stream.state, 1)[0].answer
     return {
         "move": ("move", game, "--seat", "1", card),
         "resume": ("resume",),
@@ -114,16 +115,16 @@ def long_game(folder):
     """Moves at the two ends of a 1,000-deal game, taken in turns so that both meet the same disk."""
     rng, plan = random.Random(1), Plan(game="take5", seats=FOUR, options={"deals": 1000}, seed=1)
     path = folder / f"long-{os.getpid()}.db"
-    with closing(Host(str(path))) as host:
-        late = host.create(plan).after
-        while late.position.outcome.turns < 9_850:
-            chosen = tuple(moves(late.position, seat)[0] for seat in waiting_for(late.position))
-            late = host.act(late, lambda _, chosen=chosen: chosen).after
-        tables, times = {"early": host.create(plan).after, "late": late}, defaultdict(list)
+    with closing(Writer(str(path))) as writer:
+        late = writer.create(plan).after
+        while late.state.outcome.turns < 9_850:
+            chosen = tuple(moves(late.state, seat)[0] for seat in waiting_for(late.state))
+            late = writer.execute(late, lambda _, chosen=chosen: chosen).after
+        tables, times = {"early": writer.create(plan).after, "late": late}, defaultdict(list)
         for _ in range(400):
-            for name, table in tables.items():
-                move, started = random_move(table.position, rng), time.perf_counter()
-                tables[name] = host.act(host.catch_up(table).after, Answer(move.seat, move.answer)).after
+            for name, stream in tables.items():
+                move, started = random_move(stream.state, rng), time.perf_counter()
+                tables[name] = writer.execute(writer.catch_up(stream).after, Answer(move.seat, move.answer)).after
                 times[name].append(time.perf_counter() - started)
     path.unlink()
     early, after = median(times["early"]), median(times["late"])

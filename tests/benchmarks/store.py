@@ -14,11 +14,13 @@ from statistics import median
 from more_itertools import sliced
 from msgspec.structs import replace
 
-from gamestore.history.opening import Plan
-from gamestore.history.position import fold, initial
-from gamestore.history.records import ORIGIN, chained
-from gamestore.history.table import Change, Draft, Table
-from gamestore.host import Host, now
+from gamestore.core.cycle import fold
+from gamestore.core.records import ORIGIN, chained
+from gamestore.core.stream import Change, Draft
+from gamestore.effects import now
+from gamestore.gameplay.creation import Plan
+from gamestore.gameplay.position import initial
+from gamestore.writer import Writer
 from tests.benchmarks.peer import Peer, calls
 from tests.support import played
 
@@ -30,34 +32,34 @@ class Ours:
     """Folds, encodes, hashes and commits through the one writer, caches and ratings included."""
 
     def __init__(self, path):
-        self.host = Host(str(path))
+        self.writer = Writer(str(path))
 
     def append(self, game, size):
         log, events = game
         opening = chained(ORIGIN, (log.opening.created, log.opening.kept), now())
-        table = Table(log.table.entry, initial(log.opening), opening[0].at, opening[-1])
-        start = self._draft(table, events[: size - 2])
-        [created] = self.host.add([replace(start, records=opening + start.records)])
-        table = created.after
+        stream = replace(log.stream, state=initial(log.opening), created_at=opening[0].at, last=opening[-1])
+        start = self._draft(stream, events[: size - 2])
+        [created] = self.writer.append([replace(start, records=opening + start.records)])
+        stream = created.after
         for batch in sliced(events[size - 2 :], size):
-            ready = self._draft(table, batch)
-            self.host.commit([ready])
-            table = ready.change.after
+            ready = self._draft(stream, batch)
+            self.writer.append([ready])
+            stream = ready.change.after
         return created.before
 
     def rebuild(self, opened):
-        return self.host.catch_up(opened).after.position.outcome.scores
+        return self.writer.catch_up(opened).after.state.outcome.scores
 
     def audit(self, opened):
-        return self.host.load(opened.entry).table.position.outcome.scores
+        return self.writer.load(opened.ref).stream.state.outcome.scores
 
     def close(self):
-        self.host.close()
+        self.writer.close()
 
-    def _draft(self, table, events):
-        records = chained(table.last, events, now())
-        after = replace(table, position=fold(table.position, events), last=records[-1])
-        return Draft(Change(table, events, after), records)
+    def _draft(self, stream, events):
+        records = chained(stream.last, events, now())
+        after = replace(stream, state=fold(stream, events), last=records[-1])
+        return Draft(Change(stream, events, after), records)
 
 
 class Floor:
@@ -104,7 +106,7 @@ def main():
         "eventsourcing": (Peer, [calls(log) for log in logs]),
         "sqlite3": (Floor, [[(n, r.seq, r.at, r.type, r.data, r.hash) for r in g.records] for n, g in enumerate(logs)]),
     }
-    scores = [log.table.position.outcome.scores for log in logs]
+    scores = [log.position.outcome.scores for log in logs]
     figures = defaultdict(list)
     for number in range(options.rounds):
         for name in list(sides)[:: 1 if number % 2 else -1]:

@@ -4,8 +4,8 @@ import re
 
 import pytest
 
-from gamestore.cli.keyboard import MAIN_SCREEN, PRIVATE_SCREEN
-from gamestore.history.opening import Plan
+from gamestore.cli.ui.prompt import MAIN_SCREEN, PRIVATE_SCREEN
+from gamestore.gameplay.creation import Plan
 from tests.console import Console, duel_deck, match15_deck
 from tests.support import COMMAND, play_on
 
@@ -105,8 +105,8 @@ def page(child, keys=""):
     return plain(until(child, "\033[J").split(HOME)[-1])
 
 
-def test_the_replay_steps_jumps_autoplays_and_gives_the_terminal_back(spawn, host):
-    play_on(host, host.create(Plan(game="match15", name="m")).after)
+def test_the_replay_steps_jumps_autoplays_and_gives_the_terminal_back(spawn, writer):
+    play_on(writer, writer.create(Plan(game="match15", name="m")).after)
     child = spawn("replay", "m", "--delay", "0.01")
     assert page(child)[0] == "m: turn 0 of 20"
     for keys, turn in ((LEFT, 0), (RIGHT, 1), ("n", 2), ("b", 1), (END, 20), (RIGHT, 20), (HOME, 0), ("99\r", 20)):
@@ -124,8 +124,8 @@ def test_the_replay_steps_jumps_autoplays_and_gives_the_terminal_back(spawn, hos
     assert termios.tcgetattr(child.child_fd)[3] & termios.ICANON
 
 
-def test_a_wide_table_puts_its_last_column_underneath(spawn, host):
-    host.create(Plan(game="take5"))
+def test_a_wide_table_puts_its_last_column_underneath(spawn, writer):
+    writer.create(Plan(game="take5"))
     *_, row, scores = plain(finish(spawn("list")))
     assert "playing" in row and len(row) <= 80
     assert scores == "     Player 1: 0, bot:greedy: 0, bot:greedy: 0, bot:greedy: 0"

@@ -9,7 +9,7 @@ import pytest
 
 from gamestore.files.logs import log_bytes, read_log
 from gamestore.files.writing import replacing
-from tests.evidence import FIXTURES, contents, forged, run, verdicts
+from tests.evidence import FIXTURES, contents, forged, reports, run
 
 TAKE5 = FIXTURES / "take5.jsonl"
 RECORDS = read_log(TAKE5)
@@ -39,7 +39,7 @@ def test_import_then_export_gives_the_same_bytes_and_twice_is_harmless(any_datab
         assert f"Imported {game}" in run(any_database, "import", log).stdout
         assert "is here already" in run(any_database, "import", log).stdout
         assert exported(any_database, game) == log.read_bytes()
-    assert ["imported" in game["labels"] for game in verdicts(any_database, status=0).values()] == [True, True]
+    assert ["imported" in game["labels"] for game in reports(any_database, status=0).values()] == [True, True]
 
 
 def test_a_longer_history_extends_a_shorter_and_a_different_one_is_refused(any_database, saved):
@@ -51,18 +51,18 @@ def test_a_longer_history_extends_a_shorter_and_a_different_one_is_refused(any_d
     assert "172 new events" in run(any_database, "import", TAKE5).stdout
     assert "is here already" in run(any_database, "import", saved(RECORDS[:9])).stdout
     assert exported(any_database, "take5") == TAKE5.read_bytes()
-    assert verdicts(any_database, status=0)["take5"]["status"] == "finished"
+    assert reports(any_database, status=0)["take5"]["status"] == "finished"
 
 
 def test_importing_a_games_own_log_does_not_mark_it_as_imported(db):
     run(db, "import", TAKE5)
-    assert verdicts(db, status=0)["take5"]["labels"] == ["hinted"]
+    assert reports(db, status=0)["take5"]["labels"] == ["hinted"]
 
 
 def test_a_game_whose_name_is_taken_gets_a_spare_one_and_keeps_its_log(any_database):
     run(any_database, "new", "match15", "--name", "take5")
     assert "Imported take5-77eb4bfa81636138" in run(any_database, "import", TAKE5).stdout
-    assert list(verdicts(any_database, status=0)) == ["take5", "take5-77eb4bfa81636138"]
+    assert list(reports(any_database, status=0)) == ["take5", "take5-77eb4bfa81636138"]
     assert exported(any_database, "77eb4bfa81636138") == TAKE5.read_bytes()
 
 
@@ -77,10 +77,10 @@ def test_a_game_whose_name_is_taken_gets_a_spare_one_and_keeps_its_log(any_datab
     ],
     ids=["edited", "cut within a move", "doubled", "cut within a line", "CSV"],
 )
-def test_a_bad_log_stores_nothing(host, tmp_path, content, complaint):
+def test_a_bad_log_stores_nothing(writer, tmp_path, content, complaint):
     (tmp_path / "bad.jsonl").write_bytes(content)
-    assert complaint in run(host.database.location, "import", tmp_path / "bad.jsonl", status=1).stderr
-    assert verdicts(host.database.location, status=0) == {}
+    assert complaint in run(writer.database.location, "import", tmp_path / "bad.jsonl", status=1).stderr
+    assert reports(writer.database.location, status=0) == {}
 
 
 def test_an_imported_unfinished_game_resumes_to_the_same_end(db, any_database, tmp_path):
@@ -104,7 +104,7 @@ def test_an_imported_unfinished_game_resumes_to_the_same_end(db, any_database, t
     ends = []
     for place in (here, any_database):
         run(place, "resume", "--scores", tmp_path / "s", answers="s\n" * 20)
-        assert verdicts(place, status=0)["trip"]["status"] == "finished"
+        assert reports(place, status=0)["trip"]["status"] == "finished"
         ends.append([json.loads(line)["data"] for line in exported(place, "trip").splitlines()])
     assert ends[0] == ends[1]
 
@@ -117,9 +117,9 @@ def test_a_score_file_is_exported_and_compared(db, tmp_path):
     )
     assert "matches the score file" in run(db, "audit", "match15", "--scores", scores).stdout
     run(db, "audit", "--log", FIXTURES / "match15.jsonl", "--scores", scores)
-    assert list(verdicts(db, "--scores", scores)) == ["take5"]
+    assert list(reports(db, "--scores", scores)) == ["take5"]
     scores.write_text(scores.read_text().replace("Player 3 and Player 4 win", "Player 3 wins"))
-    assert verdicts(db, "match15", "--scores", scores)["match15"]["faults"] == [
+    assert reports(db, "match15", "--scores", scores)["match15"]["faults"] == [
         {"seq": None, "expected": "'Player 3 and Player 4 win!'", "found": "'Player 3 wins!' in the score file"}
     ]
 
@@ -186,11 +186,11 @@ def test_an_output_is_never_the_database_or_a_folder(db, tmp_path, words):
         (tmp_path / "absent" / "file", "No such file or directory"),
     ):
         assert complaint in run(db, *words, target, status=1).stderr
-    assert len(verdicts(db, status=0)) == 2
+    assert len(reports(db, status=0)) == 2
 
 
-def test_a_backup_never_replaces_a_database_in_use(host, tmp_path):
-    assert "is in use" in run(tmp_path / "other.db", "backup", host.database.location, status=1).stderr
+def test_a_backup_never_replaces_a_database_in_use(writer, tmp_path):
+    assert "is in use" in run(tmp_path / "other.db", "backup", writer.database.location, status=1).stderr
 
 
 def test_a_backup_with_no_room_in_its_name_for_a_journal_is_refused_by_name(tmp_path):
@@ -213,8 +213,8 @@ def test_a_file_is_replaced_whole_or_not_at_all(tmp_path):
         draft.write_text("half")
         raise KeyboardInterrupt
     assert target.read_text() == "old"
-    with target.open() as reader, replacing(link) as draft:
+    with target.open() as repository, replacing(link) as draft:
         draft.write_text("new")
-        assert reader.read() == "old"
+        assert repository.read() == "old"
     assert (target.read_text(), target.stat().st_mode & 0o777, link.is_symlink()) == ("new", 0o600, True)
     assert sorted(path.name for path in tmp_path.iterdir()) == ["link", "scores.txt"]

@@ -13,9 +13,9 @@ from gamestore.files.logs import LARGEST_LOG, log_bytes, parse_log, read_log
 from gamestore.files.reading import lines_of
 from gamestore.files.receipts import read_receipts
 from gamestore.files.scores import differences, parse_scores, read_scores, score_text
+from gamestore.gameplay.audit import audit
 from gamestore.games.match15.cards import DECK
-from gamestore.history.audit import audit
-from gamestore.history.receipts import Receipt
+from gamestore.projections.receipts import Receipt
 from gamestore.text import printable
 from tests.evidence import FIXTURES
 

@@ -9,16 +9,16 @@ from hypothesis import strategies as st
 from msgspec import json, to_builtins
 
 from gamestore.game import EVERYTHING, PUBLIC, Move, TurnEnded, Viewer
+from gamestore.gameplay.creation import Plan, opening
+from gamestore.gameplay.decisions import Answer, bot_move
+from gamestore.gameplay.game_stream import first_draft
+from gamestore.gameplay.position import evolve, initial, is_shared
+from gamestore.gameplay.referee import deck, moves, waiting_for
+from gamestore.gameplay.replay import as_change, ledger, stream_at, transitions
 from gamestore.games import GAMES
-from gamestore.history.decisions import Answer, bot_move
-from gamestore.history.disclosure import overview, question
-from gamestore.history.narration import narrate
-from gamestore.history.opening import Plan, opening
-from gamestore.history.position import evolve, fold, initial, is_shared
-from gamestore.history.referee import deck, moves, waiting_for
-from gamestore.history.replay import ledger, steps, table_at, whole
-from gamestore.history.table import draft, first_draft
-from tests.support import NOON, played, random_move
+from gamestore.projections.narration import narrate
+from gamestore.projections.visibility import overview, question
+from tests.support import NOON, draft, played, random_move
 
 pytestmark = pytest.mark.parametrize("game", GAMES.values(), ids=GAMES)
 few = settings(max_examples=8)
@@ -54,9 +54,9 @@ def test_its_names_are_distinct_and_it_has_the_three_bots(game):
 @given(st.data())
 def test_at_most_one_of_moves_follow_and_deal_gives_anything(game, data):
     log = any_log(game, data)
-    seats = range(1, len(log.table.names) + 1)
-    for position in (initial(log.opening), *(step.after for step in steps(whole(log)))):
-        state = position.state
+    seats = range(1, len(log.position.names) + 1)
+    for position in (initial(log.opening), *(step.after for step in transitions(as_change(log)))):
+        state = position.game_state
         waits = any(game.moves(state, seat) for seat in seats)
         sources = [waits, bool(game.follow(state)), bool(game.deal(state, partial(deck, position)))]
         assert sum(sources) <= (0 if game.outcome(state).over else 1)
@@ -64,12 +64,10 @@ def test_at_most_one_of_moves_follow_and_deal_gives_anything(game, data):
 
 @few
 @given(st.data())
-def test_fold_is_reduce_over_evolve(game, data):
+def test_the_position_is_reduce_over_evolve(game, data):
     log = any_log(game, data)
     start, events = initial(log.opening), log.events
-    cut = data.draw(st.integers(0, len(events)))
-    assert fold(start, events[:cut]) == reduce(evolve, events[:cut], start)
-    assert fold(fold(start, events[:cut]), events[cut:]) == log.table.position
+    assert reduce(evolve, events, start) == log.position
 
 
 @few
@@ -79,37 +77,37 @@ def test_the_position_replayed_at_a_turn_is_the_one_that_was_live(game, data):
     rng = random.Random(seed)
     change = first_draft(opening(plan, f"{rng.getrandbits(64):016x}", f"{rng.getrandbits(256):064x}"), (), NOON).change
     # The same game as `played` makes, followed live and without the log.
-    live, state = {}, change.before.position.state
+    live, state = {}, change.before.state.game_state
     while True:
         for event in change.events:
             state = state if is_shared(event) else game.evolve(state, event)
             if isinstance(event, TurnEnded):
                 live[event.turn] = state
-        assert state == change.after.position.state
-        if change.after.ended:
+        assert state == change.after.state.game_state
+        if change.after.state.ended:
             break
-        change = draft(change.after, (random_move(change.after.position, rng),), NOON).change
+        change = draft(change.after, (random_move(change.after.state, rng),), NOON).change
     log = played(plan, seed)
-    assert list(live) == list(range(1, log.table.position.outcome.turns + 1))
-    assert {turn: table_at(log, turn).position.state for turn in live} == live
+    assert list(live) == list(range(1, log.position.outcome.turns + 1))
+    assert {turn: stream_at(log, turn).state.game_state for turn in live} == live
 
 
 @few
 @given(st.data())
 def test_the_ledger_adds_up_to_the_scores(game, data):
     log = any_log(game, data)
-    totals = [0] * len(log.table.names)
+    totals = [0] * len(log.position.names)
     for line in ledger(log):
         totals[line.seat - 1] += line.points
         assert line.total == totals[line.seat - 1]
-    assert tuple(totals) == log.table.position.outcome.scores
+    assert tuple(totals) == log.position.outcome.scores
 
 
 @few
 @given(st.data())
 def test_every_move_can_be_asked_for_typed_and_made_by_a_plain_bot(game, data):
     log = any_log(game, data)
-    for position in [step.after for step in steps(whole(log))][::7]:
+    for position in [step.after for step in transitions(as_change(log))][::7]:
         for seat in waiting_for(position)[:2]:
             choices = moves(position, seat)
             assert question(position, seat).prompt[-1].endswith("?")
@@ -124,23 +122,23 @@ def test_a_secret_choice_changes_only_what_a_brief_push_carries(game, data):
         return to_builtins(position.view(Viewer(seat))), question(position, seat)
 
     log = any_log(game, data)
-    for step in list(steps(whole(log)))[:60]:
+    for step in list(transitions(as_change(log)))[:60]:
         if isinstance(step.event, Move) and step.event.ask in game.secret_asks:
             before, after = (to_builtins(position.view(PUBLIC)) for position in (step.before, step.after))
             changed = {field: value for field, value in after.items() if before.get(field) != value}
             assert step.after.outcome == step.before.outcome
-            for seat in set(range(1, len(log.table.names) + 1)) - {step.event.seat}:
+            for seat in set(range(1, len(log.position.names) + 1)) - {step.event.seat}:
                 view, asked = private(step.before, seat)
                 assert private(step.after, seat) == (view | changed, asked)
 
 
 def test_every_position_can_be_drawn_told_and_sent_as_json(game):
     log = played(Plan(game=game.name))
-    shared = set(overview(log.table)) - {"turn", "scores"}
-    for step in steps(whole(log)):
+    shared = set(overview(log.stream)) - {"turn", "scores"}
+    for step in transitions(as_change(log)):
         assert all(line.isprintable() for line in narrate(step))
         for viewer in (PUBLIC, Viewer(1), EVERYTHING):
             view = step.after.view(viewer)
             assert json.decode(json.encode(view), type=type(view)) == view
             assert not shared & set(to_builtins(view))
-            assert game.wording.draw(view, log.table.names)
+            assert game.wording.draw(view, log.position.names)

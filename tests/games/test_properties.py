@@ -8,13 +8,13 @@ from msgspec.structs import replace
 
 from gamestore import Queue
 from gamestore.game import EVERYTHING, PUBLIC, Viewer
+from gamestore.gameplay.creation import Plan
+from gamestore.gameplay.replay import as_change, transitions
 from gamestore.games.match15 import MATCH15
 from gamestore.games.match15.cards import DECK
 from gamestore.games.take5 import TAKE5
 from gamestore.games.take5.board import total_heads
 from gamestore.games.take5.events import CardChosen, CardPlaced, CardsDealt
-from gamestore.history.opening import Plan
-from gamestore.history.replay import steps, whole
 from tests.support import played
 
 seeds = st.integers(0, 10**6)
@@ -29,8 +29,8 @@ def take5_logs(draw):
 
 @given(seeds)
 def test_match15_has_all_52_cards_after_every_event(seed):
-    for step in steps(whole(played(Plan(game="match15"), seed))):
-        state = step.after.state
+    for step in transitions(as_change(played(Plan(game="match15"), seed))):
+        state = step.after.game_state
         cards = chain(state.deck, *state.stacks, *state.queues, filter(None, state.table), state.held)
         assert sorted(cards) == sorted(DECK)
 
@@ -38,8 +38,8 @@ def test_match15_has_all_52_cards_after_every_event(seed):
 @given(take5_logs())
 def test_take5_has_every_dealt_card_after_every_event(log):
     heads = 0
-    for step in steps(whole(log)):
-        event, state = step.event, step.after.state
+    for step in transitions(as_change(log)):
+        event, state = step.event, step.after.game_state
         if isinstance(event, CardsDealt):
             dealt, taken = sorted(chain(*event.hands, *event.rows)), []
             assert len(set(dealt)) == 10 * len(state.hands) + 4
@@ -54,7 +54,7 @@ def test_take5_has_every_dealt_card_after_every_event(log):
 @given(seeds, st.randoms(use_true_random=True))
 def test_the_order_of_the_match15_deck_shows_in_no_view(seed, rng):
     log = played(Plan(game="match15"), seed)
-    state = rng.choice(list(steps(whole(log)))).after.state
+    state = rng.choice(list(transitions(as_change(log)))).after.game_state
     other = replace(state, deck=Queue(52, reversed(state.deck.items)))
     dealt = log.events[0]
     for viewer in (PUBLIC, *map(Viewer, (1, 2, 3, 4))):
@@ -65,8 +65,8 @@ def test_the_order_of_the_match15_deck_shows_in_no_view(seed, rng):
 
 @given(take5_logs(), st.randoms(use_true_random=True))
 def test_one_seats_take5_cards_show_in_no_other_view(log, rng):
-    step = rng.choice([step for step in steps(whole(log)) if isinstance(step.event, CardChosen)])
-    chosen, state, dealt = step.event, step.after.state, log.events[0]
+    step = rng.choice([step for step in transitions(as_change(log)) if isinstance(step.event, CardChosen)])
+    chosen, state, dealt = step.event, step.after.game_state, log.events[0]
     seat = chosen.seat
 
     def with_own(items, own):

@@ -9,10 +9,10 @@ import time
 from contextlib import ExitStack, closing, contextmanager
 from threading import Thread
 
-from gamestore.host import Host
 from gamestore.server.app import application, configured
 from gamestore.server.settings import Settings
-from gamestore.server.transport import bound
+from gamestore.server.uvicorn_patches import bound
+from gamestore.writer import Writer
 from tests.server.serving import WAIT, Served, token_of
 
 LOGGERS = tuple(map(logging.getLogger, ("gamestore", "asyncio", "uvicorn.error")))
@@ -128,8 +128,8 @@ class InThread(Served):
 
     def __init__(self, db, wrap=lambda app: app, **settings):
         super().__init__(db)
-        self._host, settings = Host(str(db)), Settings(port=0, **settings)
-        self._server = configured(wrap(application(self._host, settings)), settings)
+        self._writer, settings = Writer(str(db)), Settings(port=0, **settings)
+        self._server = configured(wrap(application(self._writer, settings)), settings)
         self._listener = bound(settings)
         self._listener.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, 16_384)  # so that a slow client soon shows
         self._thread = Thread(target=self._server.run, args=([self._listener],), daemon=True)
@@ -146,7 +146,7 @@ class InThread(Served):
     def stop(self):
         self._server.should_exit = True
         self._thread.join(WAIT)
-        self._host.close()
+        self._writer.close()
         for logger in LOGGERS:
             logger.removeHandler(self._log)
         assert not self._thread.is_alive()

@@ -12,9 +12,9 @@ from starlette.routing import Route
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 from websockets.sync.client import connect
 
-from gamestore.host import Host
 from gamestore.server.app import application
 from gamestore.server.settings import Settings
+from gamestore.writer import Writer
 from tests.server.serving import WAIT, Served, token_of
 from tests.server.tables import (
     UNLIMITED,
@@ -50,8 +50,8 @@ def post_move(server, created, seat, question, answer, status=None):
 
 def test_the_openapi_document_covers_every_route(server, local):
     document = server.api("GET", "/openapi.json")
-    with closing(Host(local.db)) as host:
-        routes = application(host, Settings())._app.routes
+    with closing(Writer(local.db)) as writer:
+        routes = application(writer, Settings())._app.routes
     served = {
         (route.path, method.lower())
         for route in routes
@@ -250,11 +250,11 @@ BAD_PATHS = [
 
 def test_a_bad_request_is_refused_in_a_sentence(server):
     created = server.create(seats=["ann", "bot:greedy"])
-    game, host, ann = f"/api/v1/games/{created['id']}", token_of(created["host"]), token_of(created["invites"]["1"])
+    game, writer, ann = f"/api/v1/games/{created['id']}", token_of(created["host"]), token_of(created["invites"]["1"])
     requests = [
         *(("POST", "/api/v1/games", body) for body in BAD_GAMES),
         *(("GET", path) for path in BAD_PATHS),
-        *(("POST", f"{game}/seats/{seat}/invite", None, host) for seat in ("0", "2", "9", "-1", "x", "%c2%b2")),
+        *(("POST", f"{game}/seats/{seat}/invite", None, writer) for seat in ("0", "2", "9", "-1", "x", "%c2%b2")),
         ("POST", f"{game}/moves", {"question": "1-word", "answer": "ready", "word": "a\nb"}, ann),
         ("POST", f"{game}/moves", {"question": "1-word", "answer": "\x1b"}, ann),
         ("POST", f"{game}/moves", {"question": "", "answer": "ready"}, ann),

@@ -12,11 +12,11 @@ import pytest
 from sqlalchemy import create_engine
 from websockets.exceptions import ConnectionClosed
 
-from gamestore.history.decisions import Answer
-from gamestore.history.referee import moves
-from gamestore.host import Host
-from gamestore.server import room, rooms
+from gamestore.gameplay.decisions import Answer
+from gamestore.gameplay.referee import moves
+from gamestore.server import live_game, live_games
 from gamestore.server.tasks import together
+from gamestore.writer import Writer
 from tests.console import Console
 from tests.server.serving import WAIT, Served
 from tests.server.tables import (
@@ -42,7 +42,7 @@ def send_first_card(client):
     return int(question["moves"][0])
 
 
-def test_a_move_is_acknowledged_and_pushed_only_once_it_is_durable(cli, host):
+def test_a_move_is_acknowledged_and_pushed_only_once_it_is_durable(cli, writer):
     with Served(cli.db) as server:
         created = server.create(seats=["ann", "bo"])
         with seated(server, created) as (ann, bo):
@@ -54,7 +54,7 @@ def test_a_move_is_acknowledged_and_pushed_only_once_it_is_durable(cli, host):
                         client.socket.recv(0.2)
             assert ann.reply()["type"] == "accepted"
             server.kill()
-    assert host.load(host.find(created["id"])).events[-1].card == card
+    assert writer.load(writer.find(created["id"])).events[-1].card == card
 
 
 def test_a_locked_database_delays_a_move_and_loses_nothing(cli):
@@ -73,7 +73,7 @@ def test_a_locked_database_delays_a_move_and_loses_nothing(cli):
         assert eventually(lambda: view_of(server, bots)["turn"] > stalled)
 
 
-def test_after_a_kill_in_mid_turn_the_players_reconnect_and_bots_and_timers_go_on(cli, host):
+def test_after_a_kill_in_mid_turn_the_players_reconnect_and_bots_and_timers_go_on(cli, writer):
     with Served(cli.db, *UNLIMITED) as server:
         created = server.create(seats=["ann", "bo", "bot:greedy"])
         timed = server.create(seats=["cy", "bot:greedy"], options={"deals": 1000}, turn_seconds=1)
@@ -89,8 +89,8 @@ def test_after_a_kill_in_mid_turn_the_players_reconnect_and_bots_and_timers_go_o
             ann.expect("The connection is lost")
             bo.type(hands[1][0])
             # As if the server had stored this, and died before its bot could move.
-            host.act(host.load(host.find(waiting["id"])).table, Answer(1, "ready"))
-            turn = host.load(host.find(timed["id"])).table.position.outcome.turns
+            writer.execute(writer.load(writer.find(waiting["id"])).stream, Answer(1, "ready"))
+            turn = writer.load(writer.find(timed["id"])).stream.state.outcome.turns
             server.start()
             ann.type(*hands[0][1:])
             bo.type(*hands[1][1:])
@@ -98,7 +98,7 @@ def test_after_a_kill_in_mid_turn_the_players_reconnect_and_bots_and_timers_go_o
                 assert "Connected again." in output and "The log passes the audit" in output
 
         def position(game):  # read from the database, since a request would wake the game
-            return host.load(host.find(game["id"])).table.position
+            return writer.load(writer.find(game["id"])).stream.state
 
         assert eventually(lambda: position(timed).outcome.turns > turn)
         assert eventually(lambda: not moves(position(waiting), 2))
@@ -156,37 +156,37 @@ def failing_once(real):
 
 
 def test_a_bot_that_fails_is_started_again_by_the_next_move(tmp_path, monkeypatch):
-    monkeypatch.setattr(room, "think", failing_once(room.think))
+    monkeypatch.setattr(live_game, "think", failing_once(live_game.think))
     with InThread(tmp_path / "games.db") as server, seated(server, server.create(seats=["a", "bot:greedy"])) as (ann,):
         server.expect_logged("ZeroDivisionError")
         play_turns((ann,), (1, 2))
         assert ann.until(asked("3-card"))
 
 
-def test_idle_games_leave_memory_and_a_failed_chore_is_tried_again(tmp_path, monkeypatch, host):
+def test_idle_games_leave_memory_and_a_failed_chore_is_tried_again(tmp_path, monkeypatch, writer):
     made = []
 
     def tracked(*arguments):
-        made.append(weakref.ref(new := room.Room(*arguments)))
+        made.append(weakref.ref(new := live_game.LiveGame(*arguments)))
         return new
 
     def in_memory():
         gc.collect()
         return sum(reference() is not None for reference in made)
 
-    monkeypatch.setattr(rooms, "Room", tracked)
-    monkeypatch.setattr(rooms, "SWEEP_SECONDS", 0.05)
-    monkeypatch.setattr(rooms, "IDLE_SECONDS", 0)
-    monkeypatch.setattr(rooms.catalogue, "served", failing_once(rooms.catalogue.served))
+    monkeypatch.setattr(live_games, "LiveGame", tracked)
+    monkeypatch.setattr(live_games, "SWEEP_SECONDS", 0.05)
+    monkeypatch.setattr(live_games, "IDLE_SECONDS", 0)
+    monkeypatch.setattr(live_games.lookup, "served", failing_once(live_games.lookup.served))
     with InThread(tmp_path / "games.db") as server:
         server.expect_logged("ZeroDivisionError")
         created = server.create(seats=["ann", "bot:greedy"])
         with server.connect(created["watch"]):
             assert in_memory()
         eventually(lambda: not in_memory())
-        entry = host.find(created["id"])
-        host.act(host.load(entry).table, Answer(1, "ready"))
-        assert eventually(lambda: not moves(host.load(entry).table.position, 2))
+        ref = writer.find(created["id"])
+        writer.execute(writer.load(ref).stream, Answer(1, "ready"))
+        assert eventually(lambda: not moves(writer.load(ref).stream.state, 2))
 
 
 def test_when_two_tasks_fail_together_neither_failure_is_left_to_be_logged(caplog):
@@ -223,15 +223,15 @@ def test_players_on_different_servers_survive_the_loss_of_one(postgres, tmp_path
                 play_turns((again, bo), range(6, 11))
                 end = again.until(is_over)
                 assert [step["seq"] for step in steps_of(ann) + steps_of(again)] == list(range(3, end["seq"] + 1))
-        with closing(Host(postgres)) as host:
-            entry = host.find(timed["id"])
-            turn = host.load(entry).table.position.outcome.turns
-            assert eventually(lambda: host.load(entry).table.position.outcome.turns > turn)
+        with closing(Writer(postgres)) as writer:
+            ref = writer.find(timed["id"])
+            turn = writer.load(ref).stream.state.outcome.turns
+            assert eventually(lambda: writer.load(ref).stream.state.outcome.turns > turn)
     assert Console(tmp_path).run("--db", postgres, "audit").exit_code == 0
 
 
 def test_notifications_carry_moves_between_servers_even_after_every_connection_is_cut(postgres, monkeypatch):
-    monkeypatch.setattr(rooms, "SWEEP_SECONDS", 3600)  # so that nothing else can carry them
+    monkeypatch.setattr(live_games, "SWEEP_SECONDS", 3600)  # so that nothing else can carry them
     ours = "FROM pg_stat_activity WHERE datname = current_database() AND pid <> pg_backend_pid()"
     engine = create_engine(postgres, isolation_level="AUTOCOMMIT")
 

@@ -12,8 +12,8 @@ from websockets.exceptions import ConnectionClosed, InvalidStatus
 from websockets.sync.client import connect
 
 from gamestore.errors import LimitError
-from gamestore.server import limits, live, operations, transport
-from gamestore.server.guard import Guard
+from gamestore.server import limits, routing, uvicorn_patches, websocket
+from gamestore.server.middleware import Guard
 from gamestore.server.settings import Settings
 from gamestore.server.tasks import RationedThreads
 from tests.console import Console
@@ -138,11 +138,11 @@ def test_a_client_that_stops_halfway_is_not_waited_for(server, monkeypatch):
     address = f"ws://127.0.0.1:{server.port}/api/v1/games/{server.create()['id']}/live"
     start = b"POST /api/v1/games HTTP/1.1\r\nHost: localhost\r\nConnection: close\r\n"
     with monkeypatch.context() as patch:
-        patch.setattr(transport, "PATIENCE_SECONDS", 0.05)
+        patch.setattr(uvicorn_patches, "PATIENCE_SECONDS", 0.05)
         assert raw_reply(server, b"") == raw_reply(server, start) == b""
-    monkeypatch.setattr(operations, "PATIENCE_SECONDS", 0.05)
+    monkeypatch.setattr(routing, "PATIENCE_SECONDS", 0.05)
     assert b"must arrive within" in raw_reply(server, start + b"Content-Length: 9\r\n\r\n{")
-    monkeypatch.setattr(live, "PATIENCE_SECONDS", 0.05)
+    monkeypatch.setattr(websocket, "PATIENCE_SECONDS", 0.05)
     with connect(address, proxy=None) as silent, pytest.raises(ConnectionClosed):
         silent.recv(WAIT)
 
@@ -157,7 +157,7 @@ def test_requests_have_a_rate_for_each_address(tmp_path):
 
 
 def test_messages_have_a_rate(server, monkeypatch):
-    monkeypatch.setattr(live, "MESSAGES_A_SECOND", 0.5)
+    monkeypatch.setattr(websocket, "MESSAGES_A_SECOND", 0.5)
     with server.connect(server.create()["watch"]) as client:
         with suppress(ConnectionClosed):
             for _ in range(100):
@@ -209,7 +209,7 @@ def test_slow_work_is_refused_rather_than_queued_without_end():
 
 
 def test_a_slow_client_is_dropped_and_holds_up_nobody(tmp_path, monkeypatch):
-    monkeypatch.setattr(live, "MOST_UNSENT", 100_000)
+    monkeypatch.setattr(websocket, "MOST_UNSENT", 100_000)
     with InThread(tmp_path / "games.db", max_connections=3, rate=100_000) as server, socket.socket() as narrow:
         created = server.create(seats=["ann", "bo"], options={"deals": 20})
         narrow.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 2048)

@@ -10,9 +10,9 @@ from pathlib import Path
 import pytest
 from websockets.exceptions import ConnectionClosed
 
+from gamestore.core.audit import TIME
 from gamestore.games.match15.cards import DECK
-from gamestore.history.records import TIME
-from gamestore.host import Host
+from gamestore.writer import Writer
 from tests.console import Console
 from tests.server.serving import Served, token_of
 from tests.server.tables import UNLIMITED, abandon, asked, play_turns, seated, view_of
@@ -89,13 +89,13 @@ def test_two_games_that_differ_only_in_hidden_cards_look_the_same(server, db, so
     for cards in hidden:
         created, pushed = so_far(server, cards)
         shown = all_that_is_shown(server, created, pushed)
-        with closing(Host(str(db))) as host:
-            log = host.load(host.find(created["id"]))
+        with closing(Writer(str(db))) as writer:
+            log = writer.load(writer.find(created["id"]))
         everything = "\n".join(shown)
-        assert not log.table.ended and log.opening.kept.secret not in everything
+        assert not log.position.ended and log.opening.kept.secret not in everything
         assert [record.seq for record in log.records if record.hash.hex()[:16] in everything] == []
         seen.append(anonymous(created, shown))
-        positions.append(log.table.position.state)
+        positions.append(log.position.game_state)
     assert positions[0] != positions[1]
     for one, other in zip(*seen, strict=True):
         assert one == other
@@ -132,9 +132,9 @@ def test_tokens_are_kept_only_as_hashes(server, db):
 def test_each_link_can_do_only_its_own_part(server):
     created, other = server.create(seats=["ann", "bo"]), server.create(seats=["ann", "bo"])
     game, ready = f"/games/{created['id']}", {"question": "1-word", "answer": "ready"}
-    ann, host = token_of(created["invites"]["1"]), token_of(created["host"])
+    ann, writer = token_of(created["invites"]["1"]), token_of(created["host"])
     strangers = (None, "0" * 40, token_of(other["invites"]["1"]), token_of(other["host"]))
-    for token in (*strangers, host):
+    for token in (*strangers, writer):
         server.api("POST", f"{game}/moves", ready, token, status=403)
         server.api("POST", f"{game}/hints", {"question": "1-word"}, token, status=403)
         server.api("GET", f"{game}?as=1", token=token, status=403)

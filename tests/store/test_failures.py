@@ -12,9 +12,9 @@ import pytest
 from sqlalchemy import create_engine, event, inspect, make_url
 
 from gamestore.errors import StoreError
-from gamestore.history.events import Parent
-from gamestore.history.opening import Plan
-from tests.evidence import FIXTURES, run, tamper, verdicts
+from gamestore.gameplay.creation import Plan
+from gamestore.gameplay.events import Parent
+from tests.evidence import FIXTURES, reports, run, tamper
 
 resource = pytest.importorskip("resource")
 NOBODY = 65534
@@ -79,15 +79,15 @@ def test_a_disk_that_fills_during_a_write(cli, db):
     done = with_little_space(cli, 33_000, "import", big)
     assert done.returncode == 1
     assert "is full" in done.stderr and "nothing was written" in done.stderr
-    assert list(verdicts(db, status=0)) == ["match15", "take5", "open"]
+    assert list(reports(db, status=0)) == ["match15", "take5", "open"]
 
 
-def test_sqlites_own_report_of_a_full_disk(host):
-    host.close()
-    event.listen(host.database.engine, "connect", lambda driver, _: driver.execute("PRAGMA max_page_count=1"))
+def test_sqlites_own_report_of_a_full_disk(writer):
+    writer.close()
+    event.listen(writer.database.engine, "connect", lambda driver, _: driver.execute("PRAGMA max_page_count=1"))
     with pytest.raises(StoreError, match="is full"):
-        host.create(Plan(game="take5", seats=("a", "b"), decks=(tuple(map(str, range(1, 105))),) * 20, parent=PARENT))
-    assert verdicts(host.database.location, status=0) == {}
+        writer.create(Plan(game="take5", seats=("a", "b"), decks=(tuple(map(str, range(1, 105))),) * 20, parent=PARENT))
+    assert reports(writer.database.location, status=0) == {}
 
 
 @pytest.mark.parametrize("words", [("export", "take5", "--format", "json", "-o"), ("backup",)])
@@ -108,20 +108,20 @@ def test_a_read_only_database(read_only_folder, name):
 
 def test_a_backup_can_be_audited_in_a_read_only_folder(read_only_folder):
     with unprivileged():
-        assert len(verdicts(read_only_folder / "backup.db", status=0)) == 3
+        assert len(reports(read_only_folder / "backup.db", status=0)) == 3
 
 
 def test_a_read_only_url_can_look_but_not_write(db):
     url = f"sqlite:///file:{db}?mode=ro&uri=true"
     assert "is read-only" in run(url, "abandon", "open", status=1).stderr
-    assert verdicts(url, status=0)["open"]["status"] == "playing"
+    assert reports(url, status=0)["open"]["status"] == "playing"
 
 
 def test_a_read_only_postgresql(postgres):
     run(postgres, "list")
     url = make_url(postgres).update_query_dict({"options": "-c default_transaction_read_only=on"})
     assert "is read-only" in run(url.render_as_string(hide_password=False), "new", "take5", status=1).stderr
-    assert verdicts(postgres, status=0) == {}
+    assert reports(postgres, status=0) == {}
 
 
 def test_a_locked_database_can_be_read_but_not_written(db):
@@ -129,7 +129,7 @@ def test_a_locked_database_can_be_read_but_not_written(db):
     with closing(sqlite3.connect(db)) as other:
         other.execute("BEGIN IMMEDIATE")
         assert "is locked by another program" in run(url, "abandon", "open", status=1).stderr
-        assert verdicts(url, status=0)["open"]["status"] == "playing"
+        assert reports(url, status=0)["open"]["status"] == "playing"
 
 
 def test_a_new_database_that_is_locked(tmp_path):
@@ -161,7 +161,7 @@ def test_a_corrupt_page_spoils_only_its_game_and_never_replaces_a_backup(db):
     content[page : page + 4096] = b"\xff" * 4096
     db.write_bytes(content)
 
-    found = verdicts(db)
+    found = reports(db)
     assert "is corrupt" in found["match15"]["faults"][0]["found"]
     assert found["open"]["ok"]
     assert "is corrupt" in refusal(db, "backup", db.with_name("good.db"))
@@ -194,11 +194,11 @@ def test_another_programs_file_keeps_every_byte(tmp_path, statement):
 @pytest.mark.parametrize(
     ("revision", "message"), [("gamestore_9999", "is from a newer release"), ("gamestore_0000", "another program's")]
 )
-def test_a_revision_that_this_release_lacks(any_host, any_database, revision, message):
-    with any_host.database.writing() as connection:
+def test_a_revision_that_this_release_lacks(any_writer, any_database, revision, message):
+    with any_writer.database.writing() as connection:
         connection.exec_driver_sql(f"UPDATE alembic_version SET version_num = '{revision}'")
     assert message in run(any_database, "new", "take5", status=1).stderr
-    with any_host.database.connection() as connection:
+    with any_writer.database.connection() as connection:
         assert connection.exec_driver_sql("SELECT count(*) FROM games").scalar() == 0
 
 

@@ -11,14 +11,14 @@ from pathlib import Path
 import pytest
 
 from gamestore import auditor
+from gamestore.core.together import Commands, execute_together
 from gamestore.game import Viewer
-from gamestore.history.decisions import Answer
-from gamestore.history.opening import Plan
-from gamestore.history.referee import moves
-from gamestore.history.table import draft
-from gamestore.host import Host
-from tests.evidence import FIXTURES, run, verdicts
-from tests.support import NOON, ROOT, play_on
+from gamestore.gameplay.creation import Plan
+from gamestore.gameplay.decisions import Answer
+from gamestore.gameplay.referee import moves
+from gamestore.writer import Writer
+from tests.evidence import FIXTURES, reports, run
+from tests.support import ROOT, play_on
 
 forks = pytest.mark.skipif(sys.platform == "win32", reason="Windows cannot fork")
 
@@ -33,9 +33,9 @@ def race(db, commands):
 
 
 @forks
-def test_twenty_processes_on_one_game_land_each_choice_once(any_host, any_database):
-    table = any_host.create(Plan(game="take5", name="crowd", seats=tuple("abcdefghij"))).after
-    cards = [moves(table.position, seat)[0].answer for seat in range(1, 11)]
+def test_twenty_processes_on_one_game_land_each_choice_once(any_writer, any_database):
+    stream = any_writer.create(Plan(game="take5", name="crowd", seats=tuple("abcdefghij"))).after
+    cards = [moves(stream.state, seat)[0].answer for seat in range(1, 11)]
     commands = [["move", "crowd", "--seat", str(seat), card] for seat, card in enumerate(cards, 1)]
 
     results = race(any_database, commands * 2)
@@ -44,9 +44,9 @@ def test_twenty_processes_on_one_game_land_each_choice_once(any_host, any_databa
         landed, refused = sorted(pair, key=lambda result: result["status"])
         assert (landed["status"], refused["status"]) == (0, 1), pair
         assert refused["error"].startswith("Error: ") and "database" not in refused["error"]
-    types = Counter(record.type for record in any_host.load(table.entry).records[3:])
+    types = Counter(record.type for record in any_writer.load(stream.ref).records[3:])
     assert types == {"card_chosen": 10, "cards_revealed": 1, "card_placed": 10, "turn_ended": 1}
-    assert verdicts(any_database, status=0)["crowd"]["valid_turns"] == 1
+    assert reports(any_database, status=0)["crowd"]["valid_turns"] == 1
 
 
 @forks
@@ -57,16 +57,16 @@ def test_twenty_processes_on_a_new_database_make_each_named_game_once(any_databa
 
     refusals = [result["error"] for result in results if result["status"]]
     assert len(refusals) == 10 and all("There is already a game called" in error for error in refusals), refusals
-    assert sorted(verdicts(any_database, status=0)) == names
+    assert sorted(reports(any_database, status=0)) == names
 
 
-def test_an_answer_to_a_question_that_has_gone_is_not_applied(cli, host):
+def test_an_answer_to_a_question_that_has_gone_is_not_applied(cli, writer):
     """The card is still in the hand, and the seat is being asked again, but for the next turn."""
-    table = host.create(Plan(game="take5", name="shared", seats=("ann", "bot:greedy"), seed=1)).after
-    first, second = (move.answer for move in moves(table.position, 1)[:2])
+    stream = writer.create(Plan(game="take5", name="shared", seats=("ann", "bot:greedy"), seed=1)).after
+    first, second = (move.answer for move in moves(stream.state, 1)[:2])
     pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
     with subprocess.Popen(cli.words("resume", "shared"), **pipes, text=True, env=cli.env, cwd=cli.folder) as slow:
-        prompt = table.position.game.wording.prompt(table.position.view(Viewer(1)), table.names)[-1]
+        prompt = stream.state.game.wording.prompt(stream.state.view(Viewer(1)), stream.state.names)[-1]
         assert any(line.rstrip("\n") == prompt for line in slow.stdout)
         run(cli.db, "resume", "shared", answers=f"{first}\nq\n")
         _, notes = slow.communicate(f"{second}\nq\n", timeout=60)
@@ -76,59 +76,60 @@ def test_an_answer_to_a_question_that_has_gone_is_not_applied(cli, host):
     assert (shown["turn"], int(first) in shown["hand"], int(second) in shown["hand"]) == (1, False, True)
 
 
-def test_of_two_drafts_for_one_game_in_a_group_commit_only_the_stored_one_is_acknowledged(any_host):
-    """A server can have two copies of a table, when a request outlasts the room that it began with."""
-    table = any_host.create(Plan(game="take5", seats=("ann", "bo"))).after
-    ann, bo = (draft(table, moves(table.position, seat)[:1], NOON) for seat in (1, 2))
+def test_two_copies_of_one_game_in_a_group_commit_both_get_their_move(any_writer):
+    """A server can have two, when a request outlasts the game's time in memory."""
+    stream = any_writer.create(Plan(game="take5", seats=("ann", "bo"))).after
+    wanted = [Commands(stream, (Answer(seat, moves(stream.state, seat)[0].answer),)) for seat in (1, 2)]
 
-    assert any_host.commit_each((ann, bo)) == (True, False)
-    assert any_host.load(table.entry).records[3:] == ann.records
+    ann, bo = execute_together(any_writer, wanted)
+    assert ann.errors == bo.errors == (None,)
+    assert any_writer.load(stream.ref).stream == bo.change.after and bo.change.after.state.outcome.turns <= 1
 
 
-def move_during_an_audit(host, location, monkeypatch):
-    table = host.create(Plan(game="take5", seats=("ann", "bo"))).after
+def move_during_an_audit(writer, location, monkeypatch):
+    stream = writer.create(Plan(game="take5", seats=("ann", "bo"))).after
     audit = auditor.audit
 
-    def held_up(records, entry):
-        with closing(Host(location)) as other:
-            other.act(table, Answer(1, moves(table.position, 1)[0].answer))
-        return audit(records, entry)
+    def held_up(records, ref):
+        with closing(Writer(location)) as other:
+            other.execute(stream, Answer(1, moves(stream.state, 1)[0].answer))
+        return audit(records, ref)
 
     monkeypatch.setattr(auditor, "audit", held_up)
-    verdict = auditor.examine(host, {}, table.entry).verdict
-    return verdict.faults, verdict.valid_events, len(host.load(table.entry).records)
+    report = auditor.examine(writer, {}, stream.ref).report
+    return report.faults, report.valid_events, len(writer.load(stream.ref).records)
 
 
-def test_a_move_in_the_middle_of_an_audit_neither_waits_nor_upsets_it(any_host, any_database, monkeypatch):
-    assert move_during_an_audit(any_host, any_database, monkeypatch) == ((), 3, 4)
+def test_a_move_in_the_middle_of_an_audit_neither_waits_nor_upsets_it(any_writer, any_database, monkeypatch):
+    assert move_during_an_audit(any_writer, any_database, monkeypatch) == ((), 3, 4)
 
 
 def test_an_audit_blocks_no_move_in_a_restored_backup_either(tmp_path, monkeypatch):
     shutil.copy(FIXTURES / "games.sqlite", tmp_path / "games.db")
     run(tmp_path / "games.db", "backup", tmp_path / "restored.db")
     location = f"sqlite:///{tmp_path}/restored.db?timeout=0.2"
-    with closing(Host(location)) as host:
-        assert move_during_an_audit(host, location, monkeypatch) == ((), 3, 4)
+    with closing(Writer(location)) as writer:
+        assert move_during_an_audit(writer, location, monkeypatch) == ((), 3, 4)
 
 
-def test_every_backup_taken_during_play_passes_the_audit(host, tmp_path):
-    table = host.create(Plan(game="take5", name="long", seats=("ann", "bo"), options={"deals": 50})).after
+def test_every_backup_taken_during_play_passes_the_audit(writer, tmp_path):
+    stream = writer.create(Plan(game="take5", name="long", seats=("ann", "bo"), options={"deals": 50})).after
     turns = []
     with ThreadPoolExecutor(1) as pool:
         for stage in range(1, 4):
-            playing = pool.submit(play_on, host, table, turns=10 * stage)
+            playing = pool.submit(play_on, writer, stream, turns=10 * stage)
             run(tmp_path / "games.db", "backup", tmp_path / "copy.db")
-            turns.append(verdicts(tmp_path / "copy.db", status=0)["long"]["valid_turns"])
-            table = playing.result()
+            turns.append(reports(tmp_path / "copy.db", status=0)["long"]["valid_turns"])
+            stream = playing.result()
     assert all(10 * stage <= turn <= 10 * (stage + 1) for stage, turn in enumerate(turns)), turns
 
 
-def test_a_backup_neither_waits_for_a_writer_nor_holds_its_half_done_work(host, tmp_path):
-    host.create(Plan(game="take5", name="kept"))
+def test_a_backup_neither_waits_for_a_writer_nor_holds_its_half_done_work(writer, tmp_path):
+    writer.create(Plan(game="take5", name="kept"))
     with closing(sqlite3.connect(tmp_path / "games.db")) as writer:
         writer.execute("INSERT INTO games VALUES (9, 'half', 'half', 0)")
         run(tmp_path / "games.db", "backup", tmp_path / "copy.db")
-    assert list(verdicts(tmp_path / "copy.db", status=0)) == ["kept"]
+    assert list(reports(tmp_path / "copy.db", status=0)) == ["kept"]
 
 
 @forks

@@ -11,10 +11,10 @@ from alembic.script import ScriptDirectory
 from sqlalchemy import select
 from sqlalchemy.exc import IntegrityError
 
-from gamestore.history.opening import Plan
-from gamestore.store import catalogue
+from gamestore.gameplay.creation import Plan
+from gamestore.store import lookup
 from gamestore.store.schema import CACHES, REVISION, events, games, metadata
-from tests.evidence import FIXTURES, run, verdicts
+from tests.evidence import FIXTURES, reports, run
 from tests.support import ROOT, play_on
 
 CHANGES = (
@@ -38,23 +38,23 @@ ON_SQLITE = (
 ON_POSTGRESQL = ("TRUNCATE events", "TRUNCATE games CASCADE")
 
 
-def rows(host, *tables):
-    with host.database.connection() as connection:
+def rows(writer, *tables):
+    with writer.database.connection() as connection:
         return [connection.execute(select(table).order_by(*table.primary_key)).all() for table in tables]
 
 
-def test_triggers_refuse_every_change_to_the_log(any_host, any_database):
+def test_triggers_refuse_every_change_to_the_log(any_writer, any_database):
     run(any_database, "import", FIXTURES / "take5.jsonl")
-    before = rows(any_host, games, events)
-    with any_host.database.engine.connect() as connection:
-        for change in CHANGES + (ON_SQLITE if any_host.database.is_sqlite else ON_POSTGRESQL):
+    before = rows(any_writer, games, events)
+    with any_writer.database.engine.connect() as connection:
+        for change in CHANGES + (ON_SQLITE if any_writer.database.is_sqlite else ON_POSTGRESQL):
             with pytest.raises(IntegrityError, match="are immutable"):
                 connection.exec_driver_sql(change)
-    assert rows(any_host, games, events) == before
+    assert rows(any_writer, games, events) == before
 
 
-def test_the_migration_makes_the_tables_that_queries_expect(any_host):
-    with any_host.database.connection() as connection:
+def test_the_migration_makes_the_tables_that_queries_expect(any_writer):
+    with any_writer.database.connection() as connection:
         assert compare_metadata(MigrationContext.configure(connection), metadata) == []
 
 
@@ -73,37 +73,37 @@ def test_alembic_upgrades_from_the_checkout(any_database):
     assert alembic("-x", f"db={any_database}", "current").split() == [REVISION, "(head)"]
 
 
-def test_reindex_brings_dropped_caches_back_as_they_were(any_host, any_database):
+def test_reindex_brings_dropped_caches_back_as_they_were(any_writer, any_database):
     for seed, turns in enumerate((None, None, 3)):
-        play_on(any_host, any_host.create(Plan(game="take5", seats=("ann", "bo"))).after, seed, turns)
-    before = rows(any_host, *CACHES)
-    with any_host.database.writing() as connection:
+        play_on(any_writer, any_writer.create(Plan(game="take5", seats=("ann", "bo"))).after, seed, turns)
+    before = rows(any_writer, *CACHES)
+    with any_writer.database.writing() as connection:
         metadata.drop_all(connection, CACHES)
 
     assert "run 'gamestore reindex'" in run(any_database, "list", status=1).stderr
-    found = verdicts(any_database).values()
+    found = reports(any_database).values()
     assert [game["valid_turns"] for game in found] == [10, 10, 3]
     assert all("gamestore reindex" in game["faults"][0]["found"] for game in found)
 
     assert run(any_database, "reindex").stdout == "Reindexed 3 games.\n"
-    assert rows(any_host, *CACHES) == before
-    assert len(verdicts(any_database, status=0)) == 3
-    with any_host.database.connection() as connection:
+    assert rows(any_writer, *CACHES) == before
+    assert len(reports(any_database, status=0)) == 3
+    with any_writer.database.connection() as connection:
         assert compare_metadata(MigrationContext.configure(connection), metadata) == []
 
 
-def test_games_are_shared_out_by_count_however_they_are_numbered(any_host):
-    with any_host.database.writing() as connection:
-        assert catalogue.parts(connection, 2) == ()
+def test_games_are_shared_out_by_count_however_they_are_numbered(any_writer):
+    with any_writer.database.writing() as connection:
+        assert lookup.parts(connection, 2) == ()
         for number in (-5, 1, 2, 900, 2_000_000_000):
             row = {"number": number, "id": str(number), "name": str(number), "imported": False}
             connection.execute(games.insert(), row)
-        assert catalogue.parts(connection, 2) == (range(-5, 2), range(2, 2 * 10**9), range(2 * 10**9, 2 * 10**9 + 1))
+        assert lookup.parts(connection, 2) == (range(-5, 2), range(2, 2 * 10**9), range(2 * 10**9, 2 * 10**9 + 1))
 
 
 def test_the_frozen_database_still_audits_lists_and_gives_the_frozen_logs(tmp_path):
     db = shutil.copy(FIXTURES / "games.sqlite", tmp_path)
-    assert {name: game["scores"] for name, game in verdicts(db, status=0).items()} == {
+    assert {name: game["scores"] for name, game in reports(db, status=0).items()} == {
         "match15": [30, 0, 45, 45],
         "take5": [33, 34, 20],
     }
@@ -111,25 +111,25 @@ def test_the_frozen_database_still_audits_lists_and_gives_the_frozen_logs(tmp_pa
     for game in ("match15", "take5"):
         assert run(db, "export", game, "--format", "log").stdout_bytes == (FIXTURES / f"{game}.jsonl").read_bytes()
     run(db, "new", "take5")
-    assert len(verdicts(db, status=0)) == 3
+    assert len(reports(db, status=0)) == 3
 
 
-def test_reindex_makes_the_indexes_that_the_migration_made(any_host):
+def test_reindex_makes_the_indexes_that_the_migration_made(any_writer):
     def indexes():
         on_sqlite = "SELECT sql FROM sqlite_master WHERE type = 'index' AND sql IS NOT NULL"
         on_postgresql = "SELECT indexdef FROM pg_indexes WHERE schemaname = 'public'"
-        with any_host.database.connection() as connection:
+        with any_writer.database.connection() as connection:
             return set(
-                connection.exec_driver_sql(on_sqlite if any_host.database.is_sqlite else on_postgresql).scalars()
+                connection.exec_driver_sql(on_sqlite if any_writer.database.is_sqlite else on_postgresql).scalars()
             )
 
     migrated = indexes()
-    any_host.reindex()
+    any_writer.reindex()
     assert indexes() == migrated
     assert sum("mu IS NOT NULL" in index for index in migrated) == 2
 
 
-def test_a_rating_cannot_lose_half_of_itself(any_host):
-    play_on(any_host, any_host.create(Plan(game="match15")).after)
-    with any_host.database.engine.connect() as connection, pytest.raises(IntegrityError):
+def test_a_rating_cannot_lose_half_of_itself(any_writer):
+    play_on(any_writer, any_writer.create(Plan(game="match15")).after)
+    with any_writer.database.engine.connect() as connection, pytest.raises(IntegrityError):
         connection.exec_driver_sql("UPDATE results SET sigma = NULL")

@@ -2,7 +2,8 @@
 
 from typing import Literal, TypeAlias
 
-from gamestore.game import Event, Move, TurnEnded
+from gamestore.core.event import Event
+from gamestore.game import Move, TurnEnded
 from gamestore.games.match15.cards import Card
 
 

@@ -4,7 +4,8 @@ from typing import assert_never
 
 from more_itertools import sliced
 
-from gamestore.game import Event, Move, Outcome, Points, Shuffle, TurnEnded
+from gamestore.core.event import Event
+from gamestore.game import Move, Outcome, Points, Shuffle, TurnEnded
 from gamestore.games.match15.cards import MATCH, PILE_SIZE, PLAYERS, TABLE_SIZE, TURNS, Card, matching_place
 from gamestore.games.match15.events import (
     CardEnqueued,

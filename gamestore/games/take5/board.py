@@ -61,3 +61,12 @@ def place(board: Board, row: int, card: int, taken: Row) -> Board:
 def _ends(board: Board) -> Row:
     first, second, third, fourth = board
     return first[-1], second[-1], third[-1], fourth[-1]
+
+
+def discomfort(board: Board, card: int) -> tuple[int, int, int, int]:
+    """Heads taken if placed now, the length of its row, the gap to that row, and its number."""
+    row = row_for(board, card)
+    if row is None:
+        return min(map(total_heads, board)), 0, 0, card
+    cards = board[row - 1]
+    return total_heads(cards_taken(board, row, card)), len(cards), card - cards[-1], card

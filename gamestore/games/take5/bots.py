@@ -3,7 +3,7 @@
 from functools import partial
 
 from gamestore.game import Appraisal, Move
-from gamestore.games.take5.board import Board, cards_taken, cheapest_row, row_for, total_heads
+from gamestore.games.take5.board import cheapest_row, discomfort
 from gamestore.games.take5.view import View
 
 
@@ -27,12 +27,3 @@ def appraise(view: View, moves: tuple[Move, ...], seed: int) -> tuple[Appraisal,
     from gamestore.games.take5.expert.search import appraise as search
 
     return search(view, moves, seed)
-
-
-def discomfort(board: Board, card: int) -> tuple[int, int, int, int]:
-    """Heads taken if placed now, the length of its row, the gap to that row, and its number."""
-    row = row_for(board, card)
-    if row is None:
-        return min(map(total_heads, board)), 0, 0, card
-    cards = board[row - 1]
-    return total_heads(cards_taken(board, row, card)), len(cards), card - cards[-1], card

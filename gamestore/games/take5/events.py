@@ -2,7 +2,8 @@
 
 from typing import TypeAlias
 
-from gamestore.game import Event, Move, TurnEnded
+from gamestore.core.event import Event
+from gamestore.game import Move, TurnEnded
 
 
 class CardsDealt(Event, frozen=True):

@@ -4,16 +4,10 @@ from itertools import repeat
 
 from more_itertools import sliced
 
-from gamestore.game import Event, Move, Outcome, Points, Shuffle, TurnEnded
+from gamestore.core.event import Event
+from gamestore.game import Move, Outcome, Points, Shuffle, TurnEnded
 from gamestore.games.take5.board import HAND_SIZE, ROWS, Board, cards_taken, lowest_row, row_for, total_heads
-from gamestore.games.take5.events import (
-    CardChosen,
-    CardPlaced,
-    CardsDealt,
-    CardsRevealed,
-    RowChosen,
-    Take5Event,
-)
+from gamestore.games.take5.events import CardChosen, CardPlaced, CardsDealt, CardsRevealed, RowChosen, Take5Event
 from gamestore.games.take5.setup import Settings
 from gamestore.games.take5.state import State
 from gamestore.sequences import places

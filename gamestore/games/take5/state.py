@@ -7,14 +7,7 @@ from msgspec.structs import replace
 
 from gamestore.game import Setup, TurnEnded
 from gamestore.games.take5.board import Board, place
-from gamestore.games.take5.events import (
-    CardChosen,
-    CardPlaced,
-    CardsDealt,
-    CardsRevealed,
-    RowChosen,
-    Take5Event,
-)
+from gamestore.games.take5.events import CardChosen, CardPlaced, CardsDealt, CardsRevealed, RowChosen, Take5Event
 from gamestore.games.take5.setup import Settings, settings
 from gamestore.sequences import put, without
 

@@ -9,14 +9,7 @@ from more_itertools import chunked
 
 from gamestore.game import Lines, Names, TurnEnded, Wording
 from gamestore.games.take5.board import HAND_SIZE, ROW_LENGTH, ROWS, Row, heads, total_heads
-from gamestore.games.take5.events import (
-    CardChosen,
-    CardPlaced,
-    CardsDealt,
-    CardsRevealed,
-    RowChosen,
-    Take5Event,
-)
+from gamestore.games.take5.events import CardChosen, CardPlaced, CardsDealt, CardsRevealed, RowChosen, Take5Event
 from gamestore.games.take5.view import Prospect, View
 from gamestore.sequences import places
 from gamestore.text import counted, listed, padded, quoted, spaced, width

@@ -6,6 +6,10 @@ import pytest
 
 from gamestore import Queue, Stack
 from gamestore.game import EVERYTHING, TurnEnded
+from gamestore.gameplay.creation import Plan, opening
+from gamestore.gameplay.decisions import Answer, bot_move
+from gamestore.gameplay.game_stream import first_draft
+from gamestore.gameplay.replay import transitions
 from gamestore.games.match15 import MATCH15
 from gamestore.games.match15.cards import DECK
 from gamestore.games.match15.events import (
@@ -19,13 +23,9 @@ from gamestore.games.match15.events import (
     SwapChosen,
     TableRefilled,
 )
-from gamestore.history.decisions import Answer, bot_move
-from gamestore.history.narration import narrate
-from gamestore.history.opening import Plan, opening
-from gamestore.history.replay import steps
-from gamestore.history.table import draft, first_draft
+from gamestore.projections.narration import narrate
 from tests.console import match15_deck
-from tests.support import NOON, played
+from tests.support import NOON, draft, played
 
 TABLE = "1G 12P 12O 5G"
 QUESTION = "No Matches for Player 1, would you like to Discard(D/d) the card or swap (S/s)?"
@@ -38,8 +38,8 @@ def given(top, front):
 
 def first_turn(change, *answers):
     for answer in answers:
-        change = change.then(draft(change.after, Answer(1, answer)(change.after.position), NOON).change)
-    return list(takewhile(lambda step: step.turn <= 1, steps(change)))[1:]
+        change = change.then(draft(change.after, Answer(1, answer)(change.after.state), NOON).change)
+    return list(takewhile(lambda step: step.turn <= 1, transitions(change)))[1:]
 
 
 def expect(turn, events, sentences):
@@ -72,7 +72,7 @@ def test_a_match_takes_the_first_table_card_that_fits_and_asks_nothing():
         ],
         ["Player 1 gets 15 points by matching 3R from hand and 12P from the table.", "Table: 1G 7P 12O 5G"],
     )
-    assert turn[-1].after.state.scores == (15, 0, 0, 0)
+    assert turn[-1].after.game_state.scores == (15, 0, 0, 0)
     assert turn[-1].after.view(EVERYTHING).deck[-2:] == ("3R", "12P")
 
 
@@ -102,7 +102,7 @@ def test_a_swap_tries_the_front_of_the_queue(answer):
             "Table: 1G 12P 12O 7P",
         ],
     )
-    assert turn[-1].after.state.queues[0].items[-1] == "4R"
+    assert turn[-1].after.game_state.queues[0].items[-1] == "4R"
 
 
 def test_a_swap_that_misses_is_discarded():
@@ -134,7 +134,7 @@ def test_each_turn_shows_the_card_the_table_both_piles_and_the_scores():
 
 def test_five_rounds_of_four_turns_and_the_most_points_win():
     log = played(Plan(game="match15"), seed=1)
-    position = log.table.position
+    position = log.position
     assert [event.seat for event in log.events if isinstance(event, CardPopped)] == [1, 2, 3, 4] * 5
     scores = position.outcome.scores
     assert position.winners == tuple(seat for seat in (1, 2, 3, 4) if scores[seat - 1] == max(scores))
@@ -147,7 +147,7 @@ def test_cards_are_painted_in_their_colours():
 
 @pytest.mark.parametrize(("front", "answer"), [("10R", "s"), ("9R", "d")])
 def test_greedy_swaps_only_when_the_front_of_its_queue_matches(front, answer):
-    assert bot_move(given("4R", front).after.position, 1, "greedy").answer == answer
+    assert bot_move(given("4R", front).after.state, 1, "greedy").answer == answer
 
 
 def test_random_gives_both_answers():

@@ -4,11 +4,11 @@ import pytest
 from msgspec.structs import replace
 
 from gamestore.game import PUBLIC, Setup, TurnEnded, Viewer
+from gamestore.gameplay.creation import Plan
+from gamestore.gameplay.replay import stream_at
 from gamestore.games.take5 import TAKE5
 from gamestore.games.take5.board import heads, total_heads
 from gamestore.games.take5.events import CardChosen, CardPlaced, CardsDealt, CardsRevealed, RowChosen
-from gamestore.history.opening import Plan
-from gamestore.history.replay import table_at
 from tests.support import played
 
 ROWS = ((10, 11), (20,), (30, 31, 32, 33, 34), (55,))
@@ -104,15 +104,15 @@ def test_when_a_game_ends(options, deal, turn, highest, over):
 
 def test_tactics_uses_every_card_up_to_ten_a_player_and_four():
     log = played(Plan(game="take5", seats=("a", "b", "c"), options={"tactics": True}))
-    assert log.table.position.view(PUBLIC).seen == tuple(range(1, 35))
+    assert log.position.view(PUBLIC).seen == tuple(range(1, 35))
 
 
 def test_each_deal_is_freshly_shuffled_and_turns_count_on():
     log = played(Plan(game="take5", seats=NAMES, options={"deals": 2}))
     first, second = (event for event in log.events if isinstance(event, CardsDealt))
     assert first.hands != second.hands
-    assert table_at(log, 10).position.view(Viewer(1)).hand == ()
-    assert log.table.position.outcome.turns == 20
+    assert stream_at(log, 10).state.view(Viewer(1)).hand == ()
+    assert log.position.outcome.turns == 20
 
 
 @pytest.mark.parametrize(

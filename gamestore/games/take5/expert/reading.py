@@ -8,8 +8,7 @@ from operator import mul
 
 from msgspec import Struct
 
-from gamestore.games.take5.board import HAND_SIZE, Board
-from gamestore.games.take5.bots import discomfort
+from gamestore.games.take5.board import HAND_SIZE, Board, discomfort
 from gamestore.games.take5.view import View
 from gamestore.sequences import places
 

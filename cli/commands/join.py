@@ -1,0 +1,116 @@
+"""join and reissue."""
+
+from pathlib import Path
+
+import click
+
+from gamestore.client.cross_check import SeenByClient, contradictions, overview_of
+from gamestore.client.rest import GIVE_UP_SECONDS, Client, retrying
+from gamestore.errors import DamagedError, ServerError, StoreError
+from gamestore.gameplay.audit import AuditedLog, audit
+from gamestore.gameplay.decisions import check_person
+from gamestore.gameplay.names import check_text
+from gamestore.games import game_named
+from gamestore.projections.receipts import receipt
+from gamestore.protocol.links import Link, digest, new_token
+from gamestore.protocol.messages import Invite
+from gamestore.server.settings import Settings
+from gamestore.text import listed
+
+from ..score_files import save_scores, score_file_for, scores_option
+from ..session import Session, pass_session
+from ..sources.remote import ShownSummary
+from ..ui.prompt import Leave
+
+LEFT = "The game goes on without you. To take your seat again, join with the same link."
+
+
+@click.command()
+@click.argument("link")
+@click.option(
+    "--word", help="Your own word to stir into the shuffle. The default is random, unless the game is seeded."
+)
+@scores_option
+@pass_session
+def join(session: Session, link: str, word: str | None, scores: Path | None) -> None:
+    """Play a seat from its link, or watch from a game's public link.
+
+    When the game ends, its log is downloaded and audited against the commitment and the moves that you saw.
+
+    \b
+    Example:
+      gamestore join 'http://127.0.0.1:8000/g/0123456789abcdef#TOKEN'
+    """
+    from ..ui.remote_play import RemotePlay
+
+    check_text("A random word", word or "")
+    invite = Link.parse(link)
+    client = Client(session.server or invite.server, invite.token)
+    game = game_named(client.get(f"/games/{invite.id}", ShownSummary).view.game)
+    score_file = score_file_for(session, game, scores)
+    try:
+        seen = RemotePlay(session.terminal, game, client, invite.id, word).play()
+    except Leave:
+        session.terminal.say("", LEFT)
+        return
+    except KeyboardInterrupt:
+        session.terminal.say("", LEFT)
+        raise
+    log = _audited(client, invite.id, seen)
+    stream = log.stream
+    session.terminal.say("The log passes the audit, and agrees with all that you saw.", *_fairness(seen, log))
+    session.terminal.say(f"Receipt: {receipt(stream)}")
+    save_scores(session, score_file, stream.state.outcome.scores, stream.state.winners)
+
+
+@click.command()
+@click.argument("game", metavar="HOST_LINK|GAME")
+@click.option("--seat", type=int, required=True, metavar="N", help="The seat that needs a link.")
+@click.option(
+    "--url",
+    default=f"http://{Settings().host}:{Settings().port}",
+    show_default=True,
+    help="With GAME: where the server is.",
+)
+@pass_session
+def reissue(session: Session, game: str, seat: int, url: str) -> None:
+    """Give a seat a new link, and print it. The old one stops working.
+
+    Give the host's link. The database's owner can name any of its games instead.
+
+    \b
+    Examples:
+      gamestore reissue 'http://127.0.0.1:8000/g/0123456789abcdef#TOKEN' --seat 2
+      gamestore reissue friday --seat 2 --url https://cards.example.org
+    """
+    if "://" in game:
+        hosted = Link.parse(game)
+        client = Client(session.server or hosted.server, hosted.token)
+        session.terminal.say(client.post(f"/games/{hosted.id}/seats/{seat}/invite", Invite).link)
+        return
+    stream, token, server = session.load(game).stream, new_token(), Client(url).url
+    check_person(stream.state, seat)
+    session.writer.set_tokens(stream.ref, {seat: digest(token)})
+    session.terminal.say(str(Link(server, stream.ref.id, token)))
+
+
+def _audited(client: Client, game_id: str, seen: SeenByClient) -> AuditedLog:
+    records = retrying(lambda: client.records(game_id), (ServerError, StoreError), GIVE_UP_SECONDS)
+    log = audit(records).or_raise("The server's log")
+    faults = contradictions(seen, log)
+    if faults:
+        raise DamagedError(f"The server's log is not the game that you played: {faults[0]}.")
+    return log
+
+
+def _fairness(seen: SeenByClient, log: AuditedLog) -> tuple[str, ...]:
+    """What the audit cannot vouch for, told from the log and not in the server's words."""
+    dealt = overview_of(log).dealt
+    if dealt:
+        return (f"This game was {listed(dealt)}, so someone could know its deals.",)
+    if seen.states[0].seat and not any(map(lambda move: move.word, seen.moves)):
+        return ("You added no word in this run of join, so it cannot vouch for the shuffle.",)
+    return ()
+
+
+COMMANDS = {"join": join, "reissue": reissue}

@@ -1,0 +1,75 @@
+"""The replay command."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from functools import partial
+from itertools import dropwhile, takewhile
+
+import click
+from msgspec.structs import replace
+
+from gamestore.errors import NotFoundError
+from gamestore.games import game_named
+from gamestore.projections.screens import Frame
+from gamestore.sequences import each
+
+from ..options import SMALL_NUMBER, Seconds, game_argument, number_option, viewer_options
+from ..session import Session, pass_session
+from ..sources.local import ViewRequest
+
+
+@click.command()
+@game_argument()
+@number_option("--from", "start", type=SMALL_NUMBER, default=0, help="The first turn. 0 is the deal.")
+@number_option("--to", "end", type=SMALL_NUMBER, help="The last turn.")
+@viewer_options
+@click.option("--review", "reviewed", is_flag=True, help="Show the review of each turn's choices.")
+@number_option("--delay", type=Seconds(0.01, 60), metavar="SECONDS", default=1.5, help="Autoplay's pace.")
+@pass_session
+def replay(
+    session: Session,
+    game: str,
+    start: int,
+    end: int | None,
+    seat: int | None,
+    reveal: bool,
+    reviewed: bool,
+    delay: float,
+) -> None:
+    """Watch a game again, turn by turn. In a pipe, print the lines that play printed.
+
+    On a terminal: the arrow keys (or n and b) step, a number and Enter jumps to that turn, a autoplays,
+    and q leaves.
+
+    \b
+    Examples:
+      gamestore replay last
+      gamestore replay friday --as 2 --from 5 --review
+    """
+    if end is not None and end < start:
+        raise click.UsageError(f"--to {end} comes before --from {start}.")
+    request = ViewRequest(game, seat, reveal)
+    found = session.source.replay(request)
+    if start > found.turns:
+        raise NotFoundError(f"There is no turn {start}: {found.name} has completed turns 0 to {found.turns}.")
+    frames: Iterable[Frame] = dropwhile(lambda frame: frame.turn < start, found.frames)
+    frames = takewhile(lambda frame: end is None or frame.turn <= end, frames)
+    if reviewed:
+        from .review import comments_by_turn
+
+        frames = map(partial(_commented, comments_by_turn(session, request)), frames)
+    paint = game_named(found.game).wording.paint
+    if session.terminal.interactive:
+        from ..ui.pager import Pager
+
+        Pager(session.terminal, found.name, tuple(frames), paint, delay).run()
+    else:
+        each(lambda frame: session.terminal.tell(*frame.lines, paint=paint), frames)
+    session.source.check_undamaged()
+
+
+def _commented(comments: Mapping[int, Sequence[str]], frame: Frame) -> Frame:
+    remarks = tuple(map("  Review: {}".format, comments.get(frame.turn, ())))
+    return replace(frame, lines=frame.lines + remarks, story=frame.story + remarks)
+
+
+COMMANDS = {"replay": replay}

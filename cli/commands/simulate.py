@@ -1,0 +1,86 @@
+"""The simulate command."""
+
+import secrets
+from itertools import chain
+from typing import Any
+
+import click
+from more_itertools import chunked
+from msgspec.structs import replace
+
+from gamestore.analysis import simulation as simulations
+from gamestore.analysis.simulation import MOST_GAMES, SeatFigures, Showing, SimulatedGame, Simulation
+from gamestore.gameplay.names import BOT, is_bot
+from gamestore.games import game_named
+from gamestore.text import counted
+
+from ..options import bot_options, json_option, number_option
+from ..session import Session, pass_session
+from ..setup_options import SetupCommand, plan_from, programs_from, setup_options
+from ..ui.progress import with_progress
+
+GAMES_A_SAVE = 24
+
+
+@click.command(cls=SetupCommand)
+@setup_options
+@number_option("--games", type=click.IntRange(1, MOST_GAMES), default=100, help="How many games to play.")
+@click.option("--save", is_flag=True, help="Store the games. list and stats leave them out unless asked.")
+@number_option("--workers", type=click.IntRange(1, 1024), help="Processes to use. The default is all cores.")
+@bot_options
+@json_option
+@pass_session
+def simulate(
+    session: Session,
+    /,
+    games: int,
+    save: bool,
+    workers: int | None,
+    bots: tuple[str, ...],
+    bot_timeout: float,
+    as_json: bool,
+    **setup: Any,
+) -> None:
+    """Play bots against bots, with the seats rotated over the same deals.
+
+    With --seed, the result is the same on any number of cores.
+
+    \b
+    Examples:
+      gamestore simulate take5 --seats bot:expert,bot:greedy --games 10
+      gamestore simulate match15 --games 20 --seed 1 --json
+    """
+    game = game_named(setup["kind"])
+    seats = setup["seats"] or tuple(map(_as_bot, game.default_seats))
+    seed = secrets.randbelow(10**9) if setup["seed"] is None else setup["seed"]
+    simulation = Simulation(replace(plan_from(session, **setup), seats=seats, seed=seed), games, keep_logs=save)
+    programs = programs_from(session, game, seats, bots, bot_timeout)
+    simulations.check(simulation, programs)
+    writer = session.writer if save else None
+
+    def kept(some: list[SimulatedGame]) -> tuple[tuple[Showing, ...], ...]:
+        if writer:
+            writer.append(tuple(map(simulations.storable, some)))
+        return tuple(map(lambda played: played.showings, some))
+
+    running = with_progress("Simulating", chain.from_iterable(simulations.run(simulation, programs, workers)), games)
+    showings = chain.from_iterable(map(kept, chunked(running, GAMES_A_SAVE)))
+    figures = simulations.figures(seats, tuple(showings))
+    if as_json:
+        session.terminal.json({"games": games, "seed": seed, "seats": figures})
+        return
+    session.terminal.say(f"{counted(games, 'game')} of {game.wording.title}, seed {seed}. The {game.best} points win.")
+    heading = ("PLAYER", "MEAN", "+/-", "WINS", "MS A MOVE")
+    session.terminal.table(heading, map(_row, figures), right=heading[1:])
+
+
+def _as_bot(player: str) -> str:
+    return player if is_bot(player) else f"{BOT}random"
+
+
+def _row(seat: SeatFigures) -> tuple[str, ...]:
+    stderr = "" if seat.stderr is None else f"{seat.stderr:.2f}"
+    return seat.player, f"{seat.mean:.2f}", stderr, f"{seat.win_rate:.1%}", f"{seat.ms_per_move:.2f}"
+
+
+COMMANDS = {"simulate": simulate}

@@ -1,0 +1,112 @@
+"""From SETUP on the command line to a plan for a game."""
+
+from collections.abc import Iterable
+from functools import partial
+from itertools import chain
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+from more_itertools import unique_everseen
+from msgspec.structs import replace
+
+from gamestore.effects import fresh_opening
+from gamestore.errors import InputError
+from gamestore.game import AnyGame, Names, Option
+from gamestore.gameplay.creation import Plan, setup_of
+from gamestore.gameplay.names import BOT, check_player_name, is_bot
+from gamestore.games import GAMES, game_named
+from gamestore.sequences import each
+from gamestore.text import listed, quoted
+
+from .options import FILE, name_option, seats_option, together
+from .session import Session
+
+if TYPE_CHECKING:
+    from gamestore.bots.external import Program
+
+
+class SetupCommand(click.Command):
+    """Takes the options of every listed game, so a new game needs no change here."""
+
+    def get_params(self, ctx: click.Context) -> list[click.Parameter]:
+        options = chain.from_iterable(map(_game_options, GAMES.values()))
+        *own, help_option = super().get_params(ctx)
+        return [*own, *unique_everseen(options, key=lambda option: option.name), help_option]
+
+
+def _complete_kinds(_ctx: click.Context, _parameter: click.Parameter, typed: str) -> list[str]:
+    return list(filter(lambda name: name.startswith(typed), GAMES))
+
+
+setup_options = together(
+    click.argument("kind", metavar="|".join(GAMES), shell_complete=_complete_kinds),
+    name_option,
+    seats_option,
+    click.option("--seed", type=int, metavar="N", help="Repeat the same deals and bot moves on any machine."),
+    click.option("--deck", type=FILE, metavar="FILE", help="Stack the first deal: its cards, front first."),
+)
+
+
+def plan_from(
+    session: Session,
+    kind: str,
+    name: str | None,
+    seats: Names | None,
+    seed: int | None,
+    deck: Path | None,
+    **given: Any,
+) -> Plan:
+    game = game_named(kind)
+    typed = filter(lambda option: given[option] is not None, given)
+    options = dict(map(lambda option: (option, given[option]), typed))
+    plan = Plan(game=kind, name=name, seats=seats, seed=seed, options=options)
+    setup = setup_of(game, fresh_opening(plan).created)
+    if deck is None:
+        return plan
+    from gamestore.files.decks import read_deck
+
+    found = read_deck(deck, game.cards(setup))
+    each(lambda line: session.terminal.note(f"Line {line.number} of {line.source} is taken as a title."), found.titles)
+    return replace(plan, decks=(found.deck,))
+
+
+def programs_from(
+    session: Session, game: AnyGame, seats: Names, bots: Iterable[str], seconds: float
+) -> "dict[str, Program]":
+    """The programs that `--bot` names. They are stopped when the command ends."""
+    from gamestore.bots.external import Program
+
+    def program(typed: str) -> tuple[str, Program]:
+        name, _, command = typed.partition("=")
+        player = BOT + name.removeprefix(BOT)
+        check_player_name(player)
+        if player.removeprefix(BOT) in game.bots:
+            raise InputError(f"{player} is built in; give your program another name.")
+        if player not in seats:
+            raise InputError(f"{player} has no seat in this game; its seats are {listed(seats)}.")
+        made = Program(player, command, seconds)
+        session.callback(made.close)
+        return player, made
+
+    return dict(map(program, bots))
+
+
+def outside_bots(game: AnyGame, seats: Names) -> Names:
+    return tuple(filter(lambda player: is_bot(player) and player.removeprefix(BOT) not in game.bots, seats))
+
+
+def unknown_bot(game: AnyGame, player: str) -> InputError:
+    known = listed(map(BOT.__add__, game.bots), "or")
+    return InputError(f"There is no {quoted(player)}; choose {known}, or give its program with --bot NAME=COMMAND.")
+
+
+def _game_options(game: AnyGame) -> Iterable[click.Option]:
+    return map(partial(_game_option, game), game.options)
+
+
+def _game_option(game: AnyGame, option: Option) -> click.Option:
+    declare = partial(click.Option, [f"--{option.name}"], help=f"{game.wording.title}: {option.help}", default=None)
+    if option.choices:
+        return declare(type=click.Choice(option.choices))
+    return declare(type=int, metavar="N") if option.most else declare(is_flag=True)

@@ -1,0 +1,1 @@
+"""Where a command that only reads gets its game: a database or a server."""

@@ -1,0 +1,1 @@
+"""Asking and showing at a terminal."""

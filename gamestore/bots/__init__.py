@@ -1,0 +1,1 @@
+"""Letting bots move, whether they are built in or programs of their own."""

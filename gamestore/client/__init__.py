@@ -1,0 +1,1 @@
+"""Talking to a server, and checking what it says."""

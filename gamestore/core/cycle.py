@@ -1,0 +1,57 @@
+"""Load, fold, decide, append. Every change to every stream goes round this cycle."""
+
+from collections.abc import Sequence
+from functools import reduce
+from typing import Any, Protocol
+
+from gamestore.core.decider import Decision, Events, State, settled
+from gamestore.core.records import Tail, as_stored, chained, decoded
+from gamestore.core.stream import Change, Draft, Stream, StreamRef, unchanged
+from gamestore.errors import ConflictError, MoveError
+
+MOST_ATTEMPTS = 200
+
+
+class EventStore(Protocol):
+    def now(self) -> str: ...
+    def read_after(self, ref: StreamRef, version: int) -> Tail | None: ...
+    def append(self, drafts: Sequence[Draft[Any]]) -> object:
+        """Store all of them or none. Raises `ConflictError` if a stream has grown since its draft was made."""
+
+
+def catch_up(store: EventStore, stream: Stream[State]) -> Change[State]:
+    """Load whatever has been appended since this stream was read."""
+    tail = store.read_after(stream.ref, stream.last.seq)
+    if tail is None:
+        return unchanged(stream)
+    events = decoded(stream.decider.events, tail, stream.ref.name)
+    after = Stream(stream.ref, stream.decider, fold(stream, events), stream.created_at, tail.last)
+    return Change(stream, events, after)
+
+
+def fold(stream: Stream[State], events: Events) -> State:
+    """State is never stored. It is always this."""
+    evolve, state = stream.decider.evolve, stream.state
+    return reduce(evolve, events, state)
+
+
+def decide(stream: Stream[State], decision: Decision[State], at: str) -> Draft[State]:
+    """The decision's events, each checked by the rules, and all that follows from them."""
+    proposed = as_stored(stream.decider.events, decision(stream.state))
+    batch = settled(stream.decider, stream.state, proposed)
+    records = chained(stream.last, batch.events, at)
+    after = Stream(stream.ref, stream.decider, batch.state, stream.created_at or at, (stream.last, *records)[-1])
+    return Draft(Change(stream, batch.events, after), records)
+
+
+def execute(store: EventStore, stream: Stream[State], decision: Decision[State], attempt: int = 1) -> Change[State]:
+    """Optimistic concurrency: try with the state at hand. If it was out of date, catch up and try again."""
+    try:
+        draft = decide(stream, decision, store.now())
+        store.append((draft,))
+    except (ConflictError, MoveError):
+        missed = catch_up(store, stream)
+        if not missed.events or attempt == MOST_ATTEMPTS:
+            raise
+        return missed.then(execute(store, missed.after, decision, attempt + 1))
+    return draft.change

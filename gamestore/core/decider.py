@@ -1,0 +1,70 @@
+"""The rules of a kind of stream, and the one ruling on an event that both writing and auditing ask for."""
+
+from collections.abc import Callable
+from functools import partial, reduce
+from itertools import chain, takewhile
+from typing import Generic, TypeAlias, TypeVar
+
+from more_itertools import iterate
+from msgspec import Struct
+
+from gamestore.core.event import Event
+from gamestore.errors import UnexpectedEventError
+
+State = TypeVar("State")
+Events: TypeAlias = tuple[Event, ...]
+
+# What someone wants to happen: it gives events, or raises a refusal. It is a function, and not the events
+# themselves, so that it can be asked again when another writer has changed the state.
+Decision: TypeAlias = Callable[[State], Events]
+
+
+class Decider(Struct, Generic[State], frozen=True, kw_only=True, eq=False):
+    """An event is either someone's choice, which `check` must pass, or is `due` from the state alone."""
+
+    events: tuple[type[Event], ...]
+    evolve: Callable[[State, Event], State]
+    check: Callable[[State, Event], None]  # raises the reason why this choice cannot be made now
+    choices: tuple[type[Event], ...] = (Event,)
+    due: Callable[[State], Events] = lambda _state: ()
+    expects: Callable[[State], str] = lambda _state: "a known event"  # for a fault's message, when nothing is due
+
+
+class Ruling(Struct, Generic[State], frozen=True, gc=False):
+    """The state after some events that the rules have passed."""
+
+    state: State
+    owed: Events = ()  # the rest of the due events that it is in the middle of
+
+
+class Batch(Struct, Generic[State], frozen=True):
+    """Some events, and the state after them."""
+
+    events: Events
+    state: State
+
+
+def rule_on(decider: Decider[State], so_far: Ruling[State], event: Event) -> Ruling[State]:
+    state, owed = so_far.state, so_far.owed
+    if not owed and isinstance(event, decider.choices):
+        decider.check(state, event)
+    else:
+        owed = owed or decider.due(state)
+        if not owed or owed[0] != event:
+            raise UnexpectedEventError(event.type)
+    return Ruling(decider.evolve(state, event), owed[1:])
+
+
+def settled(decider: Decider[State], state: State, proposed: Events) -> Batch[State]:
+    """The proposed events, if the rules pass each, and all that then falls due."""
+
+    def after(state: State, events: Events) -> Batch[State]:
+        return Batch(events, reduce(decider.evolve, events, state))
+
+    def following(last: Batch[State]) -> Batch[State]:
+        return after(last.state, decider.due(last.state))
+
+    passed = reduce(partial(rule_on, decider), proposed, Ruling(state))
+    start = after(passed.state, passed.owed)
+    batches = (start, *takewhile(lambda batch: batch.events, iterate(following, following(start))))
+    return Batch((*proposed, *chain.from_iterable(map(lambda batch: batch.events, batches))), batches[-1].state)

@@ -1,0 +1,36 @@
+"""An event store that lasts as long as the program. Simulations run on it."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from gamestore.core.records import Record, Tail
+from gamestore.core.stream import Draft, StreamRef
+from gamestore.errors import ConflictError
+from gamestore.sequences import each
+
+
+class MemoryStore:
+    def __init__(self, clock: Callable[[], str]) -> None:
+        self._clock = clock
+        self._records: dict[StreamRef, list[Record]] = {}
+
+    def now(self) -> str:
+        return self._clock()
+
+    def read(self, ref: StreamRef) -> tuple[Record, ...]:
+        return tuple(self._records.get(ref, ()))
+
+    def read_after(self, ref: StreamRef, version: int) -> Tail | None:
+        later = self.read(ref)[version:]
+        return Tail.of(later) if later else None
+
+    def append(self, drafts: Sequence[Draft[Any]]) -> None:
+        if any(map(self._is_out_of_date, drafts)):
+            raise ConflictError("Another writer got there first; try again.")
+        each(lambda draft: self._log_of(draft).extend(draft.records), drafts)
+
+    def _is_out_of_date(self, draft: Draft[Any]) -> bool:
+        return bool(draft.records) and draft.records[0].seq != len(self._log_of(draft)) + 1
+
+    def _log_of(self, draft: Draft[Any]) -> list[Record]:
+        return self._records.setdefault(draft.change.after.ref, [])

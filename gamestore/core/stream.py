@@ -1,0 +1,67 @@
+"""A stream is the events of one thing, such as a game, in order."""
+
+from typing import Generic
+
+from msgspec import Struct
+
+from gamestore.core.decider import Decider, Events, State
+from gamestore.core.records import ORIGIN, Record
+
+GAME = "game"  # the category of every game
+
+
+class StreamRef(Struct, frozen=True):
+    """How one database knows a stream. Its events know nothing of `number` or `imported`."""
+
+    number: int  # a game's, once it is stored; otherwise 0
+    id: str
+    name: str
+    imported: bool = False
+    category: str = GAME
+
+
+class Stream(Struct, Generic[State], frozen=True):
+    """A stream as far as one reader has followed it."""
+
+    ref: StreamRef
+    decider: Decider[State]
+    state: State
+    created_at: str = ""
+    last: Record = ORIGIN  # its `seq` is the stream's version
+
+
+class Change(Struct, Generic[State], frozen=True):
+    """The events that take a stream from `before` to `after`."""
+
+    before: Stream[State]
+    events: Events
+    after: Stream[State]
+
+    def then(self, later: "Change[State]") -> "Change[State]":
+        return Change(self.before, self.events + later.events, later.after)
+
+
+class Draft(Struct, Generic[State], frozen=True):
+    """A change that the rules have passed, with every record that the store lacks."""
+
+    change: Change[State]
+    records: tuple[Record, ...]
+
+    def then(self, later: "Draft[State]") -> "Draft[State]":
+        return Draft(self.change.then(later.change), self.records + later.records)
+
+
+class Category(Struct, Generic[State], frozen=True):
+    """A kind of stream in which each starts from the same state."""
+
+    name: str
+    decider: Decider[State]
+    initial: State
+
+    def empty(self, stream_id: str) -> Stream[State]:
+        ref = StreamRef(0, stream_id, f"{self.name}-{stream_id}", category=self.name)
+        return Stream(ref, self.decider, self.initial)
+
+
+def unchanged(stream: Stream[State]) -> Change[State]:
+    return Change(stream, (), stream)

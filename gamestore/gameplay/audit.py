@@ -1,0 +1,67 @@
+"""Auditing a game: its opening says which rules apply, and the rest is held to them."""
+
+from collections.abc import Sequence
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from gamestore.core.audit import Fault, audit_stream, is_chained
+from gamestore.core.decider import Events
+from gamestore.core.records import Record, Tail, decoded
+from gamestore.core.stream import StreamRef
+from gamestore.errors import DamagedError, UnsupportedError
+from gamestore.gameplay.creation import OPENING, Opening
+from gamestore.gameplay.game_stream import GameStream, opened, unopened
+from gamestore.gameplay.position import Position
+from gamestore.gameplay.support import why_unsupported
+
+
+class AuditedLog(Struct, frozen=True):
+    """The records of a game that pass the audit, and the stream that they lead to."""
+
+    records: Sequence[Record]
+    stream: GameStream
+
+    @property
+    def ref(self) -> StreamRef:
+        return self.stream.ref
+
+    @property
+    def position(self) -> Position:
+        return self.stream.state
+
+    @property
+    def opening(self) -> Opening:
+        return Opening(self.position.created, self.position.kept)
+
+    @property
+    def events(self) -> Events:
+        """Those after the opening."""
+        rest = self.records[2:]
+        return decoded(self.stream.decider.events, Tail.of(rest), self.ref.name) if rest else ()
+
+
+class Audit(Struct, frozen=True):
+    log: AuditedLog | None  # the valid prefix; None when even the opening is bad
+    fault: Fault | None
+    unsupported: str | None = None  # why a log whose chain holds cannot be read here
+
+    def or_raise(self, game: str) -> AuditedLog:
+        if self.unsupported:
+            raise UnsupportedError(f"{game} is unsupported: {self.unsupported}")
+        if self.fault or self.log is None:
+            raise DamagedError(f"{game} is damaged at {self.fault}.")
+        return self.log
+
+
+def audit(records: Sequence[Record], ref: StreamRef | None = None) -> Audit:
+    """Check a whole log. `ref` is how a database knows it; a log from a file has none."""
+    start = audit_stream(unopened(ref or StreamRef(0, "", "")), records[:2])
+    if start.valid.last.seq < 2:
+        missing = Fault(len(records) + 1, OPENING.expects(start.valid.state), "the end of the log")
+        unsupported = why_unsupported(records[0]) if records and is_chained(records) else None
+        return Audit(None, start.fault or missing, unsupported)
+    game = opened(start.valid)
+    named = replace(game, ref=ref or StreamRef(0, game.state.created.id, game.state.created.name))
+    rest = audit_stream(named, records[2:])
+    return Audit(AuditedLog(records[: rest.valid.last.seq], rest.valid), rest.fault)

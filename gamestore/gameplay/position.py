@@ -1,0 +1,93 @@
+"""A game's state, and how each event changes it: by the game's own rules, or by those that all games share."""
+
+from typing import Any, Literal, TypeAlias, assert_never, cast, get_args
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from gamestore.core.event import Event
+from gamestore.game import AnyGame, Names, Outcome, Setup, Viewer
+from gamestore.gameplay.creation import Opening, rules_of, setup_of
+from gamestore.gameplay.events import (
+    GameAbandoned,
+    GameCreated,
+    GameFinished,
+    HintTaken,
+    SecretKept,
+    SecretShown,
+    SharedEvent,
+    TimedOut,
+    WordAdded,
+)
+from gamestore.gameplay.names import distinct, is_bot
+from gamestore.sequences import put
+
+Status: TypeAlias = Literal["playing", "finished", "abandoned"]
+
+SHARED = frozenset(get_args(SharedEvent))
+
+
+class Position(Struct, frozen=True, gc=False):
+    game: AnyGame
+    created: GameCreated
+    kept: SecretKept
+    game_state: Any  # only `game` knows its shape
+    words: tuple[str | None, ...]  # None for a seat that the first deal still waits for
+    status: Status = "playing"
+    winners: tuple[int, ...] = ()
+    hinted: bool = False
+    secret_shown: bool = False
+
+    @property
+    def names(self) -> Names:
+        return distinct(self.created.seats)
+
+    @property
+    def ended(self) -> bool:
+        return self.status != "playing"
+
+    @property
+    def setup(self) -> Setup:
+        return setup_of(self.game, self.created)
+
+    @property
+    def outcome(self) -> Outcome:
+        return self.game.outcome(self.game_state)
+
+    def view(self, viewer: Viewer) -> Any:
+        return self.game.view(self.game_state, viewer)
+
+
+def initial(opening: Opening) -> Position:
+    created = opening.created
+    game = rules_of(created)
+    words = map(lambda player: None if created.awaits_words and not is_bot(player) else "", created.seats)
+    return Position(game, created, opening.kept, game.initial(setup_of(game, created)), tuple(words))
+
+
+def evolve(position: Position, event: Event) -> Position:
+    if type(event) in SHARED:
+        return _evolve_shared(position, cast(SharedEvent, event))
+    return replace(position, game_state=position.game.evolve(position.game_state, event))
+
+
+def is_shared(event: Event) -> bool:
+    return type(event) in SHARED
+
+
+def _evolve_shared(position: Position, event: SharedEvent) -> Position:
+    match event:
+        case WordAdded():
+            return replace(position, words=put(position.words, event.seat, event.word))
+        case HintTaken():
+            return replace(position, hinted=True)
+        case TimedOut():
+            return position
+        case GameFinished():
+            return replace(position, status="finished", winners=event.winners)
+        case GameAbandoned():
+            return replace(position, status="abandoned")
+        case SecretShown():
+            return replace(position, secret_shown=True)
+        case _:
+            assert_never(event)

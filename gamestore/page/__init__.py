@@ -1,0 +1,1 @@
+"""The browser's files, which the server sends and an exported replay embeds."""

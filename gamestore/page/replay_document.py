@@ -1,0 +1,102 @@
+"""What the page needs to draw a game that it did not watch. The exported page embeds the same."""
+
+from functools import partial
+from typing import Any
+
+from msgspec import Struct
+
+from gamestore.analysis import review
+from gamestore.errors import DeniedError, InputError
+from gamestore.game import AnyGame, Lines, Viewer
+from gamestore.gameplay.audit import AuditedLog
+from gamestore.gameplay.game_stream import GameStream
+from gamestore.gameplay.names import BOT
+from gamestore.gameplay.replay import LedgerLine, Turn, ledger, turns
+from gamestore.projections.narration import introduction
+from gamestore.projections.receipts import receipt
+from gamestore.projections.visibility import overview
+from gamestore.protocol.messages import Kind, Step
+from gamestore.protocol.updates import public_step
+from gamestore.sequences import places
+
+MOST_TURNS = 1_000
+MOST_CHOICES_REVIEWED = 1_000
+
+
+class TurnDocument(Struct, frozen=True):
+    turn: int
+    steps: tuple[Step, ...]
+    scores: tuple[int, ...]
+    view: Any  # afterwards, for the document's viewer
+    seat_views: dict[int, Any]  # afterwards, for each seat that the viewer may look through
+    drawing: Lines
+
+
+class AuditResult(Struct, frozen=True):
+    """A document is only ever made from a log that has passed."""
+
+    events: int
+    receipt: str | None
+
+
+class ReplayDocument(Struct, frozen=True):
+    kind: Kind
+    game: dict[str, Any]
+    introduction: Lines
+    turns: tuple[TurnDocument, ...]
+    ledger: tuple[LedgerLine, ...]
+    audit: AuditResult
+
+
+def kind(game: AnyGame) -> Kind:
+    return Kind(
+        name=game.name,
+        title=game.wording.title,
+        rules=game.wording.rules,
+        fewest_players=game.players[0],
+        most_players=game.players[-1],
+        default_seats=game.default_seats,
+        bots=tuple(map(BOT.__add__, game.bots)),
+        options=game.options,
+        has_expert=game.appraise is not None,
+        legend=dict(game.legend),
+    )
+
+
+def replay_document(log: AuditedLog, viewer: Viewer) -> ReplayDocument:
+    stream = log.stream
+    if stream.state.outcome.turns > MOST_TURNS:
+        raise InputError(f"A page replays up to {MOST_TURNS:,} turns; use 'gamestore replay' for this game.")
+    return ReplayDocument(
+        kind=kind(stream.state.game),
+        game=overview(stream),
+        introduction=introduction(stream),
+        turns=tuple(map(partial(_turn, stream, viewer), turns(log))),
+        ledger=ledger(log),
+        audit=AuditResult(stream.last.seq, str(receipt(stream)) if stream.state.ended else None),
+    )
+
+
+def review_for(log: AuditedLog, viewer: Viewer) -> review.Review:
+    if not log.position.ended:
+        raise DeniedError(f"{log.ref.name} is unfinished, and its review opens only when it ends.")
+    seats = tuple(filter(viewer.sees, places(log.position.names)))
+    decisions = review.decisions(log, seats)
+    if len(decisions) > MOST_CHOICES_REVIEWED:
+        raise InputError(
+            f"A page reviews up to {MOST_CHOICES_REVIEWED:,} choices; use 'gamestore review' for this game."
+        )
+    return review.summed_up(log, seats, map(review.judge, decisions))
+
+
+def _turn(stream: GameStream, viewer: Viewer, turn: Turn) -> TurnDocument:
+    end = turn.end
+    view, seats = end.view(viewer), tuple(filter(viewer.sees, places(stream.state.names)))
+    return TurnDocument(
+        turn=turn.number,
+        steps=tuple(map(public_step, turn.transitions)),
+        scores=end.outcome.scores,
+        view=view,
+        seat_views=dict(zip(seats, map(end.view, map(Viewer, seats)), strict=True)),
+        drawing=end.game.wording.draw(view, stream.state.names),
+    )

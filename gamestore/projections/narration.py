@@ -1,0 +1,105 @@
+"""A game in words. Play, replay and the server all tell it through these, from the public view."""
+
+from itertools import chain, repeat
+from typing import assert_never, cast
+
+from gamestore.game import PUBLIC, Lines, Move, Names, OptionValue, TurnEnded
+from gamestore.gameplay.decisions import appraisals
+from gamestore.gameplay.events import (
+    GameAbandoned,
+    GameFinished,
+    HintTaken,
+    SecretShown,
+    SharedEvent,
+    TimedOut,
+    WordAdded,
+)
+from gamestore.gameplay.game_stream import GameChange, GameStream
+from gamestore.gameplay.position import Position, is_shared
+from gamestore.gameplay.replay import Transition, transitions
+from gamestore.sequences import places
+from gamestore.text import listed, padded, width
+
+
+def introduction(stream: GameStream) -> Lines:
+    created = stream.state.created
+    game, options = stream.state.game, filter(None, map(_option, created.options, created.options.values()))
+    title = ", ".join((f"{game.wording.title}: {stream.ref.name}", *sorted(options)))
+    seats = f"Seats 1 to {len(created.seats)}: {', '.join(stream.state.names)}."
+    timer = (f"A bot moves for anyone who takes over {created.turn_seconds} s.",) if created.turn_seconds else ()
+    return f"{title}. The {game.best} points win.", seats, *_dealing(stream), *timer
+
+
+def narrate(transition: Transition) -> Lines:
+    position, event = transition.after, transition.event
+    names = position.names
+    if is_shared(event):
+        return _shared(position, cast(SharedEvent, event), names)
+    if isinstance(event, Move) and event.ask in position.game.secret_asks:
+        return ()  # everyone hears the narration
+    lines = position.game.wording.narrate(position.view(PUBLIC), event, names)
+    parent = position.created.parent
+    if parent and isinstance(event, TurnEnded) and event.turn == parent.turn:
+        return *lines, "", "From here the fork goes its own way."
+    return lines
+
+
+def narrate_all(change: GameChange) -> Lines:
+    return tuple(chain.from_iterable(map(narrate, transitions(change))))
+
+
+def result(position: Position) -> Lines:
+    """A finished game's scores, best first, and who won."""
+    names, scores, best = position.names, position.outcome.scores, position.game.best
+    ranking = sorted(places(scores), key=lambda seat: scores[seat - 1], reverse=best == "most")
+    aligned = tuple(map(padded, names, repeat(max(map(width, names)))))
+    standings = map(lambda seat: f"  {aligned[seat - 1]} {scores[seat - 1]:>4}", ranking)
+    winners = listed(map(lambda seat: names[seat - 1], position.winners))
+    verdict = f"{winners} wins!" if len(position.winners) == 1 else f"{winners} win!"
+    return f"Game over. The {best} points win.", *standings, verdict
+
+
+def advice(position: Position, seat: int) -> Lines:
+    """A hint: the best few moves, with the points that each can expect."""
+    ranked = appraisals(position, seat)
+    if not ranked:
+        return ("There is no hint for this question.",)
+    options = ", ".join(map(lambda one: f"{one.expected:.1f} with {one.move.answer}", ranked[:4]))
+    return f"Hint: {ranked[0].move.answer} looks best. Points to expect in the rest of this deal:", f"  {options}"
+
+
+def _option(name: str, value: OptionValue) -> str:
+    if isinstance(value, bool):
+        return name if value else ""
+    return f"{name} {value}"
+
+
+def _dealing(stream: GameStream) -> Lines:
+    created = stream.state.created
+    parent = created.parent
+    warnings = (
+        created.stacked and "This game is stacked: its first deal was chosen, not shuffled.",
+        created.seeded and "This game is seeded: whoever knows the seed knows the deals.",
+        parent and f"This game is forked from {parent.id} after turn {parent.turn}.",
+    )
+    fair = f"Fair deals. Commitment: {created.commitment}"
+    return tuple(map(str, filter(None, warnings))) or (fair,)
+
+
+def _shared(position: Position, event: SharedEvent, names: Names) -> Lines:
+    match event:
+        case WordAdded():
+            stirred = ", and has stirred a random word into the shuffle" if event.word else ""
+            return (f"{names[event.seat - 1]} is ready{stirred}.",)
+        case HintTaken():
+            return (f"{names[event.seat - 1]} takes a hint.",)
+        case TimedOut():
+            return (f"{names[event.seat - 1]} ran out of time, so a bot moves for them.",)
+        case GameFinished():
+            return "", *result(position)
+        case GameAbandoned():
+            return "", "The game was abandoned, and has no result."
+        case SecretShown():
+            return (f"The game's secret was {event.secret}",)
+        case _:
+            assert_never(event)

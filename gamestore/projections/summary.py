@@ -1,0 +1,101 @@
+"""The public facts that `list` and `stats` need. The store caches them, and audit checks the cache."""
+
+from itertools import compress
+from typing import Literal, TypeAlias
+
+from msgspec import Struct
+
+from gamestore.core.stream import StreamRef
+from gamestore.game import Names, OptionValue
+from gamestore.gameplay.game_stream import GameStream
+from gamestore.gameplay.position import Status
+from gamestore.gameplay.referee import waiting_for
+
+LABELS = ("seeded", "stacked", "forked", "simulated", "imported", "hinted")
+
+ListedStatus: TypeAlias = Literal[Status, "damaged", "unsupported"]
+WantedStatus: TypeAlias = Literal[Status, "damaged"]
+
+
+class Summary(Struct, frozen=True, kw_only=True):
+    id: str
+    name: str
+    game: str
+    status: ListedStatus
+    labels: tuple[str, ...]
+    seats: Names
+    options: dict[str, OptionValue]
+    turn: int
+    scores: tuple[int, ...]
+    best: Literal["most", "fewest"]
+    winners: tuple[int, ...]
+    waiting_for: tuple[int, ...]
+    events: int
+    created_at: str
+    updated_at: str
+    rules_version: int = 1
+
+    @property
+    def rated(self) -> bool:
+        return self.status == "finished" and not self.labels
+
+
+class Filter(Struct, frozen=True, kw_only=True):
+    """Which games to list."""
+
+    game: str | None = None
+    status: WantedStatus | None = None
+    player: str | None = None
+    simulated: bool = False  # whether to include simulated games
+    limit: int = 50
+
+
+def summarise(stream: GameStream) -> Summary:
+    position = stream.state
+    outcome = position.outcome
+    return Summary(
+        id=stream.ref.id,
+        name=stream.ref.name,
+        game=position.game.name,
+        status=position.status,
+        labels=labels(stream),
+        seats=position.created.seats,
+        options=position.created.options,
+        turn=outcome.turns,
+        scores=outcome.scores,
+        best=position.game.best,
+        winners=position.winners,
+        waiting_for=waiting_for(position),
+        events=stream.last.seq,
+        created_at=stream.created_at,
+        updated_at=stream.last.at,
+        rules_version=position.game.rules_version,
+    )
+
+
+def blank_summary(ref: StreamRef, game: str, status: ListedStatus) -> Summary:
+    """Keeps a game in the lists when nothing more can be read of it."""
+    return Summary(
+        id=ref.id,
+        name=ref.name,
+        game=game,
+        status=status,
+        labels=(),
+        seats=(),
+        options={},
+        turn=0,
+        scores=(),
+        best="fewest",
+        winners=(),
+        waiting_for=(),
+        events=0,
+        created_at="",
+        updated_at="",
+    )
+
+
+def labels(stream: GameStream) -> tuple[str, ...]:
+    """Everything that sets a game apart from a fair one played here without help."""
+    created = stream.state.created
+    how_dealt = (created.seeded, created.stacked, created.parent is not None)
+    return tuple(compress(LABELS, (*how_dealt, created.simulated, stream.ref.imported, stream.state.hinted)))

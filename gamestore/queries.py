@@ -1,0 +1,55 @@
+"""The read side that the command line and the server share: one game, through the eyes of whoever asks."""
+
+from collections.abc import Iterator
+from typing import Self
+
+from msgspec import Struct
+
+from gamestore.game import Viewer
+from gamestore.gameplay.audit import AuditedLog
+from gamestore.gameplay.replay import stream_at
+from gamestore.projections.screens import Frame, description, frames
+from gamestore.projections.visibility import (
+    Asker,
+    Disclosed,
+    check_log_is_open,
+    disclosed,
+    question,
+    snapshot,
+    viewer_of,
+)
+from gamestore.protocol.messages import Shown
+
+
+class Perspective(Struct, frozen=True):
+    log: AuditedLog
+    asker: Asker
+    viewer: Viewer
+
+    @classmethod
+    def of(cls, log: AuditedLog, asker: Asker, seat: int | None = None, reveal: bool = False) -> Self:
+        return cls(log, asker, viewer_of(log.position, asker, seat, reveal))
+
+    def position(self, turn: int | None = None) -> Shown:
+        """Now, with the seat's open question, or when a turn had just ended."""
+        stream, seat = self.log.stream if turn is None else stream_at(self.log, turn), self.viewer.seat
+        asked = question(stream.state, seat) if seat and turn is None else None
+        return Shown(snapshot(stream, self.viewer), description(stream, self.viewer), asked)
+
+    def events(self) -> Iterator[Disclosed]:
+        return disclosed(self.log, self.viewer)
+
+    def frames(self) -> Iterator[Frame]:
+        return frames(self.log, self.viewer)
+
+    def export(self, form: str) -> bytes:
+        # The writers of files are loaded late, since most commands need none of them.
+        if form == "html":
+            from gamestore.page.html_export import as_html
+
+            return as_html(self.log, self.viewer)
+        from gamestore.files.exports import EXPORTS
+
+        if form == "log":
+            check_log_is_open(self.log.stream, self.asker, self.viewer)
+        return EXPORTS[form](self.log, self.viewer)

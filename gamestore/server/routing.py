@@ -1,0 +1,88 @@
+"""What an HTTP operation is. One table of them gives both the routes and the OpenAPI document."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from typing import Any, Literal
+
+from msgspec import Struct, ValidationError, convert, json
+from starlette.requests import ClientDisconnect, Request
+from starlette.responses import Response
+from starlette.routing import Route
+
+from gamestore.errors import GamestoreError, InputError
+from gamestore.protocol.messages import API
+from gamestore.server.limits import PATIENCE_SECONDS, Limits
+from gamestore.server.live_games import LiveGames
+from gamestore.server.middleware import address_of, refusal
+from gamestore.server.refusals import decoded, unreadable
+from gamestore.server.settings import Settings
+
+UNCACHED = {"cache-control": "no-store"}
+
+
+class Server(Struct, frozen=True):
+    settings: Settings
+    limits: Limits
+    live_games: LiveGames
+
+
+class Call(Struct, frozen=True):
+    """A request, as a handler needs it."""
+
+    settings: Settings
+    live_games: LiveGames
+    address: str  # where this client reaches the server, for links
+    client: str  # its own address, or the one that a trusted proxy reports
+    game: str
+    seat: str
+    token: str | None
+
+
+class Operation(Struct, frozen=True):
+    method: Literal["GET", "POST"]
+    path: str
+    handler: Callable[..., Awaitable[object]]  # takes the call, then the query or the body if there is one
+    reply: Any  # None when the handler makes its own response
+    takes: type[Struct] | None = None
+    bearer: str | None = None  # what its Authorization header carries
+    cost: int = 0  # against the rate limit, beyond the 1 that every request costs
+    status: int = 200
+
+
+def route(server: Server, operation: Operation) -> Route:
+    async def endpoint(request: Request) -> Response:
+        try:
+            server.limits.spend(address_of(request.scope), operation.cost)
+            given = (await _given(request, operation.takes),) if operation.takes else ()
+            reply = await operation.handler(_call(server, request), *given)
+        except GamestoreError as error:
+            return refusal(error)
+        if isinstance(reply, Response):
+            return reply
+        return Response(json.encode(reply), operation.status, UNCACHED, "application/json")
+
+    return Route(API + operation.path, endpoint, methods=[operation.method])
+
+
+async def _given(request: Request, kind: type[Struct]) -> Struct:
+    try:
+        if request.method != "POST":
+            return convert(dict(request.query_params), kind, strict=False)
+        return decoded(json.Decoder(kind), await asyncio.wait_for(request.body(), PATIENCE_SECONDS))
+    except ValidationError as error:
+        raise unreadable(error) from error
+    except (TimeoutError, ClientDisconnect) as error:
+        raise InputError(f"A request's body must arrive within {PATIENCE_SECONDS} s.") from error
+
+
+def _call(server: Server, request: Request) -> Call:
+    scheme, _, token = request.headers.get("authorization", "").partition(" ")
+    return Call(
+        settings=server.settings,
+        live_games=server.live_games,
+        address=server.settings.public_url or str(request.base_url).rstrip("/"),
+        client=address_of(request.scope),
+        game=request.path_params.get("game", ""),
+        seat=request.path_params.get("seat", ""),
+        token=token.strip() if scheme.lower() == "bearer" else None,
+    )

@@ -1,0 +1,160 @@
+"""The WebSocket: a hello, then moves one way and pushes the other."""
+
+import asyncio
+from contextlib import suppress
+from itertools import dropwhile
+
+from msgspec import json
+from msgspec.structs import replace
+from starlette.websockets import WebSocket, WebSocketDisconnect
+
+from gamestore.errors import DeniedError, GamestoreError, InputError, LimitError
+from gamestore.gameplay.game_stream import GameStream
+from gamestore.gameplay.replay import as_change, transitions
+from gamestore.projections.narration import introduction
+from gamestore.projections.screens import recap
+from gamestore.projections.visibility import question
+from gamestore.protocol.links import digest
+from gamestore.protocol.messages import FromClient, FromServer, Hello, LiveHint, LiveMove, State
+from gamestore.protocol.updates import Update, encode
+from gamestore.server import seat_actions
+from gamestore.server.limits import MESSAGES_A_SECOND, MOST_UNSENT, PATIENCE_SECONDS, Allowance
+from gamestore.server.live_game import LiveGame
+from gamestore.server.live_games import LiveGames
+from gamestore.server.middleware import address_of
+from gamestore.server.refusals import decoded, refused
+from gamestore.server.routing import Server
+from gamestore.server.tasks import repeat_until, together
+from gamestore.server.uvicorn_patches import PushSocket
+from gamestore.writer import Writer
+
+POLICY_VIOLATION = 1008
+MOST_STEPS_MISSED = 500
+HINT_COST = 25
+
+_decoder: json.Decoder[FromClient] = json.Decoder(FromClient)
+
+
+async def live(server: Server, socket: WebSocket) -> None:
+    # Starlette raises RuntimeError for a send after the other side has closed.
+    with suppress(WebSocketDisconnect, RuntimeError, TimeoutError):
+        await socket.accept()
+        try:
+            with server.limits.socket(address_of(socket.scope)):
+                await _serve(server.live_games, socket)
+        except GamestoreError as error:
+            async with asyncio.timeout(1):
+                await socket.send_text(encode(refused(error)).decode())
+                await socket.close(POLICY_VIOLATION)
+
+
+async def _serve(live_games: LiveGames, socket: WebSocket) -> None:
+    hello = await asyncio.wait_for(_receive(socket), PATIENCE_SECONDS)
+    if not isinstance(hello, Hello):
+        raise InputError("The first message must be a hello.")
+    live_game = await live_games.find(socket.path_params["game"])
+    role = await seat_actions.role_of(live_games, live_game, hello.token)
+    stream = await live_games.commits.catch_up(live_game)
+    # Admitted again, since a long wait for the database can outlast an idle game's time in memory.
+    await Subscriber(live_games, live_games.admit(stream), socket, role, hello).run()
+
+
+async def _receive(socket: WebSocket) -> FromClient:
+    message = await socket.receive()
+    if message["type"] == "websocket.disconnect":
+        raise WebSocketDisconnect
+    return decoded(_decoder, message.get("text") or message.get("bytes") or "")
+
+
+class Subscriber:
+    def __init__(
+        self, live_games: LiveGames, live_game: LiveGame, socket: WebSocket, role: int | None, hello: Hello
+    ) -> None:
+        self.digest = None if hello.token is None else digest(hello.token)
+        self._live_games = live_games
+        self._live_game = live_game
+        self._socket = socket
+        self._role = role
+        self._after = hello.after
+        self._brief = hello.brief
+        self._allowance = Allowance(MESSAGES_A_SECOND)
+        self._outlet: PushSocket = socket.scope["state"]["outlet"]
+        self._asked = question(live_game.stream.state, role) if role else None
+        self._unsent: list[bytes] = []
+        self._is_holding = True  # pushes wait behind the greeting, or to share one write with a reply
+        self._dropped: asyncio.Future[GamestoreError] = asyncio.get_running_loop().create_future()
+
+    async def run(self) -> None:
+        # From this instant every change is kept, so the greeting and the pushes leave no gap.
+        self._live_game.listeners.add(self)
+        try:
+            await together(self._converse(self._live_game.stream), self._until_dropped())
+        finally:
+            self._live_game.listeners.discard(self)
+
+    def tell(self, shared: Update) -> None:
+        if not self._unsent and not self._is_holding:
+            # After every game's pushes are made. Writes that come in a burst wake their readers less often.
+            asyncio.get_running_loop().call_soon(self._flush)
+        self._unsent.append(self._push(shared))
+
+    def revoke(self) -> None:
+        self._drop(DeniedError(seat_actions.REVOKED))
+
+    def _push(self, shared: Update) -> bytes:
+        if self._brief and shared.is_only_others_choosing(self._role, self._asked):
+            return shared.chosen
+        state = shared.state(self._role, self._brief, self._asked)
+        self._asked = state.question
+        return encode(state)
+
+    def _flush(self) -> None:
+        """Never waits, so a slow client holds up nobody."""
+        messages, self._unsent, self._is_holding = self._unsent, [], False
+        if self._outlet.unsent_bytes > MOST_UNSENT:
+            self._drop(LimitError("This connection fell too far behind; connect again to catch up."))
+        elif messages and not self._dropped.done():
+            self._outlet.push(messages)
+
+    def _drop(self, reason: GamestoreError) -> None:
+        if not self._dropped.done():
+            self._dropped.set_result(reason)
+
+    async def _until_dropped(self) -> None:
+        raise await self._dropped
+
+    async def _converse(self, stream: GameStream) -> None:
+        greeting = await self._live_games.reading.run(
+            self._greeting, self._live_games.writer, stream, self._live_game.seconds_left
+        )
+        self._unsent.insert(0, encode(greeting))
+        self._flush()
+        await repeat_until(self._listen)
+
+    async def _listen(self) -> None:
+        message = await _receive(self._socket)
+        self._allowance.spend(HINT_COST if isinstance(message, LiveHint) else 1)
+        if isinstance(message, Hello):
+            raise InputError("Only the first message may be a hello.")
+        self._is_holding = True
+        try:
+            reply = await self._reply(message)
+        except GamestoreError as error:
+            reply = refused(error, message.question)
+        self._unsent.append(encode(reply))
+        self._flush()
+
+    async def _reply(self, message: LiveMove | LiveHint) -> FromServer:
+        seat = seat_actions.seat_of(self._role)
+        if isinstance(message, LiveHint):
+            return await seat_actions.hint(self._live_games, self._live_game, seat, message)
+        return await seat_actions.answer(self._live_games, self._live_game, seat, message)
+
+    def _greeting(self, writer: Writer, stream: GameStream, seconds_left: float | None) -> State:
+        log, after = writer.load(stream.ref, stream.last.seq), self._after
+        if after is None or stream.last.seq - after > MOST_STEPS_MISSED:
+            greeting = replace(Update(stream, (), seconds_left).state(self._role, self._brief), recap=recap(log))
+        else:
+            missed = dropwhile(lambda step: step.seq <= after, transitions(as_change(log)))
+            greeting = Update(stream, missed, seconds_left).state(self._role, self._brief)
+        return replace(greeting, introduction=introduction(stream))

@@ -1,0 +1,115 @@
+"""The operations that create a game or change one."""
+
+import secrets
+from itertools import filterfalse
+
+from more_itertools import first
+
+from gamestore.errors import DeniedError, InputError
+from gamestore.gameplay import decisions
+from gamestore.gameplay.creation import Plan
+from gamestore.gameplay.names import BOT, is_bot, tidied
+from gamestore.games import game_named
+from gamestore.projections.summary import Summary, summarise
+from gamestore.protocol.links import HOST, Link, digest, is_loopback, new_token
+from gamestore.protocol.messages import Accepted, Advice, Answering, Created, Hinting, Invite, NewGame
+from gamestore.sequences import places
+from gamestore.server import seat_actions
+from gamestore.server.live_game import LiveGame
+from gamestore.server.routing import Call, Operation
+from gamestore.text import listed, quoted
+
+
+async def create_game(call: Call, wanted: NewGame) -> Created:
+    """Create a game. The first deal waits until every person has joined and may have added a word."""
+    _check_key(call)
+    plan = _plan(wanted)
+    players = plan.seats or ()
+    people = filter(lambda seat: not is_bot(players[seat - 1]), places(players))
+    tokens = dict(map(lambda seat: (seat, new_token()), (HOST, *people)))
+    digests = dict(zip(tokens, map(digest, tokens.values()), strict=True))
+    live_games = call.live_games
+    created = await live_games.commits.thread.run(live_games.writer.create, plan, (), digests)
+    stream = live_games.admit(created.after).stream
+    links = dict(map(lambda seat: (seat, str(Link(call.address, stream.ref.id, tokens[seat]))), tokens))
+    host_link = links.pop(HOST)
+    watch = str(Link(call.address, stream.ref.id))
+    return Created(stream.ref.id, stream.ref.name, stream.state.created.commitment, links, watch, host_link)
+
+
+async def move(call: Call, given: Answering) -> Accepted:
+    """Answer the seat's question. The reply comes once the move is durable."""
+    live_game, seat = await _seated(call)
+    return await seat_actions.answer(call.live_games, live_game, seat, given)
+
+
+async def hint(call: Call, asked: Hinting) -> Advice:
+    """Take a hint. The log records it, and the game is then not rated."""
+    live_game, seat = await _seated(call)
+    return await seat_actions.hint(call.live_games, live_game, seat, asked)
+
+
+async def abandon(call: Call) -> Summary:
+    """End the game without a result."""
+    return summarise(await call.live_games.commits.execute(await _hosted(call), decisions.abandon))
+
+
+async def reissue(call: Call) -> Invite:
+    """Give a seat a new link. The old one stops working."""
+    live_games, live_game, token = call.live_games, await _hosted(call), new_token()
+    if not (call.seat.isascii() and call.seat.isdecimal() and len(call.seat) < 4):
+        raise InputError(f"{quoted(call.seat)} is not a seat's number.")
+    seat, ref = int(call.seat), live_game.stream.ref
+    decisions.check_person(live_game.stream.state, seat)
+    await live_games.commits.thread.run(live_games.writer.set_tokens, ref, {seat: digest(token)})
+    await live_games.expel_revoked((live_game,))
+    return Invite(seat, str(Link(call.address, ref.id, token)))
+
+
+def _check_key(call: Call) -> None:
+    key = call.settings.key
+    if key is None and not is_loopback(call.client):  # through a proxy that the server was not told of
+        raise DeniedError("This server has no key, so only its own machine can create games; start it with --key.")
+    if key is not None and not secrets.compare_digest(digest(call.token or ""), digest(key)):
+        raise DeniedError("This server needs its key for creating games; give it with --key.")
+
+
+async def _seated(call: Call) -> tuple[LiveGame, int]:
+    live_game = await call.live_games.find(call.game)
+    return live_game, seat_actions.seat_of(await seat_actions.role_of(call.live_games, live_game, call.token))
+
+
+async def _hosted(call: Call) -> LiveGame:
+    live_game = await call.live_games.find(call.game)
+    if await seat_actions.role_of(call.live_games, live_game, call.token) != HOST:
+        raise DeniedError("Only the host's link can do that.")
+    return live_game
+
+
+def _plan(wanted: NewGame) -> Plan:
+    game = game_named(wanted.game)
+    players = game.default_seats if wanted.seats is None else tuple(map(tidied, wanted.seats))
+    built_in = tuple(map(BOT.__add__, game.bots))
+    stranger = first(filterfalse(built_in.__contains__, filter(is_bot, players)), None)
+    if stranger:
+        raise InputError(f"A server has no {quoted(stranger)}; choose {listed(built_in, 'or')}.")
+    return Plan(
+        game=wanted.game,
+        name=wanted.name,
+        seats=players,
+        options=wanted.options,
+        seed=wanted.seed,
+        decks=() if wanted.deck is None else (wanted.deck,),
+        awaits_words=True,
+        turn_seconds=wanted.turn_seconds,
+    )
+
+
+SEAT_TOKEN, HOST_TOKEN = "The seat's token.", "The host's token."
+OPERATIONS = (
+    Operation("POST", "/games", create_game, Created, NewGame, "The server's key, if it has one.", cost=4, status=201),
+    Operation("POST", "/games/{game}/moves", move, Accepted, Answering, SEAT_TOKEN),
+    Operation("POST", "/games/{game}/hints", hint, Advice, Hinting, SEAT_TOKEN, cost=9),
+    Operation("POST", "/games/{game}/abandon", abandon, Summary, bearer=HOST_TOKEN),
+    Operation("POST", "/games/{game}/seats/{seat}/invite", reissue, Invite, bearer=HOST_TOKEN),
+)

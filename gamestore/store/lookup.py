@@ -1,0 +1,112 @@
+"""Finding games in the database."""
+
+import re
+from collections.abc import Collection
+from itertools import pairwise, starmap
+
+from more_itertools import first
+from sqlalchemy import ColumnElement, Connection, exists, func, select
+
+from gamestore.core.stream import StreamRef
+from gamestore.errors import NotFoundError
+from gamestore.gameplay.names import LAST, tidied
+from gamestore.store.schema import events, games, stream_events, summaries, tokens
+from gamestore.text import printable, quoted
+
+ID_START = re.compile(r"[0-9a-f]{1,16}")
+
+
+def find(connection: Connection, reference: str) -> StreamRef:
+    """By `last`, a whole id, a name, or the unique start of an id, in that order."""
+    wanted = printable(tidied(reference))
+    if wanted == LAST:
+        found = _newest(connection, limit=1)
+        if not found:
+            raise NotFoundError("There are no games yet; start one with 'gamestore play take5'.")
+        return found[0]
+    exact = with_id(connection, wanted) or named(connection, wanted)
+    found = (exact,) if exact else _starting_with(connection, wanted.lower())
+    if len(found) > 1:
+        raise NotFoundError(f"More than one game's id starts with {quoted(wanted)}; give more of it.")
+    if not found:
+        raise NotFoundError(f"There is no game {quoted(reference)}; 'gamestore list' shows the games.")
+    return found[0]
+
+
+def with_id(connection: Connection, game_id: str) -> StreamRef | None:
+    return first(_newest(connection, games.c.id == game_id), None)
+
+
+def named(connection: Connection, name: str) -> StreamRef | None:
+    return first(_newest(connection, games.c.name == name), None)
+
+
+def between(connection: Connection, numbers: range) -> tuple[StreamRef, ...]:
+    """Oldest first."""
+    return _newest(connection, games.c.number.between(numbers.start, numbers.stop - 1))[::-1]
+
+
+def numbers(connection: Connection) -> range:
+    """Every game's number is in this range, which may have gaps."""
+    lowest = connection.scalar(select(func.min(games.c.number)))
+    highest = connection.scalar(select(func.max(games.c.number)))
+    return range(0) if lowest is None else range(lowest, highest + 1)
+
+
+def parts(connection: Connection, size: int) -> tuple[range, ...]:
+    """Ranges of numbers that hold `size` games each, however wide the gaps between them."""
+    placed = select(games.c.number, func.row_number().over(order_by=games.c.number).label("place")).subquery()
+    starts = select(placed.c.number).where((placed.c.place - 1) % size == 0).order_by(placed.c.number)
+    bounds = (*connection.scalars(starts), numbers(connection).stop)
+    return tuple(starmap(range, pairwise(bounds)))
+
+
+def unfinished(connection: Connection, limit: int | None = None) -> tuple[StreamRef, ...]:
+    """Newest first."""
+    query = select(games).join(summaries).where(summaries.c.status == "playing")
+    return tuple(starmap(_ref, connection.execute(query.order_by(summaries.c.game_number.desc()).limit(limit))))
+
+
+def served(connection: Connection) -> tuple[StreamRef, ...]:
+    """The unfinished games that have links."""
+    has_links = exists().where(tokens.c.game_number == games.c.number)
+    query = select(games).join(summaries).where(summaries.c.status == "playing", has_links)
+    return tuple(starmap(_ref, connection.execute(query)))
+
+
+def lengths(connection: Connection, wanted: Collection[int]) -> dict[int, int]:
+    """How many events each of these games has now."""
+    length = select(func.max(events.c.seq)).where(events.c.game_number == games.c.number).scalar_subquery()
+    rows = connection.execute(select(games.c.number, func.coalesce(length, 0)).where(games.c.number.in_(wanted)))
+    return dict(map(tuple, rows))
+
+
+def orphans(connection: Connection) -> tuple[int, ...]:
+    """The numbers of games that have events but no entry."""
+    opened = select(events.c.game_number).where(events.c.seq == 1)
+    return tuple(connection.scalars(opened.except_(select(games.c.number))))
+
+
+def other_streams(connection: Connection) -> tuple[str, ...]:
+    """The names of the streams that are not games."""
+    names = connection.scalars(select(stream_events.c.stream).distinct().order_by(stream_events.c.stream))
+    return tuple(map(str, names))
+
+
+def _ref(number: int, game_id: object, name: object, imported: bool) -> StreamRef:
+    """Whatever has been put in the table, the id and name come out as harmless text."""
+    return StreamRef(number, printable(str(game_id)), printable(str(name)), imported)
+
+
+def _starting_with(connection: Connection, start: str) -> tuple[StreamRef, ...]:
+    if not ID_START.fullmatch(start):
+        return ()
+    query = select(games).where(games.c.id.between(start.ljust(16, "0"), start.ljust(16, "f"))).limit(2)
+    return tuple(starmap(_ref, connection.execute(query)))
+
+
+def _newest(
+    connection: Connection, *conditions: ColumnElement[bool], limit: int | None = None
+) -> tuple[StreamRef, ...]:
+    query = select(games).where(*conditions).order_by(games.c.number.desc()).limit(limit)
+    return tuple(starmap(_ref, connection.execute(query)))

@@ -1,0 +1,65 @@
+"""Reading streams. Nothing here writes, and nothing here holds up a writer."""
+
+from gamestore.core.audit import StreamAudit, audit_stream
+from gamestore.core.decider import State
+from gamestore.core.records import Record, Tail
+from gamestore.core.stream import Stream, StreamRef
+from gamestore.errors import NotFoundError
+from gamestore.gameplay.audit import Audit, AuditedLog, audit
+from gamestore.projections.summary import Filter, Summary
+from gamestore.store import event_log, lookup, summaries
+from gamestore.store.database import Database
+from gamestore.store.migrate import ensure_current
+
+
+class Repository:
+    def __init__(self, location: str | None) -> None:
+        """Open a database, creating and migrating it if need be."""
+        self.database = Database(location)
+        try:
+            ensure_current(self.database)
+        except BaseException:
+            self.close()
+            raise
+
+    def close(self) -> None:
+        self.database.close()
+
+    def find(self, reference: str) -> StreamRef:
+        with self.database.connection() as connection:
+            return lookup.find(connection, reference)
+
+    def latest_unfinished(self) -> StreamRef:
+        with self.database.connection() as connection:
+            found = lookup.unfinished(connection, limit=1)
+        if not found:
+            raise NotFoundError("There is no unfinished game; start one with 'gamestore play take5'.")
+        return found[0]
+
+    def newest(self, wanted: Filter) -> tuple[Summary, ...]:
+        with self.database.connection() as connection:
+            return summaries.newest(connection, wanted)
+
+    def audit(self, ref: StreamRef, events: int | None = None) -> Audit:
+        """With `events`, the game as it was when it had that many."""
+        return audit(self.read(ref)[:events], ref)
+
+    def load(self, ref: StreamRef, events: int | None = None) -> AuditedLog:
+        """A game is audited whenever it is opened, so nothing is shown from, or added to, a damaged log."""
+        return self.audit(ref, events).or_raise(ref.name)
+
+    def audit_stream(self, empty: Stream[State]) -> StreamAudit[State]:
+        """Any stream that is not a game, from `Category.empty`."""
+        return audit_stream(empty, self.read(empty.ref))
+
+    def load_stream(self, empty: Stream[State]) -> Stream[State]:
+        """One that was never written to comes back empty."""
+        return self.audit_stream(empty).or_raise()
+
+    def read(self, ref: StreamRef) -> tuple[Record, ...]:
+        with self.database.connection() as connection:
+            return event_log.read(self.database, connection, ref)
+
+    def read_after(self, ref: StreamRef, version: int) -> Tail | None:
+        with self.database.connection() as connection:
+            return event_log.read_after(self.database, connection, ref, version)

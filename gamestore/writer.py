@@ -1,0 +1,104 @@
+"""The one writer: the event store that the cycle appends to, for the terminal, the bots and the server alike."""
+
+from collections.abc import Mapping, Sequence
+from functools import partial
+from typing import Any
+
+from msgspec.structs import replace
+from sqlalchemy import Connection
+
+from gamestore import effects
+from gamestore.core import cycle
+from gamestore.core.decider import Decision, Events, State
+from gamestore.core.stream import GAME, Change, Draft, Stream, StreamRef
+from gamestore.errors import ConflictError, InputError
+from gamestore.gameplay.audit import AuditedLog
+from gamestore.gameplay.creation import Plan
+from gamestore.gameplay.game_stream import GameChange, GameDraft, first_draft
+from gamestore.gameplay.names import spare_name
+from gamestore.projections.summary import summarise
+from gamestore.sequences import each
+from gamestore.store import categories, event_log, lookup, maintenance, summaries, tokens
+from gamestore.store.repository import Repository
+from gamestore.text import quoted
+
+
+class Writer(Repository):
+    def now(self) -> str:
+        return effects.now()
+
+    def execute(self, stream: Stream[State], decision: Decision[State]) -> Change[State]:
+        """The change starts at `stream`, so it holds any other writer's events too."""
+        return cycle.execute(self, stream, decision)
+
+    def catch_up(self, stream: Stream[State]) -> Change[State]:
+        return cycle.catch_up(self, stream)
+
+    def append(self, drafts: Sequence[Draft[Any]]) -> tuple[Change[Any], ...]:
+        """Make these durable together, or store none of them. A new game's change comes back with its number."""
+        if not any(map(lambda draft: draft.records, drafts)):
+            return tuple(map(lambda draft: draft.change, drafts))
+        with self.database.writing() as connection:
+            return self._append(connection, drafts)
+
+    def create(self, plan: Plan, events: Events = (), digests: Mapping[int, bytes] | None = None) -> GameChange:
+        """Store a new game, run up to its first choice. A fork brings `events`, and a served game its tokens."""
+        new = first_draft(effects.fresh_opening(plan), events, self.now())
+        name = new.change.after.ref.name
+        with self.database.writing() as connection:
+            self.database.advisory_lock(connection, "naming")
+            if lookup.named(connection, name) is None:
+                (change,) = self._append(connection, (new,))
+                if digests:
+                    tokens.put(connection, change.after.ref.number, digests)
+                return change
+        if plan.name is None:
+            return self.create(plan, events, digests)  # two ids that start alike
+        raise InputError(f"There is already a game called {quoted(name)}; choose another name.")
+
+    def import_log(self, imported: AuditedLog) -> tuple[StreamRef, int]:
+        """Store an audited log, or the part of it that is new here. Gives the number of events added."""
+        with self.database.writing() as connection:
+            self.database.advisory_lock(connection, "naming")
+            ref = lookup.with_id(connection, imported.ref.id) or self._add_imported(connection, imported.ref)
+            stored = event_log.read(self.database, connection, ref)
+            if any(map(lambda ours, theirs: ours != theirs, stored, imported.records)):
+                raise InputError(f"The game {ref.id} is here already, with a different history; use another --db.")
+            added = imported.records[len(stored) :]
+            if added:
+                event_log.mark_imported(connection, ref.number)
+                event_log.append(self.database, connection, {ref: added})
+                flagged = replace(imported.stream, ref=replace(ref, imported=True))
+                summaries.record(self.database, connection, ref.number, summarise(flagged))
+        return ref, len(added)
+
+    def reindex(self) -> int:
+        return maintenance.rebuild_caches(self.database)
+
+    def set_tokens(self, ref: StreamRef, digests: Mapping[int, bytes]) -> None:
+        with self.database.writing() as connection:
+            tokens.put(connection, ref.number, digests)
+
+    def _append(self, connection: Connection, drafts: Sequence[Draft[Any]]) -> tuple[Change[Any], ...]:
+        numbered = tuple(map(partial(self._numbered, connection), drafts))
+        changed = tuple(filter(lambda draft: draft.records, numbered))
+        records = dict(map(lambda draft: (draft.change.after.ref, draft.records), changed))
+        if len(records) < len(changed):
+            raise ConflictError("Two changes to one stream cannot share a commit; try again.")
+        event_log.append(self.database, connection, records)
+        each(partial(categories.project, self.database, connection), changed)
+        return tuple(map(lambda draft: draft.change, numbered))
+
+    def _numbered(self, connection: Connection, draft: GameDraft) -> GameDraft:
+        """A new game gets its row in the games table."""
+        change, ref = draft.change, draft.change.after.ref
+        if ref.number or ref.category != GAME:
+            return draft
+        ref = replace(ref, number=event_log.add_game(self.database, connection, ref))
+        numbered = Change(replace(change.before, ref=ref), change.events, replace(change.after, ref=ref))
+        return Draft(numbered, draft.records)
+
+    def _add_imported(self, connection: Connection, ref: StreamRef) -> StreamRef:
+        name = spare_name(ref.name, ref.id) if lookup.named(connection, ref.name) else ref.name
+        local = replace(ref, name=name, imported=True)
+        return replace(local, number=event_log.add_game(self.database, connection, local))
