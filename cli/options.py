@@ -70,6 +70,7 @@ def seat_list(_ctx: click.Context, _parameter: click.Parameter, typed: str | Non
 number_option = partial(click.option, cls=_Number, metavar="N", show_default=True)
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 name_option = click.option("--name", metavar="NAME", help="A name for the game. Names are unique.")
+league_filter = click.option("--league", metavar="NAME", help="Only the games of this league.")
 seats_option = click.option(
     "--seats",
     metavar="LIST",

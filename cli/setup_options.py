@@ -43,6 +43,8 @@ setup_options = together(
     click.argument("kind", metavar="|".join(GAMES), shell_complete=_complete_kinds),
     name_option,
     seats_option,
+    click.option("--league", metavar="NAME", help="Count the game in this league's standings."),
+    click.option("--no-hints", is_flag=True, help="Let nobody take a hint."),
     click.option("--seed", type=int, metavar="N", help="Repeat the same deals and bot moves on any machine."),
     click.option("--deck", type=FILE, metavar="FILE", help="Stack the first deal: its cards, front first."),
 )
@@ -53,6 +55,8 @@ def plan_from(
     kind: str,
     name: str | None,
     seats: Names | None,
+    league: str | None,
+    no_hints: bool,
     seed: int | None,
     deck: Path | None,
     **given: Any,
@@ -60,7 +64,7 @@ def plan_from(
     game = game_named(kind)
     typed = filter(lambda option: given[option] is not None, given)
     options = dict(map(lambda option: (option, given[option]), typed))
-    plan = Plan(game=kind, name=name, seats=seats, seed=seed, options=options)
+    plan = Plan(game=kind, name=name, seats=seats, league=league, no_hints=no_hints, seed=seed, options=options)
     setup = setup_of(game, fresh_opening(plan).created)
     if deck is None:
         return plan

@@ -13,7 +13,7 @@ from gamestore.projections.summary import Filter, WantedStatus
 from gamestore.projections.visibility import Disclosed
 from gamestore.text import printable
 
-from ..options import game_argument, json_option, number_option, viewer_options
+from ..options import game_argument, json_option, league_filter, number_option, viewer_options
 from ..session import Session, pass_session
 from ..sources.local import ViewRequest
 
@@ -22,6 +22,7 @@ from ..sources.local import ViewRequest
 @click.option("--game", "kind", metavar="KIND", help="Only match15, or only take5.")
 @click.option("--status", type=click.Choice(get_args(WantedStatus)), help="Only games in this state.")
 @click.option("--player", metavar="NAME", help="Only games in which this player has a seat.")
+@league_filter
 @click.option("--simulated", is_flag=True, help="Include the games that simulate saved.")
 @number_option("--limit", type=click.IntRange(1, 10**9), default=50, help="At most this many games.")
 @json_option
@@ -31,6 +32,7 @@ def list_games(
     kind: str | None,
     status: WantedStatus | None,
     player: str | None,
+    league: str | None,
     simulated: bool,
     limit: int,
     as_json: bool,
@@ -46,6 +48,7 @@ def list_games(
         game=kind and game_named(kind).name,
         status=status,
         player=player and printable(tidied(player)),
+        league=league and printable(league),
         simulated=simulated,
         limit=limit + 1,
     )

@@ -135,6 +135,7 @@ def _faulty(game: Found, fault: Fault) -> ReportedLog:
 def create_on_server(terminal: Terminal, url: str, plan: Plan, key: str | None, as_json: bool) -> None:
     deck = plan.decks[0] if plan.decks else None
     wanted = NewGame(plan.game, plan.name, plan.seats, dict(plan.options), plan.seed, deck, plan.turn_seconds)
+    wanted = replace(wanted, league=plan.league, no_hints=plan.no_hints)
     client, players = Client(url, key), plan.seats or game_named(plan.game).default_seats
     created = client.post("/games", Created, wanted)
     if not created.invites.keys() <= set(places(players)):

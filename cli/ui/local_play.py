@@ -13,7 +13,7 @@ from gamestore.core.decider import Decision
 from gamestore.errors import BotError, StaleError
 from gamestore.game import PUBLIC, Lines
 from gamestore.gameplay.audit import AuditedLog
-from gamestore.gameplay.decisions import Answer, Hint, refusal
+from gamestore.gameplay.decisions import NO_HINTS, Answer, Hint, refusal
 from gamestore.gameplay.events import WordAdded
 from gamestore.gameplay.game_stream import GameChange, GameStream
 from gamestore.gameplay.names import BOT, is_bot
@@ -101,6 +101,8 @@ class LocalPlay:
         return nullcontext()
 
     def _hint(self, asked: Question) -> Lines:
+        if self._stream.state.created.no_hints:
+            return (NO_HINTS,)
         if self._stream.state.game.appraise:
             self._execute(Hint(asked.seat, asked.id))
         return advice(self._stream.state, asked.seat)

@@ -13,7 +13,14 @@ from gamestore.core.event import Event
 from gamestore.errors import InputError, UnexpectedEventError, UnsupportedError
 from gamestore.game import AnyGame, Deck, Names, Option, Options, OptionValue, Setup
 from gamestore.gameplay.events import FORMAT, GameCreated, Parent, SecretKept
-from gamestore.gameplay.names import check_game_name, check_player_name, is_bot, tidied
+from gamestore.gameplay.names import (
+    check_game_name,
+    check_league_name,
+    check_player_name,
+    check_visible,
+    is_bot,
+    tidied,
+)
 from gamestore.gameplay.shuffle import commitment, seeded_secret
 from gamestore.gameplay.support import rules_for
 from gamestore.games import game_named
@@ -35,6 +42,8 @@ class Plan(Struct, frozen=True, kw_only=True):
     options: Options = {}
     seed: int | None = None
     decks: tuple[Deck, ...] = ()
+    league: str | None = None
+    no_hints: bool = False
     simulated: bool = False
     awaits_words: bool = False
     turn_seconds: int | None = None
@@ -65,6 +74,8 @@ def opening(plan: Plan, game_id: str, fresh_secret: str) -> Opening:
         rules_version=game.rules_version,
         seats=game.default_seats if plan.seats is None else tuple(map(tidied, plan.seats)),
         options=dict(sorted(game.with_defaults(plan.options).items())),  # as they are read back
+        league=None if plan.league is None else tidied(plan.league),
+        no_hints=plan.no_hints,
         commitment=commitment(secret),
         seeded=plan.seed is not None,
         stacked=bool(plan.decks) and plan.parent is None,
@@ -76,6 +87,8 @@ def opening(plan: Plan, game_id: str, fresh_secret: str) -> Opening:
     kept = SecretKept(secret, plan.seed, plan.decks)
     _check_created(created)
     _check_kept(created, kept)
+    new_players = () if plan.parent else created.seats  # a fork may keep its parent's names, however old
+    each(check_visible, filter(None, (created.name, created.league, *new_players)))
     return Opening(created, kept)
 
 
@@ -121,6 +134,8 @@ def _check_created(created: GameCreated) -> None:
     if created.turn_seconds is not None and not 1 <= created.turn_seconds <= LONGEST_TURN:
         raise InputError(f"A turn timer runs from 1 to {LONGEST_TURN:,} seconds.")
     check_game_name(created.name)
+    if created.league is not None:
+        check_league_name(created.league)
     _check_seats(game, created.seats)
     each(partial(_check_option, game), created.options, created.options.values())
 

@@ -15,6 +15,8 @@ from gamestore.gameplay.referee import moves, question_id, waiting_for
 from gamestore.gameplay.shuffle import bot_seed
 from gamestore.text import listed
 
+NO_HINTS = "Hints are turned off in this game."
+
 
 class Answer(Struct, frozen=True):
     """A typed answer. With `question`, it is refused unless that question is still open."""
@@ -42,6 +44,8 @@ class Hint(Struct, frozen=True):
 
     def __call__(self, position: Position) -> Events:
         open_moves(position, self.seat, self.question)
+        if position.created.no_hints:
+            raise MoveError(NO_HINTS)
         return (HintTaken(self.seat),)
 
 

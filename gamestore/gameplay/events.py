@@ -34,6 +34,8 @@ class GameCreated(Event, frozen=True, kw_only=True):
     awaits_words: bool = False
     turn_seconds: int | None = None
     parent: Parent | None = None
+    league: str | None = None
+    no_hints: bool = False
 
 
 class SecretKept(Event, frozen=True):

@@ -14,10 +14,40 @@ BOT = "bot:"
 BOT_NAME = re.compile(r"[A-Za-z0-9_.-]+")
 LAST = "last"
 
+# Unicode's default ignorable code points, and the blank Braille cell.
+INVISIBLE = re.compile(
+    "[\xad\u034f\u061c\u115f\u1160\u17b4\u17b5\u180b-\u180f\u200b-\u200f\u202a-\u202e\u2060-\u206f\u2800\u3164"
+    "\ufe00-\ufe0f\ufeff\uffa0\ufff0-\ufffb\U0001bca0-\U0001bca3\U0001d173-\U0001d17a\U000e0000-\U000e0fff]"
+)
+# Where one of them does change what is drawn: a joiner in Persian or an Indic script, and the parts of an emoji.
+_JOINING, _PICTURE = "[\u0620-\u0dff]", "[\u2190-\u27bf\u2b00-\u2bff\U0001f000-\U0001faff]"
+SHAPING = re.compile(f"{_JOINING}[\u200c\u200d](?={_JOINING})|{_PICTURE}\ufe0f?(?:\u200d(?={_PICTURE}))?")
+
 
 def tidied(name: str) -> str:
     """One spelling of a typed name, however a keyboard composes its accents."""
     return unicodedata.normalize("NFC", name).strip()
+
+
+@lru_cache(maxsize=4096)
+def name_key(name: str) -> str:
+    """Equal for names that a reader takes for one, whatever their letter case, width or spacing."""
+    folded = unicodedata.normalize("NFKC", unicodedata.normalize("NFKC", name).casefold())
+    return " ".join(INVISIBLE.sub("", folded).split()) or name
+
+
+def player_key(player: str) -> str:
+    """Equal for two names of one player. A person who is called `Bot:greedy` is still not that bot."""
+    key = name_key(player)
+    return key if is_bot(key) == is_bot(player) else key.capitalize()
+
+
+def check_visible(name: str) -> None:
+    """For new names only: old logs may hold any printable one."""
+    unseen = INVISIBLE.search(SHAPING.sub("", name))
+    if unseen:
+        shown = quoted(INVISIBLE.sub(lambda found: f"<U+{ord(found[0]):04X}>", name))
+        raise InputError(f"The name {shown} has a character that draws nothing; type it again without that.")
 
 
 def check_text(what: str, text: str) -> None:
@@ -31,6 +61,10 @@ def check_game_name(name: str) -> None:
     _check_name("A game's name", name)
     if name == LAST:
         raise InputError(f"'{LAST}' always means the newest game; choose another name.")
+
+
+def check_league_name(name: str) -> None:
+    _check_name("A league's name", name)
 
 
 def check_player_name(name: str) -> None:

@@ -61,7 +61,7 @@ def allows(position: Position, event: Event) -> bool:
         is_text = len(event.word) <= LONGEST_NAME and not UNPRINTABLE.search(event.word)
         return is_text and WordAdded(event.seat, "") in moves(position, event.seat)
     if type(event) is HintTaken:
-        return bool(moves(position, event.seat))
+        return not position.created.no_hints and bool(moves(position, event.seat))
     if type(event) is TimedOut:
         return position.created.turn_seconds is not None and bool(moves(position, event.seat))
     return type(event) is GameAbandoned and position.status == "playing" and not due(position)

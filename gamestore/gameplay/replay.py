@@ -16,8 +16,10 @@ from gamestore.gameplay.audit import AuditedLog
 from gamestore.gameplay.creation import Plan
 from gamestore.gameplay.events import Parent
 from gamestore.gameplay.game_stream import GameChange, GameStream
+from gamestore.gameplay.names import check_visible
 from gamestore.gameplay.position import Position, evolve, initial, is_shared
 from gamestore.gameplay.referee import deck
+from gamestore.sequences import each
 
 
 class Transition(Struct, frozen=True):
@@ -107,6 +109,7 @@ def fork(log: AuditedLog, turn: int, name: str | None, seats: Names | None) -> F
         )
     if seats is not None and len(seats) != len(created.seats):
         raise InputError(f"A fork of {stream.ref.name} needs {len(created.seats)} seats, not {len(seats)}.")
+    each(check_visible, seats or ())
     then = stream_at(log, turn)
     plan = Plan(
         game=created.game,

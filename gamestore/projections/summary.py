@@ -34,6 +34,8 @@ class Summary(Struct, frozen=True, kw_only=True):
     created_at: str
     updated_at: str
     rules_version: int = 1
+    league: str | None = None
+    no_hints: bool = False
 
     @property
     def rated(self) -> bool:
@@ -46,6 +48,7 @@ class Filter(Struct, frozen=True, kw_only=True):
     game: str | None = None
     status: WantedStatus | None = None
     player: str | None = None
+    league: str | None = None
     simulated: bool = False  # whether to include simulated games
     limit: int = 50
 
@@ -61,6 +64,8 @@ def summarise(stream: GameStream) -> Summary:
         labels=labels(stream),
         seats=position.created.seats,
         options=position.created.options,
+        league=position.created.league,
+        no_hints=position.created.no_hints,
         turn=outcome.turns,
         scores=outcome.scores,
         best=position.game.best,

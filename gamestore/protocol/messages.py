@@ -43,6 +43,8 @@ class NewGame(Request, frozen=True):
     seed: int | None = None
     deck: Deck | None = None
     turn_seconds: int | None = None
+    league: Short | None = None
+    no_hints: bool = False
 
 
 class Answering(Request, frozen=True):
@@ -61,6 +63,7 @@ class ListQuery(Request, frozen=True):
     game: Short | None = None
     status: WantedStatus | None = None
     player: Short | None = None
+    league: Short | None = None
     simulated: bool = False
     limit: Annotated[int, Meta(ge=1, le=MOST_LISTED)] = 50
 

@@ -99,6 +99,8 @@ def _plan(wanted: NewGame) -> Plan:
         seats=players,
         options=wanted.options,
         seed=wanted.seed,
+        league=wanted.league,
+        no_hints=wanted.no_hints,
         decks=() if wanted.deck is None else (wanted.deck,),
         awaits_words=True,
         turn_seconds=wanted.turn_seconds,

@@ -9,6 +9,7 @@ from sqlalchemy import ColumnElement, Connection, bindparam, delete, false, inse
 
 from gamestore.core.stream import StreamRef
 from gamestore.gameplay.game_stream import GameDraft
+from gamestore.gameplay.names import name_key
 from gamestore.gameplay.support import is_supported
 from gamestore.projections.summary import Filter, Summary, blank_summary, summarise
 from gamestore.store import results
@@ -70,10 +71,10 @@ def newest(connection: Connection, wanted: Filter) -> tuple[Summary, ...]:
         .join_from(summaries, games)
         .where(*_conditions(wanted))
         .order_by(summaries.c.game_number.desc())
-        .limit(None if wanted.player else wanted.limit)
+        .limit(None if wanted.player or wanted.league else wanted.limit)
     )
     with connection.execute(query) as rows:
-        return tuple(islice(filter(partial(_seats, wanted.player), starmap(_listed, rows)), wanted.limit))
+        return tuple(islice(filter(partial(_is_wanted, wanted), starmap(_listed, rows)), wanted.limit))
 
 
 def unsupported(connection: Connection) -> tuple[int, ...]:
@@ -83,8 +84,9 @@ def unsupported(connection: Connection) -> tuple[int, ...]:
         return tuple(map(lambda row: row.game_number, found))
 
 
-def _seats(player: str | None, game: Summary) -> bool:
-    return not player or player in game.seats
+def _is_wanted(wanted: Filter, game: Summary) -> bool:
+    is_in_league = not wanted.league or name_key(wanted.league) == name_key(game.league or "")
+    return is_in_league and (not wanted.player or wanted.player in game.seats)
 
 
 def _conditions(wanted: Filter) -> list[ColumnElement[bool]]:
