@@ -28,6 +28,7 @@ from .prompt import Keyboard, next_line
 from .terminal import Terminal
 
 LONGEST_SENT = 100
+LATE_SECONDS = 2.0  # a move that is not acknowledged by then is shown as unsent
 
 
 class _QuestionGoneError(Exception):
@@ -111,20 +112,29 @@ class RemotePlay:
         """A server that cannot store it just now is asked again, so that nobody has to type it twice."""
         told: set[str] = set()
 
+        def tell_once(note: str) -> None:
+            if note not in told:
+                told.add(note)
+                self._terminal.note(note)
+
         def try_to_send() -> bool:
             self._reply = None
             self._socket.send(message)
+            late_at = time.monotonic() + LATE_SECONDS
+            self._wait_until(lambda: self._reply is not None or time.monotonic() > late_at)
+            if self._reply is None and isinstance(message, LiveMove):
+                tell_once("Your move is not sent yet. It will be sent by itself.")
             self._wait_until(lambda: self._reply is not None)
             reply: object = self._reply
             if not (isinstance(reply, Refused) and reply.reason in PASSING):
                 return True
-            if reply.reason not in told:
-                told.add(reply.reason)
-                self._terminal.note("The server cannot take that just now. Trying again...")
+            tell_once("The server cannot take that just now. Trying again...")
             time.sleep(RETRY_SECONDS)
             return False
 
         until(try_to_send)
+        if told and isinstance(self._reply, Accepted):
+            self._terminal.note("Your move is sent.")
         return self._reply
 
     def _typed_line(self) -> str:

@@ -4,7 +4,7 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 from threading import Event, Lock, Thread
-from typing import Literal, TypeAlias
+from typing import TypeAlias
 
 from msgspec import DecodeError, Struct, json
 from websockets.exceptions import WebSocketException
@@ -28,6 +28,8 @@ from gamestore.protocol.messages import (
     State,
 )
 from gamestore.sequences import each, until
+
+HEARTBEAT_SECONDS = 5.0  # between pings, and for the answer to one
 
 _decode = json.Decoder(FromServer).decode
 
@@ -81,9 +83,8 @@ class ReconnectingSocket:
     def _connect_and_listen(self) -> bool:
         """True once the socket has been closed for good."""
         failure: Exception = ConnectionError("it closed the connection")
-        proxy: Literal[True] | None = None if self._client.is_local else True
         try:
-            with connect(self._address, proxy=proxy, max_size=LARGEST_LOG, close_timeout=1) as socket:
+            with self._connect() as socket:
                 self._greet(socket)
                 each(self._received, socket)
         except (WebSocketException, OSError) as error:
@@ -97,6 +98,16 @@ class ReconnectingSocket:
             self._lost_at = time.monotonic()
             self._hear(Interrupted())
         return self._closed.wait(RETRY_SECONDS)
+
+    def _connect(self) -> ClientConnection:
+        return connect(
+            self._address,
+            proxy=None if self._client.is_local else True,
+            max_size=LARGEST_LOG,
+            ping_interval=HEARTBEAT_SECONDS,
+            ping_timeout=HEARTBEAT_SECONDS,
+            close_timeout=1,
+        )
 
     def _greet(self, socket: ClientConnection) -> None:
         with self._lock:

@@ -145,12 +145,14 @@ class Step(Struct, frozen=True, omit_defaults=True):
 class Hello(Request, frozen=True, tag="hello"):
     """The first message. Without a token it is a spectator's. `after` asks for the steps since that event.
 
-    `brief` asks for steps without their views, and for `Chosen` where that will do.
+    `brief` asks for steps without their views, and for `Chosen` where that will do. `recent` asks for the
+    latest steps even where there is a recap.
     """
 
     token: Short | None = None
     after: Count | None = None
     brief: bool = False
+    recent: bool = False
 
 
 class LiveMove(Answering, frozen=True, tag="move"):
@@ -159,6 +161,14 @@ class LiveMove(Answering, frozen=True, tag="move"):
 
 class LiveHint(Hinting, frozen=True, tag="hint"):
     pass
+
+
+class Ping(Request, frozen=True, tag="ping"):
+    """For a browser, which can neither send nor see the WebSocket's own pings."""
+
+
+class Pong(Struct, frozen=True, tag="pong"):
+    """Sent only in answer to `ping`."""
 
 
 class State(Struct, frozen=True, tag="state"):
@@ -196,10 +206,18 @@ class Accepted(Struct, frozen=True, tag="accepted"):
     repeated: bool
 
 
+class Appraised(Struct, frozen=True):
+    """`expected` is the points that the seat can expect in the rest of the deal."""
+
+    answer: str
+    expected: float
+
+
 class Advice(Struct, frozen=True, tag="advice"):
     question: str
     lines: Lines
     best: str | None
+    ranking: tuple[Appraised, ...] = ()  # best first
 
 
 class Refused(Struct, frozen=True, tag="refused"):
@@ -214,5 +232,5 @@ class Refused(Struct, frozen=True, tag="refused"):
         return kind(printable(self.error))
 
 
-FromClient: TypeAlias = Hello | LiveMove | LiveHint
+FromClient: TypeAlias = Hello | LiveMove | LiveHint | Ping
 FromServer: TypeAlias = State | Chosen | Accepted | Advice | Refused

@@ -1,7 +1,5 @@
 """What the holder of a token may do. HTTP and the WebSocket both come through here."""
 
-from more_itertools import first
-
 from gamestore.core.decider import Events
 from gamestore.errors import DeniedError, StaleError
 from gamestore.game import Move
@@ -13,7 +11,7 @@ from gamestore.gameplay.referee import question_id
 from gamestore.gameplay.replay import Transition, as_change, transitions
 from gamestore.projections.narration import advice
 from gamestore.protocol.links import digest
-from gamestore.protocol.messages import Accepted, Advice, Answering, Hinting
+from gamestore.protocol.messages import Accepted, Advice, Answering, Appraised, Hinting
 from gamestore.server.live_game import LiveGame
 from gamestore.server.live_games import LiveGames
 from gamestore.store import tokens
@@ -60,8 +58,8 @@ async def hint(live_games: LiveGames, live_game: LiveGame, seat: int, asked: Hin
 
 
 def _advice(position: Position, seat: int, question: str) -> Advice:
-    best = first(appraisals(position, seat), None)
-    return Advice(question, advice(position, seat), best.move.answer if best else None)
+    ranking = tuple(map(lambda one: Appraised(one.move.answer, one.expected), appraisals(position, seat)))
+    return Advice(question, advice(position, seat), ranking[0].answer if ranking else None, ranking)
 
 
 def _was_given(log: AuditedLog, seat: int, given: Answering) -> bool:

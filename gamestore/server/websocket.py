@@ -4,6 +4,7 @@ import asyncio
 from contextlib import suppress
 from itertools import dropwhile
 
+from more_itertools import tail
 from msgspec import json
 from msgspec.structs import replace
 from starlette.websockets import WebSocket, WebSocketDisconnect
@@ -15,7 +16,7 @@ from gamestore.projections.narration import introduction
 from gamestore.projections.screens import recap
 from gamestore.projections.visibility import question
 from gamestore.protocol.links import digest
-from gamestore.protocol.messages import FromClient, FromServer, Hello, LiveHint, LiveMove, State
+from gamestore.protocol.messages import FromClient, FromServer, Hello, LiveHint, LiveMove, Ping, Pong, State
 from gamestore.protocol.updates import Update, encode
 from gamestore.server import seat_actions
 from gamestore.server.limits import MESSAGES_A_SECOND, MOST_UNSENT, PATIENCE_SECONDS, Allowance
@@ -30,6 +31,7 @@ from gamestore.writer import Writer
 
 POLICY_VIOLATION = 1008
 MOST_STEPS_MISSED = 500
+RECENT_STEPS = 300  # more than a deal of ten players has
 HINT_COST = 25
 
 _decoder: json.Decoder[FromClient] = json.Decoder(FromClient)
@@ -77,6 +79,7 @@ class Subscriber:
         self._role = role
         self._after = hello.after
         self._brief = hello.brief
+        self._recent = hello.recent
         self._allowance = Allowance(MESSAGES_A_SECOND)
         self._outlet: PushSocket = socket.scope["state"]["outlet"]
         self._asked = question(live_game.stream.state, role) if role else None
@@ -137,23 +140,24 @@ class Subscriber:
         if isinstance(message, Hello):
             raise InputError("Only the first message may be a hello.")
         self._is_holding = True
-        try:
-            reply = await self._reply(message)
-        except GamestoreError as error:
-            reply = refused(error, message.question)
+        reply = Pong() if isinstance(message, Ping) else await self._reply(message)
         self._unsent.append(encode(reply))
         self._flush()
 
     async def _reply(self, message: LiveMove | LiveHint) -> FromServer:
-        seat = seat_actions.seat_of(self._role)
-        if isinstance(message, LiveHint):
-            return await seat_actions.hint(self._live_games, self._live_game, seat, message)
-        return await seat_actions.answer(self._live_games, self._live_game, seat, message)
+        try:
+            seat = seat_actions.seat_of(self._role)
+            if isinstance(message, LiveHint):
+                return await seat_actions.hint(self._live_games, self._live_game, seat, message)
+            return await seat_actions.answer(self._live_games, self._live_game, seat, message)
+        except GamestoreError as error:
+            return refused(error, message.question)
 
     def _greeting(self, writer: Writer, stream: GameStream, seconds_left: float | None) -> State:
         log, after = writer.load(stream.ref, stream.last.seq), self._after
         if after is None or stream.last.seq - after > MOST_STEPS_MISSED:
-            greeting = replace(Update(stream, (), seconds_left).state(self._role, self._brief), recap=recap(log))
+            recent = tail(RECENT_STEPS, transitions(as_change(log))) if self._recent else ()
+            greeting = replace(Update(stream, recent, seconds_left).state(self._role, self._brief), recap=recap(log))
         else:
             missed = dropwhile(lambda step: step.seq <= after, transitions(as_change(log)))
             greeting = Update(stream, missed, seconds_left).state(self._role, self._brief)
