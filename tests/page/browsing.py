@@ -11,6 +11,8 @@ PATIENCE_MS = 60_000
 LAPTOP = {"viewport": {"width": 1280, "height": 760}}
 PHONE = {"viewport": {"width": 360, "height": 700}, "has_touch": True}
 OPEN_CHOICE = '[data-choice]:not([aria-disabled="true"])'
+# Ann holds 1 and 11 to 19, Bo 21 to 30, and the rows start with 5, 55, 60 and 70.
+LOW_CARD_DECK = [str(card) for card in (1, *range(11, 20), *range(21, 31), 5, 55, 60, 70)]
 QUIET = [
     "--disable-background-networking",
     "--disable-component-update",
@@ -79,6 +81,20 @@ def play(page):
     move = choice.get_attribute("data-choice")
     choice.click()
     return move
+
+
+def take_hint(page):
+    page.get_by_role("button", name="Hint").click()
+    page.get_by_role("button", name="Take the hint").click()
+    page.locator("[data-advised]").wait_for()
+
+
+def status(page):
+    return page.locator(".status:visible")
+
+
+def view_of(served, game, query=""):
+    return served.api("GET", f"/games/{game['id']}{query}")["view"]
 
 
 def cards(place):

@@ -7,39 +7,21 @@ import subprocess
 import pytest
 from playwright.sync_api import expect
 
-from tests.page.browsing import OPEN_CHOICE, PHONE, Visitors, cards, chromium, is_asked, overflow, play, rows, scores
+from tests.page.browsing import (
+    LOW_CARD_DECK,
+    OPEN_CHOICE,
+    PHONE,
+    cards,
+    is_asked,
+    overflow,
+    play,
+    rows,
+    scores,
+    view_of,
+)
 from tests.server.serving import WAIT, Served, token_of
 
 MARKUP = '</script><img src=x onerror="window.ran=1"><!--&amp;{0}'
-# Ann holds 1 and 11 to 19, Bo 21 to 30, and the rows start with 5, 55, 60 and 70.
-LOW_CARD_DECK = [str(card) for card in (1, *range(11, 20), *range(21, 31), 5, 55, 60, 70)]
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with chromium() as found:
-        yield found
-
-
-@pytest.fixture(scope="module")
-def served(tmp_path_factory):
-    with Served(tmp_path_factory.mktemp("page") / "games.db", "--rate", 10_000) as server:
-        yield server
-
-
-@pytest.fixture
-def visit(browser, unavailable):
-    """Every test also fails on a script error, a console error or a breach of the Content-Security-Policy."""
-    if browser is None:
-        unavailable("no Chromium: run 'playwright install chromium', or set GAMESTORE_TEST_CHROMIUM to its path")
-    visitors = Visitors(browser)
-    yield visitors
-    visitors.leave()
-    assert visitors.errors == []
-
-
-def view_of(served, game, query=""):
-    return served.api("GET", f"/games/{game['id']}{query}")["view"]
 
 
 def events_of(served, game, kind):
@@ -255,7 +237,7 @@ def test_the_host_replaces_a_link_and_abandons_the_game(visit, served):
     ann, writer = visit(game["invites"]["1"]), visit(game["host"])
     ann.get_by_role("button", name="Hint").click()
     ann.get_by_role("button", name="Take the hint").click()
-    expect(ann.locator(".message")).to_contain_text("looks best")
+    expect(ann.locator(".message")).to_contain_text("The expert picks")
     writer.get_by_role("button", name="New link").click()
     writer.get_by_role("button", name="Replace the link").click()
     expect(ann.get_by_role("alert")).to_contain_text("has been replaced")

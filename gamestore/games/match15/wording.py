@@ -28,7 +28,8 @@ a table card you score 15, and the deck refills the table. If not, you choose:
   D  discard it to the deck;
   S  swap: it joins the back of your queue, and the front card of your queue
      is tried instead.
-There are five rounds. Everything is face up but the order of the deck."""
+The game ends after five rounds, when every stack is empty.
+Everything is face up but the order of the deck."""
 
 PAINTS = {"R": 41, "G": 42, "O": 43, "P": 105}
 CARD = re.compile(r"\b(?:1[0-3]|[1-9])([RGOP])\b")

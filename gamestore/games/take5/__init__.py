@@ -4,7 +4,7 @@ from typing import get_args
 
 from gamestore.game import Game
 from gamestore.games.take5 import bots, rules, setup, state, view
-from gamestore.games.take5.board import HIGHEST_CARD, ROW_LENGTH, heads
+from gamestore.games.take5.board import HAND_SIZE, HIGHEST_CARD, ROW_LENGTH, heads
 from gamestore.games.take5.events import Take5Event
 from gamestore.games.take5.wording import WORDING
 
@@ -21,7 +21,7 @@ TAKE5: Game[state.State, Take5Event, view.View] = Game(
     cards=setup.cards,
     cards_needed=setup.cards_needed,
     secret_asks=("card",),
-    legend={"heads": (0, *map(heads, range(1, HIGHEST_CARD + 1))), "row_length": ROW_LENGTH},
+    legend={"heads": (0, *map(heads, range(1, HIGHEST_CARD + 1))), "row_length": ROW_LENGTH, "hand_size": HAND_SIZE},
     initial=state.initial,
     evolve=state.evolve,
     moves=rules.moves,

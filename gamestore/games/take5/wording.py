@@ -21,8 +21,11 @@ each after the closest lower card that ends a row.
   - The sixth card of a row takes the other five, and starts the row again.
   - A card below every row takes a row too. Under simple rules that is the row
     with the lowest last card; under official rules the player chooses.
-Cards are shown with their heads, as in 55(7): 7 for 55, 5 for other multiples
-of 11, 3 for multiples of 10, 2 for other multiples of 5, and 1 for the rest."""
+Each head that you take is a point. 55 has 7 heads, other multiples of 11 have
+5, multiples of 10 have 3, other multiples of 5 have 2, and the rest have 1.
+A deal is ten turns. Unless it was set up otherwise, a game under simple rules
+is one deal, and one under official rules ends after the deal in which someone
+reaches 66."""
 
 PAINTS = {"2": "36", "3": "33", "5": "31", "7": "1;35", "FULL": "1;7;31"}
 PAINTED = re.compile(r"\b\d{1,3}\(([2357])\)|\b(FULL)$")

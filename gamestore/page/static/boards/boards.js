@@ -1,9 +1,12 @@
 // A board draws one game's views, and knows none of its rules. It has:
 //   draw(scene)                    the elements of { kind, game, view, seat, question, selected, step, ... }
-//   told(step)                     the step's narration, without what the drawing shows
+//   told(step, { kind, game })     the step as a sentence: a list of strings and drawn cards, which may be empty
+//   caption(step, scene)           the same, short enough for the bar
+//   news(unread, scene, steps)     what a player must know of the steps since their last move
+//   deed(move, later, scene)       a move in the past tense, given the steps after it
 //   during(view, before, after)    a step's public view, with the viewer's own cards put back
 //   beats(step, view, previous)    how to animate the step: [{ ms, view, source, sink }]
-//   asking(scene), progress(view), answerName(ask, answer, legend), cardName(card, legend), cover(legend), unit, keys
+//   asking(scene), progress(view), answerName(ask, answer, legend), cardName(card, legend), cover(legend), tip, unit, keys
 // Whatever it leaves out is taken from the plain board.
 import { match15 } from "./match15.js";
 import { plain } from "./plain.js";

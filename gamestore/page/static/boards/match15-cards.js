@@ -8,7 +8,7 @@ const numberOf = (card) => card.slice(0, -1);
 const colourOf = (card) => card.at(-1);
 const described = (card) => ({ role: "img", "aria-label": spoken(card), "data-colour": colourOf(card) });
 
-export const spoken = (card) => `${COLOURS[colourOf(card)]} ${numberOf(card)}`;
+const spoken = (card) => `${COLOURS[colourOf(card)]} ${numberOf(card)}`;
 
 export const match15Card = (card) =>
   h("span.card.suit-card", { ...described(card), "data-card": card },

@@ -1,6 +1,7 @@
 // The Match 15 table: the deck, the four table cards, and each seat's stack and queue.
 import { h } from "../common/dom.js";
-import { match15Card, match15Chip, spoken } from "./match15-cards.js";
+import { match15Card, match15Chip } from "./match15-cards.js";
+import { deed, news, told } from "./match15-words.js";
 import { cardBack, gain, moveButton, score, seatName } from "./parts.js";
 
 const BEAT_MS = { cards_dealt: 700, card_popped: 600, match_made: 950, match_missed: 250, cards_swapped: 600, card_enqueued: 300, table_refilled: 420 };
@@ -45,21 +46,19 @@ const draw = (scene) =>
     scene.canPlay && moves(scene),
     scene.view.deck && h("p.chips.open-deck", {}, h("small", {}, "deck, front first"), scene.view.deck.map(match15Chip)));
 
-function told({ type, lines = [] }) {
-  if (type === "cards_dealt") return ["The cards are dealt."];
-  if (type === "card_popped") return [lines.filter(Boolean).slice(0, 2).join(" ").replace(/ +/g, " ")];
-  return type === "turn_ended" ? [] : lines.filter(Boolean).map((line) => line.trim());
-}
-
 export const match15 = {
   draw,
   told,
+  caption: told,
+  news,
+  deed,
   during: (view, before) => ({ ...view, deck: before.deck }),
   beats: ({ type }) => [{ ms: BEAT_MS[type] ?? 0, source: "deck", sink: "deck" }],
-  asking: ({ view }) => `No match for your ${spoken(view.held[0])}`,
+  asking: ({ view }) => ["No match for your ", match15Chip(view.held[0])],
   progress: (view) => `Round ${view.round}`,
   answerName: (ask, answer) => ANSWERS[answer],
   cardName: match15Chip,
   cover: () => ["3R", "12P", "7G", "8O"].map(match15Card),
+  tip: "A card scores if it makes 15 with one on the table. A swap tries the front of your queue.",
   keys: [["D", "Discard"], ["S", "Swap"]],
 };

@@ -3,11 +3,17 @@ import { icon } from "../common/art.js";
 import { h } from "../common/dom.js";
 import { player, seatMark } from "../common/shell.js";
 
-/** It stays in place, and keeps the focus, when its move is not on offer. */
-export function moveButton(selector, { question, answer }, move, key, ...content) {
+/** It stays in place, and keeps the focus, when its move is not on offer. A press during an animation ends that. */
+export function moveButton(selector, { question, upcoming, advised, unsent, answer, skip }, move, key, ...content) {
   const isOpen = Boolean(question?.moves.includes(move));
-  const onclick = () => isOpen && answer(move);
-  return h(selector, { onclick, "data-choice": move, "aria-disabled": !isOpen, "aria-keyshortcuts": isOpen && key }, content);
+  return h(selector, {
+    onclick: () => (isOpen ? answer(move) : upcoming && skip()),
+    "data-choice": move,
+    "data-advised": isOpen && advised === move,
+    "data-unsent": unsent?.answer === move,
+    "aria-disabled": !isOpen && !upcoming,
+    "aria-keyshortcuts": (isOpen || upcoming) && key,
+  }, content);
 }
 
 export const seatName = ({ game, seat }, number) =>

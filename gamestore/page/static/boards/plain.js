@@ -1,6 +1,7 @@
 // Any game can be played and replayed in the words that a terminal gets.
 import { h } from "../common/dom.js";
 import { cardBack, moveButton } from "./parts.js";
+import { terminalWords } from "./sentences.js";
 
 const draw = (scene) =>
   h("div.plain", {},
@@ -13,7 +14,10 @@ const draw = (scene) =>
 export const plain = {
   isText: true,
   draw,
-  told: (step) => (step.lines ?? []).filter(Boolean),
+  told: terminalWords,
+  caption: () => [],
+  news: () => [],
+  deed: () => "moved",
   during: (view) => view,
   beats: () => [{ ms: 0 }],
   asking: () => "Your move",
@@ -21,6 +25,7 @@ export const plain = {
   answerName: (ask, answer) => answer,
   cardName: (card) => h("span.chip", {}, card),
   cover: () => [cardBack({}), cardBack({})],
+  tip: "",
   unit: "point",
   keys: [["← →", "Go from move to move"], ["Enter", "Make the move"]],
 };

@@ -9,35 +9,46 @@ import { cardLabel, take5Card, take5Chip } from "./take5-cards.js";
 export const prospectOf = (view, card) => view.prospects?.find((prospect) => prospect.card === Number(card));
 
 export function prospectText({ row, heads, too_low: tooLow }) {
-  if (row === null) return `is too low, and takes at least ${counted(heads, "head")}`;
-  if (tooLow) return `is too low, and takes row ${row}: ${counted(heads, "head")}`;
+  if (row === null) return `is too low: at least ${counted(heads, "head")}`;
+  if (tooLow) return `is too low: row ${row}, ${counted(heads, "head")}`;
   return heads ? `would take row ${row}: ${counted(heads, "head")}` : `would go on row ${row}`;
+}
+
+/** The ten cards that a seat was dealt, played or not. */
+export function dealtHand({ hand: held, choice, reveals }, seat) {
+  const cards = [...held, choice, ...reveals.map((reveal) => reveal.cards[seat - 1])];
+  return [...new Set(cards.filter(Boolean))].sort((a, b) => a - b);
 }
 
 function prospectTag(prospect) {
   if (!prospect) return h("span.prospect");
   const { row, heads, too_low: tooLow } = prospect;
   return h("span.prospect", {},
-    heads > 0 && h("span.cost", {}, icon("bull"), heads, row === null && "+"),
-    tooLow ? "too low" : `row ${row}`);
+    h("span", {}, tooLow ? "too low" : `row ${row}`),
+    heads > 0 && h("span.cost", {}, icon("bull"), heads, row === null && "+"));
 }
 
 function handCard(scene, number) {
-  const { kind, view, question, selected, select, answer } = scene;
+  const { kind, view, question, upcoming, selected, advised, unsent, select, answer } = scene;
   const move = String(number);
   const prospect = prospectOf(view, number);
-  const isOpen = question?.ask === "card";
+  const asked = question ?? upcoming;
+  const isOpen = asked?.ask === "card" && asked.moves.includes(move);
+  const isUnsent = unsent?.answer === move && unsent.question.endsWith("card");
   // A finger cannot hover, so its first tap shows where the card would go.
   const onclick = () => (isOpen && (selected === move || !isUsing("touch")) ? answer(move) : select(move));
+  const look = () => selected !== move && question?.ask !== "row" && select(move);
   return h("button.hand-card", {
     onclick,
-    onfocus: () => isUsing("keyboard") && select(move),
-    onpointerenter: (event) => event.pointerType === "mouse" && select(move),
+    onfocus: () => isUsing("keyboard") && look(),
+    onpointerenter: (event) => event.pointerType === "mouse" && look(),
     "data-choice": move,
-    "data-selected": Boolean(prospect) && selected === move,
+    "data-selected": selected === move && question?.ask !== "row",
+    "data-advised": isOpen && advised === move,
+    "data-unsent": isUnsent,
     "aria-disabled": !isOpen,
     "aria-label": [cardLabel(kind.legend, number), prospect && prospectText(prospect)].filter(Boolean).join(", "),
-  }, take5Card(kind.legend, number), prospectTag(prospect));
+  }, take5Card(kind.legend, number), isUnsent ? h("span.prospect", {}, "unsent") : prospectTag(prospect));
 }
 
 const openHands = (scene) =>
@@ -45,10 +56,12 @@ const openHands = (scene) =>
     scene.view.hands.map((cards, index) =>
       h("li", {}, seatName(scene, index + 1), h("span.chips", {}, cards.map((card) => take5Chip(card, scene.kind.legend))))));
 
+/** A played card leaves a gap, so that no other card moves under the pointer. */
 export function hand(scene) {
-  const { view } = scene;
-  if (view.hand?.length) {
-    return h("div.hand", { role: "group", "aria-label": "Hand" }, view.hand.map((number) => handCard(scene, number)));
+  const { view, seat, canPlay } = scene;
+  const place = (number) => (view.hand.includes(number) ? handCard(scene, number) : h("span.gap", {}, h("span.slot")));
+  if (view.hand && (view.hand.length || canPlay)) {
+    return h("div.hand", { role: "group", "aria-label": "Hand" }, dealtHand(view, seat).map(place));
   }
   return !view.hand && view.hands?.some((cards) => cards.length) && openHands(scene);
 }

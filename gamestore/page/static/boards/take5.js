@@ -5,7 +5,8 @@ import { seatMark } from "../common/shell.js";
 import { counted } from "../common/words.js";
 import { cardBack, gain, moveButton, score, seatName } from "./parts.js";
 import { take5Card, take5Chip } from "./take5-cards.js";
-import { hand, prospectOf, prospectText } from "./take5-hand.js";
+import { dealtHand, hand, prospectOf, prospectText } from "./take5-hand.js";
+import { caption, deed, news, told } from "./take5-words.js";
 
 const lastPlayed = (view) => view.reveals.at(-1)?.cards ?? [];
 
@@ -21,15 +22,14 @@ function seatAtTable(scene, points, number) {
   const { step, taking, seat, waiting } = scene;
   const placed = step?.type === "card_placed" && step.data.seat === number ? step.data : null;
   return h("li.seat", { "data-own": number === seat, "data-active": Boolean(placed), "data-waiting": waiting.includes(number) },
-    h("span.slot", { "data-anchor": `seat-${number}` }, playedCard(scene, number) || null),
+    h("span.slot", { "data-anchor": `seat-${number}` }, playedCard(scene, number) || null, placed?.heads > 0 && !taking && gain(placed.heads)),
     seatName(scene, number),
-    score(scene, number, points, icon("bull")),
-    placed?.heads > 0 && !taking && gain(placed.heads));
+    score(scene, number, points, icon("bull")));
 }
 
 function row(scene, cards, number) {
   const { kind: { legend }, view, selected, question, taking } = scene;
-  const prospect = prospectOf(view, selected);
+  const prospect = question?.ask === "row" ? null : prospectOf(view, selected);
   const isTarget = prospect?.row === number;
   const isTaken = taking?.row === number;
   const heads = view.row_heads[number - 1];
@@ -58,21 +58,15 @@ const draw = (scene) =>
     hand(scene));
 
 function asking({ view, question, selected }) {
-  if (question.ask === "row") return `Your ${view.unplaced[0]} is too low. Choose a row to take.`;
+  if (question.ask === "row") return `Your ${view.unplaced[0]} is too low. Take a row.`;
   const prospect = prospectOf(view, selected);
   return prospect ? `${prospect.card} ${prospectText(prospect)}` : "Choose a card";
-}
-
-function told({ type, data, lines = [] }) {
-  if (type === "cards_dealt") return [`Deal ${data.deal}.`];
-  const isDrawing = (line) => type === "turn_ended" && line.startsWith(" ");
-  return lines.filter((line) => line && !isDrawing(line)).map((line) => line.trim());
 }
 
 function during(view, before, after) {
   const own = after.deal === view.deal ? after : before;
   const unseen = (cards) => cards?.filter((card) => !view.seen.includes(card));
-  return { ...view, hand: unseen(own.hand), hands: own.hands?.map(unseen) };
+  return { ...view, hand: own.hand && unseen(dealtHand(own, own.seat)), hands: own.hands?.map(unseen) };
 }
 
 function beats({ type, data }, view, previous) {
@@ -85,6 +79,9 @@ function beats({ type, data }, view, previous) {
 export const take5 = {
   draw,
   told,
+  caption,
+  news,
+  deed,
   during,
   beats,
   asking,
@@ -92,6 +89,7 @@ export const take5 = {
   answerName: (ask, answer, legend) => (ask === "row" ? `row ${answer}` : take5Chip(answer, legend)),
   cardName: take5Chip,
   cover: (legend) => [23, 55, 10].map((number) => take5Card(legend, number)),
+  tip: "Cards are placed lowest first. A row's sixth card takes the row, so keep clear of full ones.",
   unit: "head",
   keys: [["← →", "Look at a card, and where it would go"], ["Enter", "Play it"], ["1 to 4", "Take that row, when asked"]],
 };

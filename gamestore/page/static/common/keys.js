@@ -9,6 +9,11 @@ export const isUsing = (input) => lastInput === input;
 
 export const choices = () => [...document.querySelectorAll('[data-choice]:not([aria-disabled="true"])')];
 
+/** Whoever is typing, or reading a dialog, keeps the focus. */
+export function focusOn(selector) {
+  if (!document.activeElement.matches("input, select, dialog *")) document.querySelector(selector)?.focus({ preventScroll: true });
+}
+
 function isForThePage({ target, ctrlKey, metaKey, altKey, key }) {
   const pressesFocused = key === " " && target.matches("button, summary");
   const isTyping = target.matches("input:not([type=range]), select") || (target.matches("input") && key !== " ");

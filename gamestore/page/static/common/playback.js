@@ -8,14 +8,15 @@ const LONGEST_WAIT_MS = 4000;
 export function framesOf(board, steps, before, after) {
   let previous = before;
   return steps.flatMap((step) => {
-    const lines = board.told(step);
-    if (!step.view) return [{ step, lines, ms: 0 }];
+    if (!step.view) return [{ step, ms: 0 }];
     const view = board.during(step.view, before, after);
     const beats = board.beats(step, view, previous);
     previous = view;
-    return beats.map((beat, index) => ({ step, view, caption: lines[0], lines: index ? [] : lines, ...beat }));
+    return beats.map((beat, index) => ({ step, view, goesOn: index > 0, ...beat }));
   });
 }
+
+const stepsBegun = (frames) => frames.filter(({ step, goesOn }) => step && !goesOn).map(({ step }) => step);
 
 export function playback({ draw, tell = () => {} }) {
   let queue = [];
@@ -31,7 +32,7 @@ export function playback({ draw, tell = () => {} }) {
   function skip() {
     const frames = stop();
     const last = frames.findLast((frame) => frame.view);
-    tell(frames);
+    tell(stepsBegun(frames));
     if (last) draw({ ...last, ms: 0, isSudden: true });
   }
 
@@ -40,14 +41,14 @@ export function playback({ draw, tell = () => {} }) {
     if (isStill() || !queue.length) return skip();
     const frame = queue.shift();
     const ms = frame.ms * pace;
-    tell([frame]);
+    tell(stepsBegun([frame]));
     if (frame.view) draw({ ...frame, ms });
     if (queue.length) timer = setTimeout(next, ms);
   }
 
-  function add(frames, { atOnce } = {}) {
+  function add(frames, { atOnce, withinMs = Infinity } = {}) {
     queue = queue.concat(frames);
-    pace = Math.min(1, LONGEST_WAIT_MS / queue.reduce((sum, frame) => sum + frame.ms, 1));
+    pace = Math.min(1, Math.min(withinMs, LONGEST_WAIT_MS) / queue.reduce((sum, frame) => sum + frame.ms, 1));
     if (atOnce) skip();
     else if (timer === null) next();
   }

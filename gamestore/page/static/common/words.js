@@ -8,18 +8,20 @@ export const counted = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s
 export const capitalised = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 export const isBot = (name) => name.startsWith(BOT);
 export const withoutBot = (name) => (isBot(name) ? name.slice(BOT.length) : name);
-export const namesOf = (seats, names) => listed(seats.map((seat) => names[seat - 1]));
+export const namesOf = (seats, names) => listed(seats.map((seat) => withoutBot(names[seat - 1])));
 
 export function outcome({ status, winners, names }) {
   if (status === "abandoned") return "The game was abandoned";
   return `${namesOf(winners, names)} ${winners.length === 1 ? "wins" : "win"}!`;
 }
 
+const OPTION_WORDS = { rules: (value) => `${value} rules`, deals: (value) => counted(value, "deal"), target: (value) => `to ${value}` };
+
 export const optionsOf = (game) =>
   Object.entries(game.options)
     .filter(([, value]) => value !== false)
     .sort()
-    .map(([name, value]) => (value === true ? name : `${name}: ${value}`));
+    .map(([name, value]) => (value === true ? name : (OPTION_WORDS[name]?.(value) ?? `${name}: ${value}`)));
 
 export function clock(seconds) {
   if (seconds >= 3600) return `${Math.floor(seconds / 3600)} h ${Math.floor((seconds % 3600) / 60)} min`;

@@ -57,16 +57,17 @@ export function layout(replay, board, source, controls) {
 
   function showTurn(turn, seat, isPlaying) {
     const own = choices.filter((choice) => choice.turn === turn && (!seat || choice.seat === seat));
-    const told = turns[turn].steps.map((step) => [step.type, board.told(step)]).filter(([, lines]) => lines.length);
+    const told = turns[turn].steps.map((step) => [step.type, board.told(step, replay)]).filter(([, lines]) => lines.length);
     parts.forEach((part) => part.show(turn, isPlaying));
     update(status, turn ? `${turnName(turn)} of ${last}` : turnName(turn));
     update(judged, own.length > 0 && verdicts(replay, board, own));
-    update(story, told.map(([type, lines]) => h("p", { "data-step": type }, lines.join("\n"))));
+    update(story, told.map(([type, lines]) => h("p", { "data-step": type }, lines)));
   }
 
   function draw(scene, motion) {
     const ending = scene.isAtEnd && (game.status === "playing" ? "The game goes on" : outcome(game));
-    update(progress, scene.caption || ending || board.progress(scene.view));
+    const caption = scene.step ? board.caption(scene.step, scene) : [];
+    update(progress, caption.length ? caption : ending || board.progress(scene.view));
     glide(surface, () => update(surface, board.draw(scene)), motion);
   }
 

@@ -1,21 +1,24 @@
 // The WebSocket. It comes back by itself, asks for what it missed, and sends again a move that was not acknowledged.
 import { API, Refusal } from "../common/api.js";
+import { heartbeat } from "./heartbeat.js";
+import { outbox } from "./outbox.js";
 
 const FIRST_DELAY_MS = 250;
 const LONGEST_DELAY_MS = 5000;
-const PATIENCE_MS = 12000;
+const GREETING_MS = 12000;
+const WAKING_MS = 3000;
 const PASSING = ["limit", "unavailable"];
 
-/** `on` has `state`, `advice`, `refused` (one move or hint), `failed` (for good) and `online`. */
+/** `on` has `state`, `advice`, `accepted`, `refused` (a hint, or the move that it is given), `failed` (for good) and `online`. */
 export function connect(id, token, on) {
   const address = `${location.origin.replace(/^http/, "ws")}${API}/games/${id}/live`;
+  const unsent = outbox(id, token);
+  const pulse = heartbeat({ ping: () => send({ type: "ping" }), dead: lost });
   let socket = null;
   let after = 0;
-  let unacknowledged = null;
   let failures = 0;
   let isOver = false;
   let retry = null;
-  let patience = null;
 
   function send(message) {
     const isOpen = socket?.readyState === WebSocket.OPEN;
@@ -23,15 +26,15 @@ export function connect(id, token, on) {
     return isOpen;
   }
 
-  // A phone that changes networks leaves a socket that looks open and never answers.
-  function expectReply() {
-    clearTimeout(patience);
-    patience = setTimeout(lost, PATIENCE_MS);
+  function ask(message) {
+    const isSent = send(message);
+    if (isSent) pulse.expectReply();
+    return isSent;
   }
 
   function hangUp() {
     clearTimeout(retry);
-    clearTimeout(patience);
+    pulse.stop();
     if (socket) Object.assign(socket, { onopen: null, onmessage: null, onclose: null }).close();
     socket = null;
   }
@@ -44,46 +47,66 @@ export function connect(id, token, on) {
     retry = setTimeout(open, delay * (0.5 + Math.random() / 2));
   }
 
+  /** Takes out of the outbox the move that a reply is about, if it is about one. */
+  function settled({ question }) {
+    const move = unsent.peek();
+    if (move?.question !== question) return null;
+    unsent.clear();
+    return move;
+  }
+
   function refused(message) {
-    if (PASSING.includes(message.reason) && (!message.question || unacknowledged)) return lost();
-    if (message.question) return on.refused(message);
+    if (PASSING.includes(message.reason) && (!message.question || unsent.peek())) return lost();
+    if (message.question) return on.refused(message, settled(message));
     isOver = true;
+    hangUp();
+    unsent.clear();
     on.failed(new Refusal(message));
   }
 
+  function changed(state) {
+    after = state.seq;
+    isOver = state.game.status !== "playing";
+    on.state(state);
+    on.online(true);
+  }
+
   function receive(message) {
-    const settles = message.type === "accepted" || (message.type === "refused" && !PASSING.includes(message.reason));
-    if (settles && message.question === unacknowledged?.question) unacknowledged = null;
-    if (!unacknowledged) clearTimeout(patience);
-    if (!unacknowledged && message.type !== "refused") failures = 0;
-    if (message.type === "refused") refused(message);
+    pulse.heard();
+    if (message.type === "refused") return refused(message);
+    if (message.type === "accepted") on.accepted(settled(message));
     if (message.type === "advice") on.advice(message);
-    if (message.type === "state") {
-      after = message.seq;
-      isOver = message.game.status !== "playing";
-      on.online(true);
-      on.state(message);
-    }
+    if (message.type === "state") changed(message);
+    if (isOver) pulse.stop();
+    if (!unsent.peek()) failures = 0;
   }
 
   function open() {
     hangUp();
-    expectReply();
+    pulse.expectReply(GREETING_MS);
     socket = new WebSocket(address);
-    socket.onopen = () => send({ type: "hello", token, after }) && unacknowledged && send(unacknowledged);
+    socket.onopen = () => send({ type: "hello", token, after, recent: true }) && unsent.peek() && send(unsent.peek());
     socket.onmessage = ({ data }) => receive(JSON.parse(data));
     socket.onclose = lost;
   }
 
+  function wake() {
+    if (isOver || document.hidden) return;
+    if (socket) pulse.check(WAKING_MS);
+    else open();
+  }
+
   addEventListener("online", () => isOver || open());
-  document.addEventListener("visibilitychange", () => document.hidden || isOver || socket || open());
+  addEventListener("pageshow", wake);
+  document.addEventListener("visibilitychange", wake);
   open();
 
   return {
     move(question, answer, word = "") {
-      unacknowledged = { type: "move", question, answer, word };
-      if (send(unacknowledged)) expectReply();
+      unsent.put({ type: "move", question, answer, word });
+      ask(unsent.peek());
     },
-    hint: (question) => send({ type: "hint", question }),
+    hint: (question) => ask({ type: "hint", question }),
+    unsent: unsent.peek,
   };
 }

@@ -4,17 +4,16 @@ import { h } from "../common/dom.js";
 const MOST_ENTRIES = 400;
 const NEAR_THE_END = 60;
 
-export function narration(board) {
+export function narration(board, kind) {
   const element = h("div.narration", { role: "log", "aria-live": "polite", "aria-label": "Narration", tabindex: 0, "data-text": board.isText });
 
   // Keeps the newest line in sight when a phone is turned.
   new ResizeObserver(() => (element.scrollTop = element.scrollHeight)).observe(element);
 
-  function tell(frames) {
-    const entries = frames
-      .filter((frame) => frame.lines?.length)
-      .slice(-MOST_ENTRIES)
-      .map(({ step, lines }) => h("p", { "data-step": step?.type }, lines.join("\n")));
+  function tell(steps, game) {
+    const entries = steps
+      .map((step) => h("p", { "data-step": step.type }, board.told(step, { kind, game })))
+      .filter((entry) => entry.hasChildNodes());
     if (!entries.length) return;
     const isFollowing = element.scrollHeight - element.scrollTop - element.clientHeight < NEAR_THE_END;
     element.append(...entries);

@@ -1,0 +1,35 @@
+// The bar above the cards: what is happening now, and where the game is.
+import { capitalised, counted, namesOf, outcome } from "../common/words.js";
+
+const MOST_NAMED = 3;
+const HOW_DEALT = ["seeded", "stacked", "forked"];
+
+function awaited({ game, seat }) {
+  const others = game.waiting_for.filter((waited) => waited !== seat);
+  return others.length > MOST_NAMED ? counted(others.length, "player") : namesOf(others, game.names);
+}
+
+/** A question's id ends in what it asks, as `3-card` does. */
+export const moveName = (board, { question, answer }, kind) => board.answerName(question.split("-").at(-1), answer, kind.legend);
+
+export function standing(board, scene) {
+  const { game, kind, question, unsent, isLate, isOnline } = scene;
+  if (game.status !== "playing") return outcome(game);
+  if (unsent && !scene.isDealt) return "Taking your seat…";
+  if (unsent) return isLate ? ["Not sent yet: ", moveName(board, unsent, kind)] : ["Sending ", moveName(board, unsent, kind), "…"];
+  if (question) return board.asking(scene);
+  return isOnline ? `Waiting for ${awaited(scene) || "the table"}` : "Not connected";
+}
+
+export function whereabouts(board, scene) {
+  const { game, view, seat, question, isDealt, awaitsSecondTap, unsent, isLate } = scene;
+  if (unsent && isLate) return "It will be sent by itself";
+  if (question && awaitsSecondTap) return "Tap it again to play it";
+  return [
+    !seat && "Watching",
+    isDealt && board.progress(view),
+    isDealt && game.status === "playing" && `Turn ${(view.turn ?? game.turn) + 1}`,
+    ...game.labels.filter((label) => HOW_DEALT.includes(label)).map(capitalised),
+    question && awaited(scene) && `also waiting for ${awaited(scene)}`,
+  ].filter(Boolean).join(" · ");
+}
