@@ -47,6 +47,7 @@ setup_options = together(
     click.option("--no-hints", is_flag=True, help="Let nobody take a hint."),
     click.option("--seed", type=int, metavar="N", help="Repeat the same deals and bot moves on any machine."),
     click.option("--deck", type=FILE, metavar="FILE", help="Stack the first deal: its cards, front first."),
+    click.option("--unlisted", is_flag=True, help="A server gives the game only to those who have its whole id."),
 )
 
 
@@ -59,12 +60,22 @@ def plan_from(
     no_hints: bool,
     seed: int | None,
     deck: Path | None,
+    unlisted: bool,
     **given: Any,
 ) -> Plan:
     game = game_named(kind)
     typed = filter(lambda option: given[option] is not None, given)
     options = dict(map(lambda option: (option, given[option]), typed))
-    plan = Plan(game=kind, name=name, seats=seats, league=league, no_hints=no_hints, seed=seed, options=options)
+    plan = Plan(
+        game=kind,
+        name=name,
+        seats=seats,
+        league=league,
+        no_hints=no_hints,
+        seed=seed,
+        options=options,
+        unlisted=unlisted,
+    )
     setup = setup_of(game, fresh_opening(plan).created)
     if deck is None:
         return plan

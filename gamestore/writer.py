@@ -41,26 +41,31 @@ class Writer(Repository):
         with self.database.writing() as connection:
             return self._append(connection, drafts)
 
-    def create(self, plan: Plan, events: Events = (), digests: Mapping[int, bytes] | None = None) -> GameChange:
-        """Store a new game, run up to its first choice. A fork brings `events`, and a served game its tokens."""
+    def create(
+        self, plan: Plan, events: Events = (), digests: Mapping[int, bytes] | None = None, public: bool = False
+    ) -> GameChange:
+        """Store a new game, run up to its first choice. A fork brings `events`, and a served game its tokens.
+
+        For the `public`, a name is free unless a listed game has it.
+        """
         new = first_draft(effects.fresh_opening(plan), events, self.now())
         name = new.change.after.ref.name
         with self.database.writing() as connection:
             self.database.advisory_lock(connection, "naming")
-            if lookup.named(connection, name) is None:
+            if lookup.named(connection, name, public) is None:
                 (change,) = self._append(connection, (new,))
                 if digests:
                     tokens.put(connection, change.after.ref.number, digests)
                 return change
         if plan.name is None:
-            return self.create(plan, events, digests)  # two ids that start alike
+            return self.create(plan, events, digests, public)  # two ids that start alike
         raise InputError(f"There is already a game called {quoted(name)}; choose another name.")
 
     def import_log(self, imported: AuditedLog) -> tuple[StreamRef, int]:
         """Store an audited log, or the part of it that is new here. Gives the number of events added."""
         with self.database.writing() as connection:
             self.database.advisory_lock(connection, "naming")
-            ref = lookup.with_id(connection, imported.ref.id) or self._add_imported(connection, imported.ref)
+            ref = lookup.with_id(connection, imported.ref.id) or self._add_imported(connection, imported)
             stored = event_log.read(self.database, connection, ref)
             if any(map(lambda ours, theirs: ours != theirs, stored, imported.records)):
                 raise InputError(f"The game {ref.id} is here already, with a different history; use another --db.")
@@ -94,11 +99,13 @@ class Writer(Repository):
         change, ref = draft.change, draft.change.after.ref
         if ref.number or ref.category != GAME:
             return draft
-        ref = replace(ref, number=event_log.add_game(self.database, connection, ref))
+        unlisted = change.after.state.created.unlisted
+        ref = replace(ref, number=event_log.add_game(self.database, connection, ref, unlisted))
         numbered = Change(replace(change.before, ref=ref), change.events, replace(change.after, ref=ref))
         return Draft(numbered, draft.records)
 
-    def _add_imported(self, connection: Connection, ref: StreamRef) -> StreamRef:
+    def _add_imported(self, connection: Connection, imported: AuditedLog) -> StreamRef:
+        ref, unlisted = imported.ref, imported.position.created.unlisted
         name = spare_name(ref.name, ref.id) if lookup.named(connection, ref.name) else ref.name
         local = replace(ref, name=name, imported=True)
-        return replace(local, number=event_log.add_game(self.database, connection, local))
+        return replace(local, number=event_log.add_game(self.database, connection, local, unlisted))

@@ -132,12 +132,15 @@ def _faulty(game: Found, fault: Fault) -> ReportedLog:
     return ReportedLog(None, AuditReport.unreadable(game.id, game.name, fault))
 
 
+def as_request(plan: Plan) -> NewGame:
+    """Every field that the two have in common goes across."""
+    shared = filter(lambda field: field[0] in NewGame.__struct_fields__, asdict(plan).items())
+    return NewGame(**dict(shared), deck=plan.decks[0] if plan.decks else None)
+
+
 def create_on_server(terminal: Terminal, url: str, plan: Plan, key: str | None, as_json: bool) -> None:
-    deck = plan.decks[0] if plan.decks else None
-    wanted = NewGame(plan.game, plan.name, plan.seats, dict(plan.options), plan.seed, deck, plan.turn_seconds)
-    wanted = replace(wanted, league=plan.league, no_hints=plan.no_hints)
     client, players = Client(url, key), plan.seats or game_named(plan.game).default_seats
-    created = client.post("/games", Created, wanted)
+    created = client.post("/games", Created, as_request(plan))
     if not created.invites.keys() <= set(places(players)):
         raise client.strange()
     if as_json:

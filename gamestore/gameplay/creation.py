@@ -47,6 +47,7 @@ class Plan(Struct, frozen=True, kw_only=True):
     simulated: bool = False
     awaits_words: bool = False
     turn_seconds: int | None = None
+    unlisted: bool = False
     parent: Parent | None = None
     rules_version: int | None = None  # a fork keeps its parent's; any other game gets the newest
 
@@ -83,6 +84,7 @@ def opening(plan: Plan, game_id: str, fresh_secret: str) -> Opening:
         awaits_words=plan.awaits_words,
         turn_seconds=plan.turn_seconds,
         parent=plan.parent,
+        unlisted=plan.unlisted,
     )
     kept = SecretKept(secret, plan.seed, plan.decks)
     _check_created(created)

@@ -36,6 +36,7 @@ class GameCreated(Event, frozen=True, kw_only=True):
     parent: Parent | None = None
     league: str | None = None
     no_hints: bool = False
+    unlisted: bool = False
 
 
 class SecretKept(Event, frozen=True):

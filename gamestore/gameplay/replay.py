@@ -118,6 +118,7 @@ def fork(log: AuditedLog, turn: int, name: str | None, seats: Names | None) -> F
         options=created.options,
         rules_version=created.rules_version,
         decks=tuple(map(partial(deck, then.state), range(1, then.state.outcome.deals + 1))),
+        unlisted=created.unlisted,  # or it would give away its parent's id
         parent=Parent(created.id, stream.last.hash.hex(), turn),
     )
     return Fork(plan, tuple(filter(lambda event: not is_shared(event), log.events[: then.last.seq - 2])))

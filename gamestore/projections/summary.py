@@ -36,6 +36,7 @@ class Summary(Struct, frozen=True, kw_only=True):
     rules_version: int = 1
     league: str | None = None
     no_hints: bool = False
+    unlisted: bool = False
 
     @property
     def rated(self) -> bool:
@@ -75,6 +76,7 @@ def summarise(stream: GameStream) -> Summary:
         created_at=stream.created_at,
         updated_at=stream.last.at,
         rules_version=position.game.rules_version,
+        unlisted=position.created.unlisted,
     )
 
 

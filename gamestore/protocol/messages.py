@@ -45,6 +45,7 @@ class NewGame(Request, frozen=True):
     turn_seconds: int | None = None
     league: Short | None = None
     no_hints: bool = False
+    unlisted: bool = False
 
 
 class Answering(Request, frozen=True):

@@ -64,9 +64,10 @@ class LiveGames:
         each(Threads.close, pools)
 
     async def find(self, reference: str) -> LiveGame:
-        """By anything that the command line takes as GAME."""
+        """By anything that the command line takes as GAME, but an unlisted game only by its whole id."""
         live_game = self._by_number.get(self._numbers.get(reference, 0))
-        live_game = live_game or await self._open(await self.reading.run(self.writer.find, reference), self.reading)
+        if live_game is None:
+            live_game = await self._open(await self.reading.run(self.writer.find_public, reference), self.reading)
         live_game.used_at = time.monotonic()
         return live_game
 

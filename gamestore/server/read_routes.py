@@ -48,12 +48,12 @@ async def list_games(call: Call, query: ListQuery) -> object:
     """Games, newest first."""
     game, player = query.game and printable(query.game), query.player and printable(query.player)
     wanted = replace(Filter(**asdict(query)), game=game, player=player)
-    return await call.live_games.reading.run(call.live_games.writer.newest, wanted)
+    return await call.live_games.reading.run(call.live_games.writer.listed, wanted)
 
 
 async def lookup(call: Call, query: LookupQuery) -> Found:
     """The id of a game, from its name, the start of its id, or `last`."""
-    ref = await call.live_games.reading.run(call.live_games.writer.find, query.game)
+    ref = await call.live_games.reading.run(call.live_games.writer.find_public, query.game)
     return Found(ref.id, ref.name)
 
 

@@ -1,6 +1,7 @@
 """The operations that create a game or change one."""
 
 import secrets
+from functools import partial
 from itertools import filterfalse
 
 from more_itertools import first
@@ -29,7 +30,7 @@ async def create_game(call: Call, wanted: NewGame) -> Created:
     tokens = dict(map(lambda seat: (seat, new_token()), (HOST, *people)))
     digests = dict(zip(tokens, map(digest, tokens.values()), strict=True))
     live_games = call.live_games
-    created = await live_games.commits.thread.run(live_games.writer.create, plan, (), digests)
+    created = await live_games.commits.thread.run(partial(live_games.writer.create, plan, (), digests, public=True))
     stream = live_games.admit(created.after).stream
     links = dict(map(lambda seat: (seat, str(Link(call.address, stream.ref.id, tokens[seat]))), tokens))
     host_link = links.pop(HOST)
@@ -104,6 +105,7 @@ def _plan(wanted: NewGame) -> Plan:
         decks=() if wanted.deck is None else (wanted.deck,),
         awaits_words=True,
         turn_seconds=wanted.turn_seconds,
+        unlisted=wanted.unlisted,
     )
 
 

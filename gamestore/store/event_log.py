@@ -16,7 +16,7 @@ from gamestore.store.schema import events, games, stream_events
 
 CHANNEL = "gamestore"  # PostgreSQL tells its listeners the key and version of each stream that grows
 
-ADD_GAME = insert(games).values(id=bindparam("id"), name=bindparam("name"), imported=bindparam("imported")).inline()
+ADD_GAME = insert(games).values(dict(map(lambda column: (column, bindparam(column.name)), games.c[1:]))).inline()
 NUMBER = select(games.c.number).where(games.c.id == bindparam("id"))
 
 
@@ -47,8 +47,9 @@ def key(ref: StreamRef) -> int | str:
     return ref.number if ref.category == GAME else ref.name
 
 
-def add_game(database: Database, connection: Connection, ref: StreamRef) -> int:
-    database.insert(connection, ADD_GAME, ((ref.id, ref.name, ref.imported),))
+def add_game(database: Database, connection: Connection, ref: StreamRef, unlisted: bool = False) -> int:
+    row = (ref.id, ref.id, ref.imported, ref.name) if unlisted else (ref.id, ref.name, ref.imported, None)
+    database.insert(connection, ADD_GAME, (row,))
     ((number,),) = database.rows(connection, NUMBER, ref.id)
     return int(number)
 

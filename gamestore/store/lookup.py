@@ -5,27 +5,31 @@ from collections.abc import Collection
 from itertools import pairwise, starmap
 
 from more_itertools import first
-from sqlalchemy import ColumnElement, Connection, exists, func, select
+from sqlalchemy import ColumnElement, Connection, exists, func, select, true
 
 from gamestore.core.stream import StreamRef
 from gamestore.errors import NotFoundError
 from gamestore.gameplay.names import LAST, tidied
-from gamestore.store.schema import events, games, stream_events, summaries, tokens
+from gamestore.store.schema import IS_LISTED, events, games, stream_events, summaries, tokens
 from gamestore.text import printable, quoted
 
 ID_START = re.compile(r"[0-9a-f]{1,16}")
 
 
-def find(connection: Connection, reference: str) -> StreamRef:
-    """By `last`, a whole id, a name, or the unique start of an id, in that order."""
+def find(connection: Connection, reference: str, public: bool = False) -> StreamRef:
+    """By `last`, a whole id, a name, or the unique start of an id, in that order.
+
+    The `public` finds an unlisted game only by its whole id.
+    """
+    visible = IS_LISTED if public else true()
     wanted = printable(tidied(reference))
     if wanted == LAST:
-        found = _newest(connection, limit=1)
+        found = _newest(connection, visible, limit=1)
         if not found:
             raise NotFoundError("There are no games yet; start one with 'gamestore play take5'.")
         return found[0]
-    exact = with_id(connection, wanted) or named(connection, wanted)
-    found = (exact,) if exact else _starting_with(connection, wanted.lower())
+    exact = with_id(connection, wanted) or named(connection, wanted, public)
+    found = (exact,) if exact else _starting_with(connection, wanted.lower(), visible)
     if len(found) > 1:
         raise NotFoundError(f"More than one game's id starts with {quoted(wanted)}; give more of it.")
     if not found:
@@ -37,8 +41,10 @@ def with_id(connection: Connection, game_id: str) -> StreamRef | None:
     return first(_newest(connection, games.c.id == game_id), None)
 
 
-def named(connection: Connection, name: str) -> StreamRef | None:
-    return first(_newest(connection, games.c.name == name), None)
+def named(connection: Connection, name: str, public: bool = False) -> StreamRef | None:
+    """A listed game if there is one, or else the newest unlisted one."""
+    listed = first(_newest(connection, games.c.name == name), None)
+    return listed if listed or public else first(_newest(connection, games.c.unlisted_name == name, limit=1), None)
 
 
 def between(connection: Connection, numbers: range) -> tuple[StreamRef, ...]:
@@ -93,15 +99,15 @@ def other_streams(connection: Connection) -> tuple[str, ...]:
     return tuple(map(str, names))
 
 
-def _ref(number: int, game_id: object, name: object, imported: bool) -> StreamRef:
+def _ref(number: int, game_id: object, name: object, imported: bool, unlisted_name: object) -> StreamRef:
     """Whatever has been put in the table, the id and name come out as harmless text."""
-    return StreamRef(number, printable(str(game_id)), printable(str(name)), imported)
+    return StreamRef(number, printable(str(game_id)), printable(str(unlisted_name or name)), imported)
 
 
-def _starting_with(connection: Connection, start: str) -> tuple[StreamRef, ...]:
+def _starting_with(connection: Connection, start: str, visible: ColumnElement[bool]) -> tuple[StreamRef, ...]:
     if not ID_START.fullmatch(start):
         return ()
-    query = select(games).where(games.c.id.between(start.ljust(16, "0"), start.ljust(16, "f"))).limit(2)
+    query = select(games).where(games.c.id.between(start.ljust(16, "0"), start.ljust(16, "f")), visible).limit(2)
     return tuple(starmap(_ref, connection.execute(query)))
 
 

@@ -29,6 +29,11 @@ class Repository:
         with self.database.connection() as connection:
             return lookup.find(connection, reference)
 
+    def find_public(self, reference: str) -> StreamRef:
+        """As a server does for anyone: an unlisted game is found only by its whole id."""
+        with self.database.connection() as connection:
+            return lookup.find(connection, reference, public=True)
+
     def latest_unfinished(self) -> StreamRef:
         with self.database.connection() as connection:
             found = lookup.unfinished(connection, limit=1)
@@ -39,6 +44,11 @@ class Repository:
     def newest(self, wanted: Filter) -> tuple[Summary, ...]:
         with self.database.connection() as connection:
             return summaries.newest(connection, wanted)
+
+    def listed(self, wanted: Filter) -> tuple[Summary, ...]:
+        """The newest that a server shows to anyone."""
+        with self.database.connection() as connection:
+            return summaries.newest(connection, wanted, public=True)
 
     def audit(self, ref: StreamRef, events: int | None = None) -> Audit:
         """With `events`, the game as it was when it had that many."""

@@ -64,7 +64,12 @@ games = Table(
     Column("id", Text, nullable=False, unique=True),
     Column("name", Text, nullable=False, unique=True),
     Column("imported", Boolean, nullable=False),
+    # An unlisted game's `name` is its id. Its real one is here, and need not be unique: a clash would give it away.
+    Column("unlisted_name", Text),
+    Index("games_by_unlisted_name", "unlisted_name"),
 )
+
+IS_LISTED = games.c.unlisted_name.is_(None)
 
 
 def _log(name: str, stream_key: Column[Any]) -> Table:

@@ -5,7 +5,7 @@ from itertools import islice, starmap
 
 from msgspec import DecodeError, json
 from msgspec.structs import replace
-from sqlalchemy import ColumnElement, Connection, bindparam, delete, false, insert, select, update
+from sqlalchemy import ColumnElement, Connection, bindparam, delete, false, insert, select, true, update
 
 from gamestore.core.stream import StreamRef
 from gamestore.gameplay.game_stream import GameDraft
@@ -14,7 +14,7 @@ from gamestore.gameplay.support import is_supported
 from gamestore.projections.summary import Filter, Summary, blank_summary, summarise
 from gamestore.store import results
 from gamestore.store.database import Database
-from gamestore.store.schema import games, summaries
+from gamestore.store.schema import IS_LISTED, games, summaries
 from gamestore.text import printable
 
 OF_GAME = summaries.c.game_number == bindparam("number")
@@ -65,11 +65,11 @@ def stored(connection: Connection, number: int) -> Summary | None:
     return summary if (row.game, row.status, row.simulated) == indexed else None
 
 
-def newest(connection: Connection, wanted: Filter) -> tuple[Summary, ...]:
+def newest(connection: Connection, wanted: Filter, public: bool = False) -> tuple[Summary, ...]:
     query = (
         select(games.c.id, games.c.name, summaries.c.game, summaries.c.summary)
         .join_from(summaries, games)
-        .where(*_conditions(wanted))
+        .where(*_conditions(wanted), IS_LISTED if public else true())
         .order_by(summaries.c.game_number.desc())
         .limit(None if wanted.player or wanted.league else wanted.limit)
     )

@@ -9,6 +9,8 @@ down_revision = "gamestore_0001"
 
 def upgrade() -> None:
     _create_stream_events()
+    op.add_column("games", sa.Column("unlisted_name", sa.Text))
+    op.create_index("games_by_unlisted_name", "games", ["unlisted_name"])
 
 
 def downgrade() -> None:

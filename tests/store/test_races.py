@@ -127,7 +127,7 @@ def test_every_backup_taken_during_play_passes_the_audit(writer, tmp_path):
 def test_a_backup_neither_waits_for_a_writer_nor_holds_its_half_done_work(writer, tmp_path):
     writer.create(Plan(game="take5", name="kept"))
     with closing(sqlite3.connect(tmp_path / "games.db")) as writer:
-        writer.execute("INSERT INTO games VALUES (9, 'half', 'half', 0)")
+        writer.execute("INSERT INTO games VALUES (9, 'half', 'half', 0, NULL)")
         run(tmp_path / "games.db", "backup", tmp_path / "copy.db")
     assert list(reports(tmp_path / "copy.db", status=0)) == ["kept"]
 

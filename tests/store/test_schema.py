@@ -30,9 +30,9 @@ CHANGES = (
 )
 ON_SQLITE = (
     "INSERT OR REPLACE INTO events SELECT game_number, seq, at, type, '{}', hash FROM events",
-    "REPLACE INTO games SELECT number, 'other', 'other', imported FROM games",
-    "REPLACE INTO games SELECT 7, id, 'other', imported FROM games",
-    "REPLACE INTO games SELECT 7, 'other', name, imported FROM games",
+    "REPLACE INTO games SELECT number, 'other', 'other', imported, NULL FROM games",
+    "REPLACE INTO games SELECT 7, id, 'other', imported, NULL FROM games",
+    "REPLACE INTO games SELECT 7, 'other', name, imported, NULL FROM games",
     "UPDATE OR REPLACE events SET seq = 1",
 )
 ON_POSTGRESQL = ("TRUNCATE events", "TRUNCATE games CASCADE")
