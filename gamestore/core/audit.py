@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from functools import lru_cache, reduce
+from functools import reduce
 from typing import Generic
 
 from msgspec import Struct
@@ -33,7 +33,7 @@ class StreamAudit(Struct, Generic[State], frozen=True):
 
     def or_raise(self) -> Stream[State]:
         if self.fault:
-            raise DamagedError(f"{self.valid.ref.name} is damaged at {self.fault}.")
+            raise damaged(self.valid.ref.name, self.fault)
         return self.valid
 
 
@@ -48,6 +48,10 @@ class _MismatchError(Exception):
 
 class _StoppedError(Exception):
     """Ends the fold at the first fault, with the progress before it."""
+
+
+def damaged(name: str, fault: Fault | None) -> DamagedError:
+    return DamagedError(f"{name} is damaged at {fault}.")
 
 
 def audit_stream(start: Stream[State], records: Sequence[Record]) -> StreamAudit[State]:
@@ -90,14 +94,10 @@ def _linked(previous: Record, record: Record) -> Record:
     if record.hash != expected:
         found = record.hash.hex() if isinstance(record.hash, bytes) else repr(record.hash)
         raise _MismatchError(f"the hash {expected.hex()} for this {record.type}", found)
-    if not _is_time(record.at):
+    has_new_time = seq == 1 or record.at != previous.at  # the events of a move share one
+    if has_new_time and not (isinstance(record.at, str) and TIME.fullmatch(record.at)):
         raise _MismatchError("a UTC time", repr(record.at))
     return record
-
-
-@lru_cache(maxsize=1)  # the events of a move share one time
-def _is_time(at: object) -> bool:
-    return isinstance(at, str) and TIME.fullmatch(at) is not None
 
 
 def _unfinished_batch(decider: Decider[State], end: _Progress[State]) -> Fault | None:

@@ -4,10 +4,12 @@ from collections.abc import Sequence
 from functools import reduce
 from typing import Any, Protocol
 
+from msgspec.structs import replace
+
 from gamestore.core.decider import Decision, Events, State, settled
-from gamestore.core.records import Tail, as_stored, chained, decoded
+from gamestore.core.records import UNREADABLE, Tail, as_stored, chained, decoded
 from gamestore.core.stream import Change, Draft, Stream, StreamRef, unchanged
-from gamestore.errors import ConflictError, MoveError
+from gamestore.errors import ConflictError, DamagedError, MoveError
 
 MOST_ATTEMPTS = 200
 
@@ -24,9 +26,12 @@ def catch_up(store: EventStore, stream: Stream[State]) -> Change[State]:
     tail = store.read_after(stream.ref, stream.last.seq)
     if tail is None:
         return unchanged(stream)
-    events = decoded(stream.decider.events, tail, stream.ref.name)
-    after = Stream(stream.ref, stream.decider, fold(stream, events), stream.created_at, tail.last)
-    return Change(stream, events, after)
+    try:
+        events = decoded(stream.decider.events, tail)
+        state = fold(stream, events)
+    except (*UNREADABLE, LookupError, ValueError, OverflowError) as error:
+        raise DamagedError(f"{stream.ref.name} is damaged; 'gamestore audit' says where.") from error
+    return Change(stream, events, replace(stream, state=state, last=tail.last))
 
 
 def fold(stream: Stream[State], events: Events) -> State:
@@ -40,7 +45,7 @@ def decide(stream: Stream[State], decision: Decision[State], at: str) -> Draft[S
     proposed = as_stored(stream.decider.events, decision(stream.state))
     batch = settled(stream.decider, stream.state, proposed)
     records = chained(stream.last, batch.events, at)
-    after = Stream(stream.ref, stream.decider, batch.state, stream.created_at or at, (stream.last, *records)[-1])
+    after = replace(stream, state=batch.state, created_at=stream.created_at or at, last=(stream.last, *records)[-1])
     return Draft(Change(stream, batch.events, after), records)
 
 

@@ -25,9 +25,12 @@ class Decider(Struct, Generic[State], frozen=True, kw_only=True, eq=False):
     events: tuple[type[Event], ...]
     evolve: Callable[[State, Event], State]
     check: Callable[[State, Event], None]  # raises the reason why this choice cannot be made now
-    choices: tuple[type[Event], ...] = (Event,)
+    automatic: frozenset[type[Event]] = frozenset()  # the kinds that nobody chooses, since they only fall due
     due: Callable[[State], Events] = lambda _state: ()
     expects: Callable[[State], str] = lambda _state: "a known event"  # for a fault's message, when nothing is due
+
+    def __post_init__(self) -> None:
+        assert self.automatic.issubset(self.events)
 
 
 class Ruling(Struct, Generic[State], frozen=True, gc=False):
@@ -46,20 +49,22 @@ class Batch(Struct, Generic[State], frozen=True):
 
 def rule_on(decider: Decider[State], so_far: Ruling[State], event: Event) -> Ruling[State]:
     state, owed = so_far.state, so_far.owed
-    if not owed and isinstance(event, decider.choices):
-        decider.check(state, event)
-    else:
+    if owed or type(event) in decider.automatic:
         owed = owed or decider.due(state)
         if not owed or owed[0] != event:
             raise UnexpectedEventError(event.type)
+    else:
+        decider.check(state, event)
     return Ruling(decider.evolve(state, event), owed[1:])
 
 
 def settled(decider: Decider[State], state: State, proposed: Events) -> Batch[State]:
     """The proposed events, if the rules pass each, and all that then falls due."""
 
-    def after(state: State, events: Events) -> Batch[State]:
-        return Batch(events, reduce(decider.evolve, events, state))
+    def after(state: State, due: Events) -> Batch[State]:
+        if not decider.automatic.issuperset(map(type, due)):  # the audit would take it for someone's choice
+            raise UnexpectedEventError(due[0].type)
+        return Batch(due, reduce(decider.evolve, due, state))
 
     def following(last: Batch[State]) -> Batch[State]:
         return after(last.state, decider.due(last.state))

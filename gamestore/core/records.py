@@ -10,7 +10,7 @@ from typing import Self, TypeAlias
 from msgspec import DecodeError, Struct, json
 
 from gamestore.core.event import Event
-from gamestore.errors import DamagedError, UnexpectedEventError
+from gamestore.errors import UnexpectedEventError
 
 Kinds: TypeAlias = tuple[type[Event], ...]
 
@@ -69,11 +69,8 @@ def decoders(kinds: Kinds) -> Mapping[str, Callable[[str], Event]]:
     return dict(map(lambda kind: (kind.type, json.Decoder(kind).decode), kinds))
 
 
-def decoded(kinds: Kinds, tail: Tail, stream_name: str) -> tuple[Event, ...]:
-    try:
-        return tuple(map(call, map(decoders(kinds).__getitem__, tail.types), tail.data))
-    except UNREADABLE as error:
-        raise DamagedError(f"{stream_name} is damaged; 'gamestore audit' says where.") from error
+def decoded(kinds: Kinds, tail: Tail) -> tuple[Event, ...]:
+    return tuple(map(call, map(decoders(kinds).__getitem__, tail.types), tail.data))
 
 
 def as_stored(kinds: Kinds, events: Iterable[Event]) -> tuple[Event, ...]:

@@ -58,6 +58,9 @@ class Category(Struct, Generic[State], frozen=True):
     decider: Decider[State]
     initial: State
 
+    def __post_init__(self) -> None:
+        assert "-" not in self.name, "a stream's name is split at its first hyphen"
+
     def empty(self, stream_id: str) -> Stream[State]:
         ref = StreamRef(0, stream_id, f"{self.name}-{stream_id}", category=self.name)
         return Stream(ref, self.decider, self.initial)

@@ -5,68 +5,77 @@ from functools import partial, reduce
 from typing import Any, Generic
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from gamestore.core.cycle import EventStore, catch_up, decide, execute
 from gamestore.core.decider import Decision, State
 from gamestore.core.stream import Change, Draft, Stream, unchanged
 from gamestore.errors import UnavailableError
 
+Errors = tuple[Exception | None, ...]  # one for each decision
 
-class Commands(Struct, Generic[State], frozen=True):
-    """What is wanted of one stream. Each decision sees the ones before it."""
+
+class Wanted(Struct, Generic[State], frozen=True):
+    """Decisions for one stream, each of which sees the ones before it. With none, the stream only catches up."""
 
     stream: Stream[State]
     decisions: tuple[Decision[State], ...]
-    may_be_behind: bool = False
 
 
 class Executed(Struct, Generic[State], frozen=True):
     """What is now stored, with any other writer's events."""
 
     change: Change[State]
-    errors: tuple[Exception | None, ...]  # one for each decision
+    errors: Errors
     missed: int = 0  # how many of the change's events were found by catching up first
-    unread: Exception | None = None  # why it could not catch up
+    catch_up_error: Exception | None = None
 
 
-def execute_together(store: EventStore, wanted: Sequence[Commands[Any]]) -> tuple[Executed[Any], ...]:
-    """Whatever is refused or fails in company is done again alone, which finds whose trouble it was."""
-    drafts = tuple(map(partial(_drafted, store.now()), wanted))
+class _Decided(Struct, Generic[State], frozen=True):
+    draft: Draft[State]
+    errors: Errors = ()
+
+
+def execute_together(store: EventStore, streams: Sequence[Wanted[Any]]) -> tuple[Executed[Any], ...]:
+    """If the shared append fails, each stream goes round the cycle alone, which finds whose trouble it was."""
+
+    def executed(wanted: Wanted[Any], decided: _Decided[Any]) -> Executed[Any]:
+        # Only an append proves that a stream was up to date, and so that its refusals are final.
+        return Executed(decided.draft.change, decided.errors) if decided.draft.records else _alone(store, wanted)
+
+    all_decided = tuple(map(partial(_decided, store.now()), streams))
     try:
-        store.append(tuple(filter(None, drafts)))
+        store.append(tuple(map(lambda decided: decided.draft, all_decided)))
     except UnavailableError:
         raise  # it would keep each of them waiting in turn
     except Exception:
-        drafts = (None,) * len(wanted)
-
-    def executed(commands: Commands[Any], draft: Draft[Any] | None) -> Executed[Any]:
-        return Executed(draft.change, (None,) * len(commands.decisions)) if draft else _alone(store, commands)
-
-    return tuple(map(executed, wanted, drafts))
+        return tuple(map(partial(_alone, store), streams))
+    return tuple(map(executed, streams, all_decided))
 
 
-def _drafted(at: str, commands: Commands[State]) -> Draft[State] | None:
-    def extended(draft: Draft[State], decision: Decision[State]) -> Draft[State]:
-        return draft.then(decide(draft.change.after, decision, at))
+def _decided(at: str, wanted: Wanted[State]) -> _Decided[State]:
+    def and_then(so_far: _Decided[State], decision: Decision[State]) -> _Decided[State]:
+        try:
+            draft = decide(so_far.draft.change.after, decision, at)
+        except Exception as error:
+            return _Decided(so_far.draft, (*so_far.errors, error))
+        return _Decided(so_far.draft.then(draft), (*so_far.errors, None))
 
-    if commands.may_be_behind:
-        return None
-    try:
-        return reduce(extended, commands.decisions, Draft(unchanged(commands.stream), ()))
-    except Exception:
-        return None
+    return reduce(and_then, wanted.decisions, _Decided(Draft(unchanged(wanted.stream), ())))
 
 
-def _alone(store: EventStore, commands: Commands[State]) -> Executed[State]:
+def _alone(store: EventStore, wanted: Wanted[State]) -> Executed[State]:
     def and_then(so_far: Executed[State], decision: Decision[State]) -> Executed[State]:
+        if so_far.errors and isinstance(so_far.errors[-1], UnavailableError):
+            return replace(so_far, errors=(*so_far.errors, so_far.errors[-1]))
         try:
             change = execute(store, so_far.change.after, decision)
         except Exception as error:
-            return Executed(so_far.change, (*so_far.errors, error), so_far.missed)
-        return Executed(so_far.change.then(change), (*so_far.errors, None), so_far.missed)
+            return replace(so_far, errors=(*so_far.errors, error))
+        return replace(so_far, change=so_far.change.then(change), errors=(*so_far.errors, None))
 
     try:
-        missed = catch_up(store, commands.stream)
+        missed = catch_up(store, wanted.stream)
     except Exception as error:
-        return Executed(unchanged(commands.stream), (error,) * len(commands.decisions), unread=error)
-    return reduce(and_then, commands.decisions, Executed(missed, (), len(missed.events)))
+        return Executed(unchanged(wanted.stream), (error,) * len(wanted.decisions), catch_up_error=error)
+    return reduce(and_then, wanted.decisions, Executed(missed, (), len(missed.events)))

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from msgspec import Struct
 from msgspec.structs import replace
 
-from gamestore.core.audit import Fault, audit_stream, is_chained
+from gamestore.core.audit import Fault, audit_stream, damaged, is_chained
 from gamestore.core.decider import Events
 from gamestore.core.records import Record, Tail, decoded
 from gamestore.core.stream import StreamRef
-from gamestore.errors import DamagedError, UnsupportedError
+from gamestore.errors import UnsupportedError
 from gamestore.gameplay.creation import OPENING, Opening
 from gamestore.gameplay.game_stream import GameStream, opened, unopened
 from gamestore.gameplay.position import Position
@@ -38,7 +38,7 @@ class AuditedLog(Struct, frozen=True):
     def events(self) -> Events:
         """Those after the opening."""
         rest = self.records[2:]
-        return decoded(self.stream.decider.events, Tail.of(rest), self.ref.name) if rest else ()
+        return decoded(self.stream.decider.events, Tail.of(rest)) if rest else ()
 
 
 class Audit(Struct, frozen=True):
@@ -50,7 +50,7 @@ class Audit(Struct, frozen=True):
         if self.unsupported:
             raise UnsupportedError(f"{game} is unsupported: {self.unsupported}")
         if self.fault or self.log is None:
-            raise DamagedError(f"{game} is damaged at {self.fault}.")
+            raise damaged(game, self.fault)
         return self.log
 
 

@@ -9,7 +9,7 @@ from gamestore.core.decider import Events
 from gamestore.errors import InputError, MoveError, NotFoundError, StaleError
 from gamestore.game import Appraisal, Move, Viewer
 from gamestore.gameplay.events import GameAbandoned, HintTaken, TimedOut, WordAdded
-from gamestore.gameplay.names import BOT, check_text, is_bot
+from gamestore.gameplay.names import check_text, is_bot
 from gamestore.gameplay.position import Position
 from gamestore.gameplay.referee import moves, question_id, waiting_for
 from gamestore.gameplay.shuffle import bot_seed
@@ -100,12 +100,6 @@ def check_person(position: Position, seat: int) -> None:
     player = position.created.seats[seat - 1]
     if is_bot(player):
         raise InputError(f"Seat {seat} is {player}'s; only a person's seat has a link.")
-
-
-def built_in_bot(position: Position, seat: int) -> str | None:
-    player = position.created.seats[seat - 1]
-    name = player.removeprefix(BOT)
-    return name if is_bot(player) and name in position.game.bots else None
 
 
 def bot_move(position: Position, seat: int, bot: str) -> Move:

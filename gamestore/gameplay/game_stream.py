@@ -20,11 +20,12 @@ GameDraft: TypeAlias = Draft[Position]
 @cache
 def decider_for(game: AnyGame) -> Decider[Position]:
     """For all that follows the two opening events, which say what game this is."""
+    events = (*game.events, *get_args(SharedEvent))
     return Decider(
-        events=(*game.events, *get_args(SharedEvent)),
+        events=events,
         evolve=evolve,
         check=referee.check,
-        choices=referee.CHOICES,
+        automatic=frozenset(filter(lambda kind: not issubclass(kind, referee.CHOICES), events)),
         due=referee.due,
         expects=referee.expects,
     )

@@ -44,7 +44,8 @@ def due(position: Position) -> tuple[Event, ...]:
 
 
 def check(position: Position, choice: Event) -> None:
-    if not allows(position, choice):
+    is_listed_move = isinstance(choice, Move) and choice in moves(position, choice.seat)
+    if not (is_listed_move or _is_other_choice(position, choice)):
         raise UnexpectedEventError(choice.type)
 
 
@@ -53,26 +54,25 @@ def expects(position: Position) -> str:
     return f"a legal move by seat {listed(seats, 'or')}" if seats else "the end of the log"
 
 
-def allows(position: Position, event: Event) -> bool:
-    """Whether someone may choose to append this event now."""
-    if isinstance(event, Move):
-        if type(event) is not WordAdded:
-            return event in moves(position, event.seat)
-        is_text = len(event.word) <= LONGEST_NAME and not UNPRINTABLE.search(event.word)
-        return is_text and WordAdded(event.seat, "") in moves(position, event.seat)
-    if type(event) is HintTaken:
-        return not position.created.no_hints and bool(moves(position, event.seat))
-    if type(event) is TimedOut:
-        return position.created.turn_seconds is not None and bool(moves(position, event.seat))
-    return type(event) is GameAbandoned and position.status == "playing" and not due(position)
-
-
 def deck(position: Position, deal: int) -> Deck:
     kept = position.kept
     if deal <= len(kept.decks):
         return kept.decks[deal - 1]
     words = tuple(map(lambda word: word or "", position.words))
     return shuffled(position.game.cards(position.setup), kept.secret, words, deal)
+
+
+def _is_other_choice(position: Position, event: Event) -> bool:
+    match event:
+        case WordAdded():
+            is_text = len(event.word) <= LONGEST_NAME and not UNPRINTABLE.search(event.word)
+            return is_text and WordAdded(event.seat, "") in moves(position, event.seat)
+        case HintTaken():
+            return not position.created.no_hints and bool(moves(position, event.seat))
+        case TimedOut():
+            return position.created.turn_seconds is not None and bool(moves(position, event.seat))
+        case _:
+            return isinstance(event, GameAbandoned) and position.status == "playing" and not due(position)
 
 
 def _result(position: Position) -> tuple[Event, ...]:

@@ -55,8 +55,8 @@ def result(position: Position) -> Lines:
     aligned = tuple(map(padded, names, repeat(max(map(width, names)))))
     standings = map(lambda seat: f"  {aligned[seat - 1]} {scores[seat - 1]:>4}", ranking)
     winners = listed(map(lambda seat: names[seat - 1], position.winners))
-    verdict = f"{winners} wins!" if len(position.winners) == 1 else f"{winners} win!"
-    return f"Game over. The {best} points win.", *standings, verdict
+    who_won = f"{winners} wins!" if len(position.winners) == 1 else f"{winners} win!"
+    return f"Game over. The {best} points win.", *standings, who_won
 
 
 def advice(position: Position, seat: int) -> Lines:

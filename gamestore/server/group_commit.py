@@ -13,7 +13,7 @@ from msgspec import Struct
 
 from gamestore.core.decider import Decision, State
 from gamestore.core.stream import Change, Stream
-from gamestore.core.together import Commands, Executed, execute_together
+from gamestore.core.together import Executed, Wanted, execute_together
 from gamestore.sequences import each
 from gamestore.server.tasks import Threads, logger, repeat_until
 from gamestore.writer import Writer
@@ -60,16 +60,16 @@ class GroupCommit:
         requests, self._waiting = self._waiting, []
         groups = tuple(map_reduce(requests, lambda request: request.followed).values())
         try:
-            executed = await self.thread.run(execute_together, self._writer, tuple(map(_commands, groups)))
+            executed = await self.thread.run(execute_together, self._writer, tuple(map(_wanted, groups)))
         except Exception as error:  # each waiting client is told, and the writer lives on
             each(partial(_answer, error), requests)
         else:
             each(_finish, groups, executed)
 
 
-def _commands(requests: Sequence[_Request]) -> Commands[Any]:
+def _wanted(requests: Sequence[_Request]) -> Wanted[Any]:
     decisions = tuple(filter(None, map(lambda request: request.decision, requests)))
-    return Commands(requests[0].followed.stream, decisions, may_be_behind=len(decisions) < len(requests))
+    return Wanted(requests[0].followed.stream, decisions)
 
 
 def _finish(requests: Sequence[_Request], executed: Executed[Any]) -> None:
@@ -80,7 +80,7 @@ def _finish(requests: Sequence[_Request], executed: Executed[Any]) -> None:
     except Exception:  # the events are stored, whatever a listener made of them
         logger.exception("A listener to %s failed.", change.after.ref.name)
     each(_answer, executed.errors, filter(lambda request: request.decision, requests))
-    each(partial(_answer, executed.unread), filter(lambda request: not request.decision, requests))
+    each(partial(_answer, executed.catch_up_error), filter(lambda request: not request.decision, requests))
 
 
 def _answer(error: Exception | None, request: _Request) -> None:

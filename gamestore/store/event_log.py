@@ -40,7 +40,7 @@ class _Log(Struct, frozen=True, eq=False):
 
 
 # Games are nearly all of the events, so they are kept under a number. Any other stream is kept under its name.
-GAMES, OTHERS = _Log.of(events), _Log.of(stream_events)
+GAME_LOG, OTHER_LOG = _Log.of(events), _Log.of(stream_events)
 
 
 def key(ref: StreamRef) -> int | str:
@@ -88,4 +88,4 @@ def read_after(database: Database, connection: Connection, ref: StreamRef, seq: 
 
 
 def _log_of(ref: StreamRef) -> _Log:
-    return GAMES if ref.category == GAME else OTHERS
+    return GAME_LOG if ref.category == GAME else OTHER_LOG

@@ -67,12 +67,6 @@ def parts(connection: Connection, size: int) -> tuple[range, ...]:
     return tuple(starmap(range, pairwise(bounds)))
 
 
-def unfinished(connection: Connection, limit: int | None = None) -> tuple[StreamRef, ...]:
-    """Newest first."""
-    query = select(games).join(summaries).where(summaries.c.status == "playing")
-    return tuple(starmap(_ref, connection.execute(query.order_by(summaries.c.game_number.desc()).limit(limit))))
-
-
 def served(connection: Connection) -> tuple[StreamRef, ...]:
     """The unfinished games that have links."""
     has_links = exists().where(tokens.c.game_number == games.c.number)
@@ -88,7 +82,7 @@ def lengths(connection: Connection, wanted: Collection[int]) -> dict[int, int]:
 
 
 def orphans(connection: Connection) -> tuple[int, ...]:
-    """The numbers of games that have events but no entry."""
+    """The numbers of games that have events but no row in the games table."""
     opened = select(events.c.game_number).where(events.c.seq == 1)
     return tuple(connection.scalars(opened.except_(select(games.c.number))))
 

@@ -1,5 +1,7 @@
 """Reading streams. Nothing here writes, and nothing here holds up a writer."""
 
+from more_itertools import first
+
 from gamestore.core.audit import StreamAudit, audit_stream
 from gamestore.core.decider import State
 from gamestore.core.records import Record, Tail
@@ -35,11 +37,12 @@ class Repository:
             return lookup.find(connection, reference, public=True)
 
     def latest_unfinished(self) -> StreamRef:
-        with self.database.connection() as connection:
-            found = lookup.unfinished(connection, limit=1)
-        if not found:
+        """Of those that can be played here."""
+        unfinished = self.newest(Filter(status="playing", simulated=True))
+        game = first(filter(lambda listed: listed.status == "playing", unfinished), None)
+        if game is None:
             raise NotFoundError("There is no unfinished game; start one with 'gamestore play take5'.")
-        return found[0]
+        return self.find(game.id)
 
     def newest(self, wanted: Filter) -> tuple[Summary, ...]:
         with self.database.connection() as connection:

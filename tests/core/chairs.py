@@ -26,7 +26,7 @@ CHAIRS = Category(
         events=(SatDown, DoorShut),
         evolve=lambda seated, event: (*seated, getattr(event, "name", "shut")),
         check=check,
-        choices=(SatDown,),
+        automatic=frozenset({DoorShut}),
         due=lambda seated: (DoorShut(),) if len(seated) == 2 else (),
     ),
     initial=(),

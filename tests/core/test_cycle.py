@@ -1,15 +1,17 @@
 """The cycle, on each store: what it lets in, and what it does when another writer was first."""
 
 import pytest
+from msgspec.structs import replace
 
 from gamestore.core.cycle import catch_up, decide, execute
 from gamestore.core.memory import MemoryStore
-from gamestore.core.together import Commands, execute_together
-from gamestore.errors import ConflictError, MoveError, StoreError, UnavailableError
+from gamestore.core.together import Wanted, execute_together
+from gamestore.errors import ConflictError, DamagedError, MoveError, StoreError, UnavailableError
 from gamestore.gameplay.creation import Plan
 from gamestore.gameplay.events import GameFinished, TimedOut
 from gamestore.games.take5.events import CardChosen
 from tests.core.chairs import CHAIRS, DoorShut, sit
+from tests.evidence import tamper
 from tests.support import NOON
 
 EMPTY = CHAIRS.empty("kitchen")
@@ -77,6 +79,21 @@ def test_the_writer_refuses_whatever_would_damage_a_game(writer, events):
     assert writer.load(stream.ref).stream == stream
 
 
+def test_rules_that_make_a_choice_fall_due_store_nothing(store):
+    careless = replace(EMPTY, decider=replace(CHAIRS.decider, automatic=frozenset()))
+    with pytest.raises(MoveError, match="door_shut"):
+        execute(store, careless, lambda seated: sit("ann")(seated) + sit("bo")(seated))
+
+
+def test_catching_up_on_an_impossible_event_says_that_the_game_is_damaged(writer):
+    stream = writer.create(Plan(game="take5", seats=("ann", "bo"))).after
+    tamper(
+        writer.database.location, """INSERT INTO events VALUES (1, 4, '', 'card_chosen', '{"card":5,"seat":9}', '')"""
+    )
+    with pytest.raises(DamagedError):
+        writer.catch_up(stream)
+
+
 class Flaky(MemoryStore):
     def __init__(self, error):
         super().__init__(lambda: NOON)
@@ -91,8 +108,14 @@ class Flaky(MemoryStore):
 
 def test_streams_that_commit_together_share_one_append():
     store = Flaky(None)
-    done = execute_together(store, [Commands(CHAIRS.empty(room), (sit("ann"), sit("bo"))) for room in "abc"])
+    done = execute_together(store, [Wanted(CHAIRS.empty(room), (sit("ann"), sit("bo"))) for room in "abc"])
     assert store.appends == 1 and [one.change.after.state for one in done] == [("ann", "bo", "shut")] * 3
+
+
+def test_a_refusal_costs_no_append_of_its_own():
+    store = Flaky(None)
+    (done,) = execute_together(store, [Wanted(EMPTY, (sit("ann"), sit("ann"), sit("bo")))])
+    assert store.appends == 1 and [bool(error) for error in done.errors] == [False, True, False]
 
 
 def test_one_streams_trouble_is_not_anothers():
@@ -103,7 +126,7 @@ def test_one_streams_trouble_is_not_anothers():
         "broken": (lambda _: 1 / 0,),
     }
     store = Flaky(StoreError("A bad page."))
-    done = execute_together(store, [Commands(CHAIRS.empty(room), wanted[room]) for room in wanted])
+    done = execute_together(store, [Wanted(CHAIRS.empty(room), wanted[room]) for room in wanted])
     assert [[error and type(error) for error in one.errors] for one in done] == [
         [None],
         [StoreError],
@@ -116,5 +139,5 @@ def test_one_streams_trouble_is_not_anothers():
 def test_a_database_that_is_out_of_reach_is_waited_for_once():
     store = Flaky(UnavailableError("Locked."))
     with pytest.raises(UnavailableError):
-        execute_together(store, [Commands(CHAIRS.empty(room), (sit("ann"),)) for room in ("calm", "cursed")])
+        execute_together(store, [Wanted(CHAIRS.empty(room), (sit("ann"),)) for room in ("calm", "cursed")])
     assert store.appends == 1

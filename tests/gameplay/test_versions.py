@@ -84,6 +84,13 @@ def test_a_game_that_is_not_installed_is_unsupported_and_never_lost(console, mon
     assert statuses(console) == {"old": "finished", "open": "playing"} and console.json("audit")["ok"]
 
 
+def test_resume_passes_over_an_unsupported_game(console, monkeypatch):
+    console.run("new", "match15", "--name", "playable")
+    start(console, "newest", 9)
+    monkeypatch.delitem(GAMES, "duel")
+    assert "playable" in console.lines("resume")[0]
+
+
 def test_an_unsupported_game_is_listed_even_if_its_cached_summary_is_lost(console, monkeypatch):
     monkeypatch.delitem(GAMES, "duel")
     tamper(console.folder / "games.db", "DROP TABLE summaries")

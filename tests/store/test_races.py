@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 
 from gamestore import auditor
-from gamestore.core.together import Commands, execute_together
+from gamestore.core.together import Wanted, execute_together
 from gamestore.game import Viewer
 from gamestore.gameplay.creation import Plan
 from gamestore.gameplay.decisions import Answer
@@ -79,7 +79,7 @@ def test_an_answer_to_a_question_that_has_gone_is_not_applied(cli, writer):
 def test_two_copies_of_one_game_in_a_group_commit_both_get_their_move(any_writer):
     """A server can have two, when a request outlasts the game's time in memory."""
     stream = any_writer.create(Plan(game="take5", seats=("ann", "bo"))).after
-    wanted = [Commands(stream, (Answer(seat, moves(stream.state, seat)[0].answer),)) for seat in (1, 2)]
+    wanted = [Wanted(stream, (Answer(seat, moves(stream.state, seat)[0].answer),)) for seat in (1, 2)]
 
     ann, bo = execute_together(any_writer, wanted)
     assert ann.errors == bo.errors == (None,)
