@@ -5,10 +5,10 @@ Run as a program, this is `gamestore` with Duel in its list.
 """
 
 from msgspec import Struct
-from msgspec.structs import asdict, replace
+from msgspec.structs import replace
 
 from gamestore.core.event import Event
-from gamestore.game import Game, Move, Option, Outcome, Points, TurnEnded, Wording
+from gamestore.game import Game, Move, Option, Outcome, Points, TurnEnded, Wording, withheld
 from gamestore.games import GAMES
 from gamestore.sequences import put, without
 
@@ -83,9 +83,19 @@ def view(state, viewer):
 
 
 def disclose(event, viewer):
-    if isinstance(event, Dealt) and not viewer.everything:
-        return {}
-    return {"seat": event.seat} if isinstance(event, Thrust) and not viewer.sees(event.seat) else asdict(event)
+    match event:
+        case Dealt(hands) if viewer.everything:
+            return {"hands": hands}
+        case Dealt(hands):
+            return {"hand": hands[viewer.seat - 1]} if viewer.seat else {}
+        case Thrust(seat, card):
+            return {"seat": seat, "card": card} if viewer.sees(seat) else {"seat": seat}
+        case Hit(seat, cards):
+            return {"seat": seat, "cards": cards}
+        case TurnEnded(turn):
+            return {"turn": turn}
+        case _:
+            return withheld(event)
 
 
 DUEL = Game(
@@ -94,7 +104,7 @@ DUEL = Game(
     events=(Dealt, Thrust, Hit, TurnEnded),
     wording=Wording(
         title="Duel",
-        rules="The higher card scores a point.",
+        rules="The higher card scores a point. The most points win.",
         narrate=lambda _, event, names: (f"{names[event.seat - 1]} hits.",) if isinstance(event, Hit) else (),
         draw=lambda view, _: (f"Hits: {view.scores}",),
         prompt=lambda view, _: (f"Which of {view.hand}?",),
@@ -106,6 +116,7 @@ DUEL = Game(
     with_defaults=lambda given: {"turns": 3, **given},
     cards=lambda _: tuple(map(str, range(1, 11))),
     cards_needed=lambda setup: 2 * setup.options["turns"],
+    secret_asks=("card",),
     initial=lambda setup: State(setup.options["turns"]),
     evolve=evolve,
     moves=moves,
@@ -116,7 +127,10 @@ DUEL = Game(
     points=lambda event: Points(event.seat, 1, tuple(map(str, event.cards))) if isinstance(event, Hit) else None,
     view=view,
     disclose=disclose,
-    bots={"greedy": lambda _view, moves, _seed: max(moves, key=lambda move: move.card)},
+    bots={
+        "random": lambda _view, moves, seed: moves[seed % len(moves)],
+        "greedy": lambda _view, moves, _seed: max(moves, key=lambda move: move.card),
+    },
 )
 
 if __name__ == "__main__":

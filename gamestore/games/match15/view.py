@@ -4,11 +4,21 @@ from collections.abc import Mapping
 from typing import Any
 
 from msgspec import Struct
-from msgspec.structs import asdict
 
-from gamestore.game import Viewer
+from gamestore.game import TurnEnded, Viewer, withheld
 from gamestore.games.match15.cards import PLAYERS, TURNS, Card
-from gamestore.games.match15.events import CardsDealt, Match15Event
+from gamestore.games.match15.events import (
+    CardEnqueued,
+    CardPopped,
+    CardsDealt,
+    CardsSwapped,
+    DiscardChosen,
+    Match15Event,
+    MatchMade,
+    MatchMissed,
+    SwapChosen,
+    TableRefilled,
+)
 from gamestore.games.match15.state import State
 
 
@@ -41,6 +51,25 @@ def view(state: State, viewer: Viewer) -> View:
 
 
 def disclose(event: Match15Event, viewer: Viewer) -> Mapping[str, Any]:
-    if isinstance(event, CardsDealt) and not viewer.everything:
-        return {"stacks": event.stacks, "queues": event.queues, "table": event.table}
-    return asdict(event)
+    match event:
+        case CardsDealt(stacks, queues, table, deck):
+            face_up = {"stacks": stacks, "queues": queues, "table": table}
+            return {**face_up, "deck": deck} if viewer.everything else face_up
+        case CardPopped(seat, card):
+            return {"seat": seat, "card": card}
+        case MatchMade(seat, card, table_card, place, points):
+            return {"seat": seat, "card": card, "table_card": table_card, "place": place, "points": points}
+        case MatchMissed(seat, card, after_swap):
+            return {"seat": seat, "card": card, "after_swap": after_swap}
+        case DiscardChosen(seat) | SwapChosen(seat):
+            return {"seat": seat}
+        case CardsSwapped(seat, popped, card):
+            return {"seat": seat, "popped": popped, "card": card}
+        case CardEnqueued(seat, card, to):
+            return {"seat": seat, "card": card, "to": to}
+        case TableRefilled(place, card):
+            return {"place": place, "card": card}
+        case TurnEnded(turn):
+            return {"turn": turn}
+        case _:
+            return withheld(event)

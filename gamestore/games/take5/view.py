@@ -6,11 +6,10 @@ from itertools import chain
 from typing import Any, Literal
 
 from msgspec import Struct
-from msgspec.structs import asdict
 
-from gamestore.game import Viewer
+from gamestore.game import TurnEnded, Viewer, withheld
 from gamestore.games.take5.board import Board, cards_taken, cheapest_row, row_for, total_heads
-from gamestore.games.take5.events import CardChosen, CardsDealt, Take5Event
+from gamestore.games.take5.events import CardChosen, CardPlaced, CardsDealt, CardsRevealed, RowChosen, Take5Event
 from gamestore.games.take5.rules import row_for_low_card
 from gamestore.games.take5.setup import Settings, highest_card
 from gamestore.games.take5.state import Reveal, State
@@ -72,12 +71,24 @@ def view(state: State, viewer: Viewer) -> View:
 
 
 def disclose(event: Take5Event, viewer: Viewer) -> Mapping[str, Any]:
-    if isinstance(event, CardsDealt) and not viewer.everything:
-        own = {"hand": event.hands[viewer.seat - 1]} if viewer.seat else {}
-        return {"deal": event.deal, "rows": event.rows, **own}
-    if isinstance(event, CardChosen) and not viewer.sees(event.seat):
-        return {"seat": event.seat}
-    return asdict(event)
+    match event:
+        case CardChosen(seat, card):
+            return {"seat": seat, "card": card} if viewer.sees(seat) else {"seat": seat}
+        case CardPlaced(seat, card, row, taken, heads):
+            return {"seat": seat, "card": card, "row": row, "taken": taken, "heads": heads}
+        case CardsRevealed(cards):
+            return {"cards": cards}
+        case TurnEnded(turn):
+            return {"turn": turn}
+        case RowChosen(seat, row):
+            return {"seat": seat, "row": row}
+        case CardsDealt(deal, hands, rows):
+            if viewer.everything:
+                return {"deal": deal, "hands": hands, "rows": rows}
+            own = {"hand": hands[viewer.seat - 1]} if viewer.seat else {}
+            return {"deal": deal, "rows": rows, **own}
+        case _:
+            return withheld(event)
 
 
 @lru_cache(maxsize=1024)
