@@ -1,0 +1,50 @@
+"""The order of the checks, and the setups that they are made on."""
+
+from collections.abc import Iterator
+from functools import partial
+from itertools import chain, count, cycle, islice
+
+from more_itertools import unique_everseen
+
+from gamestore.contract.conduct import check_conduct, check_declarations
+from gamestore.contract.purity import check_purity
+from gamestore.contract.secrecy import check_answers, check_hidden_cards
+from gamestore.contract.trials import Trial, played
+from gamestore.game import AnyGame, Option, Options, Setup
+from gamestore.sequences import each
+
+FEWEST_TRIALS = 4
+
+
+def check_game(game: AnyGame) -> None:
+    """Play some seeded games in memory, and raise `AssertionError` at the first breach of the contract.
+
+    The game need not be installed. An error in its own code is raised as it is.
+    """
+    check_declarations(game)
+    each(_check_trial, map(partial(Trial, game), _setups(game), count()))
+
+
+def _check_trial(trial: Trial) -> None:
+    try:
+        check_purity(trial)  # first, since the other checks compare one play with another
+        steps = played(trial)
+        check_conduct(trial, steps)
+        check_answers(trial, steps)
+        check_hidden_cards(trial, steps)
+    except AssertionError as breach:
+        breach.add_note(f"In {trial.game.name} for {trial.setup.players}, with options {dict(trial.setup.options)}.")
+        raise
+
+
+def _setups(game: AnyGame) -> Iterator[Setup]:
+    """The defaults and then each option changed alone, shared among the fewest, the usual and the most players."""
+    changes = chain(({},), chain.from_iterable(map(_changes, game.options)))
+    options = tuple(unique_everseen(map(game.with_defaults, changes), key=lambda chosen: frozenset(chosen.items())))
+    players = (game.players[0], len(game.default_seats), game.players[-1])
+    return islice(map(Setup, cycle(players), cycle(options)), max(len(options), FEWEST_TRIALS))
+
+
+def _changes(option: Option) -> Iterator[Options]:
+    values = option.choices or ((min(2, option.most),) if option.most else (True, False))
+    return map(lambda value: {option.name: value}, values)
