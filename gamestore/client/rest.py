@@ -1,14 +1,14 @@
 """The HTTP side of a client."""
 
-import http.client
 import re
+import ssl
 import time
 from collections.abc import Callable, Mapping
-from functools import partial
-from typing import Any, TypeVar
-from urllib.error import HTTPError
+from contextlib import AbstractContextManager
+from functools import cache, partial
+from itertools import islice
+from typing import TYPE_CHECKING, TypeVar
 from urllib.parse import urlencode, urlsplit
-from urllib.request import HTTPRedirectHandler, ProxyHandler, Request, build_opener
 
 from msgspec import DecodeError, json
 
@@ -21,12 +21,19 @@ from gamestore.protocol.messages import API, Refused
 from gamestore.sequences import until
 from gamestore.text import printable, quoted, shortened
 
+if TYPE_CHECKING:
+    import httpx
+
 T = TypeVar("T")
 
 WAIT_SECONDS = 120
 RETRY_SECONDS = 0.5
 GIVE_UP_SECONDS = 300  # on a server that has gone away in the middle of a game
 LIMIT_SECONDS = 30  # on one that keeps answering "too many requests"
+LARGEST_REFUSAL = 100_000
+CHUNK = 2**16
+# Nothing is decompressed, so a small reply cannot grow past the limit in memory.
+HEADERS = {"Content-Type": "application/json", "Accept-Encoding": "identity"}
 # In UTF-8, the control codes that can drive a terminal. No honest reply holds one.
 CONTROL_CODE = re.compile(rb"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f]|\xc2[\x80-\x9f]")
 
@@ -47,19 +54,11 @@ def retrying(work: Callable[[], T], passing: tuple[type[GamestoreError], ...], s
     return until(attempt)[0]
 
 
-class _NoRedirects(HTTPRedirectHandler):
-    """A redirect would carry the token to wherever it points."""
-
-    def redirect_request(self, *_request: Any) -> None:
-        return None
-
-
 class Client:
     def __init__(self, url: str, token: str | None = None) -> None:
         self.url = (url if "://" in url else f"http://{url}").rstrip("/")
         self.is_local = is_loopback(_hostname(self.url))
         self.token = token
-        self._opener = build_opener(_NoRedirects, ProxyHandler({} if self.is_local else None))
 
     def get(self, path: str, reply: type[T], query: Mapping[str, object] | None = None) -> T:
         return self._decoded(self.download(path, query), reply)
@@ -76,7 +75,7 @@ class Client:
         return parse_log(lines_of(self.download(f"/games/{game_id}/export", {"format": "log"}), "The server's log"))
 
     def unreachable(self, error: Exception) -> ServerError:
-        cause = shortened(str(getattr(error, "reason", None) or error), 200)
+        cause = shortened(str(error), 200)
         return ServerError(f"The server {printable(self.url)} cannot be reached ({cause}); check that it is running.")
 
     def strange(self) -> ServerError:
@@ -86,26 +85,44 @@ class Client:
         return self._harmless(retrying(partial(self._request_once, path, body), (LimitError,), LIMIT_SECONDS))
 
     def _request_once(self, path: str, body: bytes | None) -> bytes:
-        bearer = {"Authorization": f"Bearer {self.token}"} if self.token else {}
+        import httpx  # slow to load, and some users of this module send nothing
+
         try:
-            request = Request(self.url + API + path, body, {"Content-Type": "application/json", **bearer})
-            with self._opener.open(request, timeout=WAIT_SECONDS) as response:
-                content: bytes = response.read(LARGEST_LOG + 1)
-                if response.length and len(content) <= LARGEST_LOG:
-                    raise ConnectionError("its reply was cut short")
-        except HTTPError as error:
-            raise self._refusal(error) from error
-        except (OSError, ValueError, http.client.HTTPException) as error:
-            raise self.unreachable(error) from error
+            with self._response(path, body) as response:
+                if not response.is_success:
+                    raise self._refusal(response)
+                content = _read(response, LARGEST_LOG)
+        except (httpx.HTTPError, httpx.InvalidURL, OSError, ValueError, ImportError) as error:
+            raise self.unreachable(error) from error  # an ImportError is for a SOCKS proxy
         if len(content) > LARGEST_LOG:
             raise ServerError(f"The server's reply is over the limit of {LARGEST_LOG:,} bytes.")
         return content
 
-    def _refusal(self, error: HTTPError) -> GamestoreError:
+    def _response(self, path: str, body: bytes | None) -> "AbstractContextManager[httpx.Response]":
+        import httpx
+
+        bearer = {"Authorization": f"Bearer {self.token}".rstrip()} if self.token else {}
+        return httpx.stream(
+            "GET" if body is None else "POST",
+            self.url + API + path,
+            content=body,
+            headers=httpx.Headers({**HEADERS, **bearer}, encoding="latin-1"),
+            auth=httpx.Auth(),  # or a name in the URL would replace the token
+            follow_redirects=False,  # a redirect would carry the request to wherever it points
+            proxy=None if self.is_local else _proxy(self.url),
+            trust_env=False,
+            verify=_tls(self.url.lower().startswith("https:")),
+            timeout=WAIT_SECONDS,
+        )
+
+    def _refusal(self, response: "httpx.Response") -> GamestoreError:
+        import httpx
+
         try:
-            return json.decode(error.read(100_000), type=Refused).exception()
-        except (DecodeError, UnicodeError, RecursionError, OSError, http.client.HTTPException):
-            return ServerError(f"{printable(self.url)} answered {error.code}; check that it is a gamestore server.")
+            return json.decode(_read(response, LARGEST_REFUSAL), type=Refused).exception()
+        except (DecodeError, UnicodeError, RecursionError, httpx.HTTPError):
+            status = response.status_code
+            return ServerError(f"{printable(self.url)} answered {status}; check that it is a gamestore server.")
 
     def _decoded(self, content: bytes, reply: type[T]) -> T:
         try:
@@ -119,6 +136,26 @@ class Client:
         if CONTROL_CODE.search(content):
             raise self.strange()
         return content
+
+
+def _read(response: "httpx.Response", most: int) -> bytes:
+    """The body, or if that is over `most` bytes, just enough of it to tell."""
+    return b"".join(islice(response.iter_raw(CHUNK), most // CHUNK + 1))
+
+
+def _proxy(url: str) -> str | None:
+    """As Python chooses it. httpx's own choice would take ALL_PROXY too, and reads NO_PROXY differently."""
+    from urllib.request import getproxies, proxy_bypass
+
+    parts = urlsplit(url)
+    proxy = None if proxy_bypass(parts.netloc) else getproxies().get(parts.scheme)
+    return proxy and (proxy if "://" in proxy else f"http://{proxy}")
+
+
+@cache
+def _tls(is_needed: bool) -> ssl.SSLContext:
+    """Trusts the system's certificates, as the WebSocket does, and not httpx's own list. They are slow to load."""
+    return ssl.create_default_context() if is_needed else ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
 
 
 def _hostname(url: str) -> str:
