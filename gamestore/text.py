@@ -1,7 +1,6 @@
 """Small pieces of English, and keeping other people's text harmless."""
 
 import re
-import unicodedata
 from collections.abc import Iterable
 from functools import reduce
 from itertools import chain
@@ -43,11 +42,19 @@ def counted(number: int, noun: str) -> str:
 
 def width(text: str) -> int:
     """The terminal cells that the text fills."""
-    return len(text) if text.isascii() else sum(map(_cells, text))
+    if text.isascii():
+        return len(text)
+    import wcwidth  # slow to load, and most text never needs it
+
+    return wcwidth.width(text)
 
 
 def padded(text: str, cells: int) -> str:
     return text + " " * (cells - width(text))
+
+
+def right_aligned(text: str, cells: int) -> str:
+    return " " * (cells - width(text)) + text
 
 
 def wrapped(line: str, cells: int) -> tuple[str, ...]:
@@ -66,9 +73,3 @@ def wrapped(line: str, cells: int) -> tuple[str, ...]:
     start, *pieces = chain.from_iterable(map(unbroken, filter(None, AFTER_CLAUSE.split(line))))
     lines: tuple[str, ...] = (start,)
     return tuple(map(str.rstrip, reduce(added, pieces, lines)))
-
-
-def _cells(character: str) -> int:
-    if unicodedata.category(character) in ("Mn", "Me", "Cf"):
-        return 0
-    return 2 if unicodedata.east_asian_width(character) in "WF" else 1

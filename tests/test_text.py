@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from gamestore.text import counted, listed, padded, printable, quoted, width, wrapped
+from gamestore.text import counted, listed, padded, printable, quoted, right_aligned, width, wrapped
 
 
 def test_lists_and_counts_read_as_english():
@@ -18,6 +18,12 @@ def test_other_peoples_text_cannot_drive_a_terminal():
 def test_width_is_in_terminal_cells():
     assert (width("ann"), width("太郎"), width("e\u0301")) == (3, 4, 1)
     assert padded("太郎", 6) == "太郎  "
+    assert right_aligned("太郎", 6) == "  太郎"
+
+
+@pytest.mark.parametrize("text", ["👩\u200d💻", "❤\ufe0f", "👍🏽", "🇫🇷", "\u1112\u1161\u11ab"])
+def test_several_code_points_that_draw_one_wide_character_fill_two_cells(text):
+    assert width(text) == 2
 
 
 @pytest.mark.parametrize(

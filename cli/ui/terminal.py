@@ -7,7 +7,7 @@ from itertools import chain, repeat
 
 import click
 
-from gamestore.text import padded, printable, width, wrapped
+from gamestore.text import padded, printable, right_aligned, width, wrapped
 
 Paint = Callable[[str], str]
 
@@ -63,7 +63,7 @@ class Terminal:
         widths = tuple(map(lambda column: max(map(width, column)), zip(*cells, strict=True)))
 
         def cell(text: str, size: int, title: str) -> str:
-            return text.rjust(size) if title in right else padded(text, size)
+            return right_aligned(text, size) if title in right else padded(text, size)
 
         def lines(row: Sequence[str]) -> tuple[str, ...]:
             aligned = tuple(map(cell, row, widths, heading))
