@@ -15,6 +15,8 @@ from gamestore.errors import GamestoreError
 from gamestore.sequences import each
 from gamestore.text import printable
 
+from .repeats import refuse_repeats
+
 if TYPE_CHECKING:
     from click.shell_completion import CompletionItem
 
@@ -79,11 +81,11 @@ class Gamestore(click.Group):
         self, ctx: click.Context, args: list[str]
     ) -> tuple[str | None, click.Command | None, list[str]]:
         if args[0] not in COMMANDS and not args[0].startswith("-") and not ctx.resilient_parsing:
-            from difflib import get_close_matches
-
-            guesses = map(" Did you mean '{}'?".format, get_close_matches(args[0], COMMANDS, n=1))
-            ctx.fail(f"No such command {args[0]!r}.{''.join(guesses)}")
-        return super().resolve_command(ctx, args)
+            raise click.NoSuchCommand(args[0], possibilities=COMMANDS, ctx=ctx)
+        name, command, words = super().resolve_command(ctx, args)
+        if command and not ctx.resilient_parsing:
+            refuse_repeats(click.Context(command, parent=ctx, info_name=name), words)
+        return name, command, words
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         def write_section(title: str) -> None:

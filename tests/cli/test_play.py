@@ -170,7 +170,8 @@ def test_bad_input_gets_one_sentence_and_stores_nothing(console, writer, words, 
 @pytest.mark.parametrize(
     ("words", "reason"),
     [
-        ("replai", "Did you mean 'replay'?"),
+        ("audti", "Did you mean 'audit'?"),
+        ("replai", "Did you mean one of: 'play', 'replay'?"),
         ("play", "Missing argument"),
         ("new take5 --turn-seconds 5", "Only a server keeps time"),
         ("replay last --from 3 --to 2", "comes before"),
