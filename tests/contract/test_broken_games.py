@@ -215,6 +215,6 @@ def test_a_game_that_never_ends_is_caught(monkeypatch):
 
 def test_a_breach_names_its_setup_and_leaves_the_process_as_it_was():
     before = sys.getprofile(), gc.isenabled(), random.getstate()
-    with pytest.raises(AssertionError, match="In duel for 2, with options .'turns': 3"):
+    with pytest.raises(AssertionError, match=r"In duel for 2, with options \{'turns': 3"):
         check_game(following_after(lambda: time.time()))
     assert (sys.getprofile(), gc.isenabled(), random.getstate()) == before
