@@ -23,7 +23,7 @@ LAYERS = (
     ("projections", "effects"),
     ("store", "files", "bots"),
     ("writer", "auditor"),
-    ("analysis",),
+    ("analysis", "contract"),
     ("protocol",),
     ("page",),
     ("queries",),

@@ -15,7 +15,7 @@ import pytest
 
 from tests.support import ROOT
 
-PURE = ("errors", "text", "sequences", "containers", "game", "games", "history", "core", "gameplay", "projections")
+PURE = ("errors", "text", "sequences", "containers", "game", "games", "core", "gameplay", "projections")
 WHOLE_MODULES = "bisect collections dataclasses enum fractions functools hashlib heapq itertools math msgspec operator"
 WHOLE_MODULES += " re types typing unicodedata numpy.typing"
 PARTS_OF_MODULES = {
@@ -46,7 +46,7 @@ VALUE_TYPES = (str, bytes, int, float, tuple, list, dict, set, range, deque, Cou
 ATTRIBUTES = {
     *(name for kind in VALUE_TYPES for name in dir(kind)),
     *(set(dir(numpy.ndarray)) - {"dump", "tofile"}),
-    *("__name__", "astimezone", "digest", "hexdigest", "isoformat", "random_raw", "rate", "rating"),
+    *("__name__", "args", "astimezone", "digest", "hexdigest", "isoformat", "random_raw", "rate", "rating"),
 }
 # With no argument, these take the system's entropy or its time zone.
 NEED_AN_ARGUMENT = {"PCG64", "astimezone"}

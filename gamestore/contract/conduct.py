@@ -9,10 +9,11 @@ from msgspec import json, to_builtins
 
 from gamestore.contract.sights import question, sight
 from gamestore.contract.trials import Step, Trial, require
-from gamestore.game import EVERYTHING, PUBLIC, AnyGame, Event, TurnEnded, Viewer
-from gamestore.history.decisions import plain_answer
-from gamestore.history.events import GameCreated, SecretKept, SharedEvent, WordAdded
-from gamestore.history.summary import Summary
+from gamestore.core.event import Event
+from gamestore.game import EVERYTHING, PUBLIC, AnyGame, TurnEnded, Viewer
+from gamestore.gameplay.decisions import plain_answer
+from gamestore.gameplay.events import GameCreated, SecretKept, SharedEvent, WordAdded
+from gamestore.projections.summary import Summary
 from gamestore.sequences import each
 
 PLAIN_BOTS = ("random", "greedy")

@@ -7,7 +7,8 @@ from typing import Any
 from msgspec import Struct
 
 from gamestore.contract.trials import Step, Trial
-from gamestore.game import PUBLIC, AnyGame, Event, Lines, Move, Outcome, Points, Viewer
+from gamestore.core.event import Event
+from gamestore.game import PUBLIC, AnyGame, Lines, Move, Outcome, Points, Viewer
 
 
 class Question(Struct, frozen=True):

@@ -9,8 +9,9 @@ from typing import Any
 from more_itertools import iterate
 from msgspec import Struct
 
-from gamestore.game import PUBLIC, AnyGame, Deck, Event, Move, Names, Setup, Viewer
-from gamestore.history.shuffle import seeded_secret, shuffled
+from gamestore.core.event import Event
+from gamestore.game import PUBLIC, AnyGame, Deck, Move, Names, Setup, Viewer
+from gamestore.gameplay.shuffle import seeded_secret, shuffled
 from gamestore.sequences import put
 
 MOST_STEPS = 20_000

@@ -7,8 +7,8 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
 
+from gamestore.client import rest
 from gamestore.errors import ServerError
-from gamestore.server import client as rest
 
 
 class Stub(BaseHTTPRequestHandler):

@@ -4,7 +4,8 @@ import pytest
 from msgspec.structs import asdict
 
 from gamestore.contract.trials import Trial, played
-from gamestore.game import EVERYTHING, PUBLIC, Event, Setup, Viewer
+from gamestore.core.event import Event
+from gamestore.game import EVERYTHING, PUBLIC, Setup, Viewer
 from gamestore.games import GAMES
 from tests.third_game import DUEL
 
