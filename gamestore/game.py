@@ -92,19 +92,23 @@ class Points(Struct, frozen=True):
 
 
 class Appraisal(Struct, frozen=True):
-    """The points that a seat can expect from here to the end of the deal, if it makes `move`.
-
-    `stderr` is the sampling error of the difference between this move and the best one.
-    """
+    """What a seat can expect if it makes `move`. The same view always gives the same figures."""
 
     move: Move
-    expected: float
-    stderr: float
+    expected: float  # the seat's own points, from here to the end of the deal
+    stderr: float  # the sampling error of `loss`
+    win: float  # the chance of winning the whole game, with ties shared
+    loss: float  # how much worse than the best move, in points, counting the chance of winning; 0 for a sure win
+    # The points to expect before the seat's next choice. Over a deal, the dues of the moves that were played
+    # add up to the points that they brought, but for luck.
+    due: float
+    kind: str  # the kind of mistake that this move would be, or ""
+    why: str  # one sentence that compares it with the best move, or the best with the next
 
 
-# Both take one seat's view, that seat's moves and a random seed. Neither ever sees a state.
+# Both take one seat's view and that seat's moves, and a bot also a random seed. Neither ever sees a state.
 Bot: TypeAlias = Callable[[ViewT, tuple[Move, ...], int], Move]
-Appraiser: TypeAlias = Callable[[ViewT, tuple[Move, ...], int], tuple[Appraisal, ...]]
+Appraiser: TypeAlias = Callable[[ViewT, tuple[Move, ...]], tuple[Appraisal, ...]]
 
 
 class Wording(Struct, Generic[EventT, ViewT], frozen=True, kw_only=True):

@@ -18,6 +18,7 @@ LAYERS = (
     ("errors", "text", "sequences", "containers", "parallel"),
     ("core",),
     ("game",),
+    ("appraising",),
     ("games",),
     ("gameplay",),
     ("projections", "effects"),
@@ -31,7 +32,7 @@ LAYERS = (
     ("cli", "migrations"),
 )
 HEIGHTS = {name: height for height, names in enumerate(LAYERS) for name in names}
-PURE = ("core", "game", "games", "gameplay", "projections")
+PURE = ("core", "game", "appraising", "games", "gameplay", "projections")
 EFFECTS = {"sqlalchemy", "click", "os", "sys", "time", "random", "secrets", "subprocess", "pathlib", "socket"}
 
 

@@ -15,7 +15,7 @@ import pytest
 
 from tests.support import ROOT
 
-PURE = ("errors", "text", "sequences", "containers", "game", "games", "core", "gameplay", "projections")
+PURE = ("errors", "text", "sequences", "containers", "game", "appraising", "games", "core", "gameplay", "projections")
 WHOLE_MODULES = "bisect collections dataclasses enum fractions functools hashlib heapq itertools math msgspec operator"
 WHOLE_MODULES += " re types typing unicodedata numpy.typing"
 PARTS_OF_MODULES = {
@@ -26,7 +26,7 @@ PARTS_OF_MODULES = {
     "numpy": """abs add all any arange argmax argmin argsort array asarray ascontiguousarray bincount bool_
         broadcast_arrays broadcast_to clip concatenate cumsum divmod einsum exp eye float32 float64 fromiter
         full full_like hstack inf int16 int32 int64 int8 intp isin log log1p maximum mean minimum ones
-        random.PCG64 repeat rint searchsorted sort sqrt stack take_along_axis tile uint16 uint32 uint64
+        random.PCG64 repeat rint roll searchsorted sort sqrt stack take_along_axis tile uint16 uint32 uint64
         uint8 unique vstack where zeros zeros_like""",
     "openskill.models": "BradleyTerryFull BradleyTerryFullRating PlackettLuce PlackettLuceRating",
     "statistics": "fmean mean median stdev",

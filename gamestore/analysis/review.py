@@ -89,7 +89,7 @@ def judge(transition: Transition) -> Choice:
     assert isinstance(move, Move)
     ranked = appraisals(position, move.seat)
     best, played = first(ranked), first(filter(lambda appraisal: appraisal.move == move, ranked))
-    loss = abs(played.expected - best.expected)
+    loss = played.loss
     return Choice(
         turn=transition.turn,
         deal=position.outcome.deals,

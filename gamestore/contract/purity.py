@@ -57,7 +57,9 @@ def _think(game: AnyGame, step: Step) -> None:
     seat = step.move.seat if step.move else 1
     view, moves = game.view(step.before, Viewer(seat)), game.moves(step.before, seat)
     game.wording.refusal(view, "?")
-    each(lambda thinker: thinker(view, moves, 0), filter(None, (*game.bots.values(), game.appraise)))
+    each(lambda bot: bot(view, moves, 0), game.bots.values())
+    if game.appraise:
+        game.appraise(view, moves)
 
 
 def _guarded_game(game: AnyGame) -> AnyGame:

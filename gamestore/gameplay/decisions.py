@@ -114,8 +114,7 @@ def appraisals(position: Position, seat: int) -> tuple[Appraisal, ...]:
     choices = moves(position, seat)
     if position.game.appraise is None or isinstance(choices[0], WordAdded):
         return ()
-    seed = bot_seed(position.kept.secret, seat, question_id(position, choices[0]))
-    return position.game.appraise(position.view(Viewer(seat)), choices, seed)
+    return position.game.appraise(position.view(Viewer(seat)), choices)
 
 
 def _check_playing(position: Position) -> None:

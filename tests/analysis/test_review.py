@@ -29,9 +29,8 @@ def console(tmp_path):
 def test_a_mistake_is_a_loss_beyond_the_sampling_error(monkeypatch, loss, stderr, mistake, words):
     step = reviews.decisions(played(DUEL, turns=1), [1])[0]
     best = next(move for move in moves(step.before, 1) if move != step.event)
-    monkeypatch.setattr(
-        reviews, "appraisals", lambda *_: (Appraisal(best, 5, 0), Appraisal(step.event, 5 + loss, stderr))
-    )
+    ranked = Appraisal(best, 5, 0, 0.5, 0, 0, "", ""), Appraisal(step.event, 5, stderr, 0.4, loss, 0, "", "")
+    monkeypatch.setattr(reviews, "appraisals", lambda *_: ranked)
     choice = reviews.judge(step)
     assert (choice.best, choice.played, choice.loss, choice.mistake) == (best.answer, step.event.answer, loss, mistake)
     assert words in reviews.comment(choice, "ann")

@@ -1,39 +1,23 @@
-"""Measure the expert through the real rules, with its seat rotated, beside greedy on the same decks.
+"""Measure the expert through the real rules, with its seat rotated.
 
-python tests/benchmarks/strength.py take5 --against random --deals 3000
+python tests/benchmarks/strength.py take5 --against cautious --games 3000
+python tests/benchmarks/strength.py take5 --players 2 --program "python my_bot.py"
 """
 
 import argparse
-import hashlib
+import shlex
+import subprocess
 import time
-from collections import deque
-from math import sqrt
-from statistics import fmean, stdev
+from statistics import fmean
 
-from gamestore.game import Setup, Viewer
+import baseline
+from msgspec import json
+from tables import play, share_of_win, with_error
+
+from gamestore.game import Setup
 from gamestore.games import GAMES
 
-
-def hashed(*parts):
-    return int.from_bytes(hashlib.sha256(repr(parts).encode()).digest()[:8])
-
-
-def play(game, setup, bots, seed):
-    """The scores of one game."""
-    deck = tuple(sorted(game.cards(setup), key=lambda card: hashed(seed, card)))
-    state = game.initial(setup)
-    while not game.outcome(state).over:
-        for event in game.follow(state) or game.deal(state, lambda _deal: deck) or decide(game, state, bots, seed):
-            state = game.evolve(state, event)
-    return game.outcome(state).scores
-
-
-def decide(game, state, bots, seed):
-    for seat, bot in enumerate(bots, 1):
-        if moves := game.moves(state, seat):
-            move_seed = hashed(seed, seat, game.outcome(state).turns, moves[0].ask)
-            return (bot(game.view(state, Viewer(seat)), moves, move_seed),)
-    raise AssertionError("The game waits for nobody.")
+BASELINES = {"cautious": baseline.cautious, "competitive": baseline.competitive}
 
 
 def clocked(bot, milliseconds):
@@ -49,44 +33,52 @@ def clocked(bot, milliseconds):
     return move
 
 
-def scores_of(bot, game, setup, arguments):
-    scores = []
-    for deal in range(arguments.deals):
-        bots = deque([bot] + [game.bots[arguments.against]] * (setup.players - 1))
-        place = deal % setup.players
-        bots.rotate(place)
-        scores.append(play(game, setup, bots, (arguments.seed, deal))[place])
-    return scores
+def outside(command):
+    """A program that speaks the bots' line protocol, of which it gets the view, the question and the moves."""
+    program = subprocess.Popen(shlex.split(command), stdin=subprocess.PIPE, stdout=subprocess.PIPE, bufsize=0)
 
+    def move(view, moves, _seed):
+        answers = [move.answer for move in moves]
+        request = {"seat": moves[0].seat, "ask": moves[0].ask, "moves": answers, "view": view}
+        program.stdin.write(json.encode(request) + b"\n")
+        return moves[answers.index(program.stdout.readline().decode().strip())]
 
-def with_error(values):
-    return f"{fmean(values):.2f} ± {stdev(values) / sqrt(len(values)):.2f}"
+    return move
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("game", choices=GAMES)
-    parser.add_argument("--against", choices=("random", "greedy", "expert"), default="greedy")
-    parser.add_argument("--deals", type=int, default=200)
+    parser.add_argument("--against", choices=("random", "greedy", "expert", *BASELINES), default="greedy")
+    parser.add_argument("--program", help="play against this command instead")
+    parser.add_argument("--games", type=int, default=200)
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--players", type=int, default=4)
     parser.add_argument("--rules", choices=("simple", "official"), default="official", help="Take5 only")
     parser.add_argument("--tactics", action="store_true", help="Take5 only")
+    parser.add_argument("--target", type=int, help="Take5 only: play to this score, not a single deal")
     arguments = parser.parse_args()
 
     game = GAMES[arguments.game]
-    if arguments.players not in game.players or arguments.deals < 2:
-        parser.error("give a number of players that the game allows, and at least 2 deals")
-    take5_options = {"rules": arguments.rules, "tactics": arguments.tactics, "deals": 1}
+    opponents = {**game.bots, **(BASELINES if game.name == "take5" else {})}
+    if arguments.players not in game.players or arguments.games < 2 or arguments.against not in opponents:
+        parser.error("give a number of players and an opponent that the game has, and at least 2 games")
+    length = {"target": arguments.target} if arguments.target else {"deals": 1}
+    take5_options = {"rules": arguments.rules, "tactics": arguments.tactics, **length}
     setup = Setup(arguments.players, take5_options if game.name == "take5" else {})
+    opponent = outside(arguments.program) if arguments.program else opponents[arguments.against]
 
-    milliseconds = []
-    expert = scores_of(clocked(game.bots["expert"], milliseconds), game, setup, arguments)
-    greedy = scores_of(game.bots["greedy"], game, setup, arguments)
-    differences = [ours - theirs for ours, theirs in zip(expert, greedy, strict=True)]
+    milliseconds, wins, own, others = [], [], [], []
+    for number in range(arguments.games):
+        bots, index = [opponent] * setup.players, number % setup.players
+        bots[index] = clocked(game.bots["expert"], milliseconds)
+        scores = play(game, setup, bots, (arguments.seed, number))
+        wins.append(100 * share_of_win(game, scores, index))
+        own.append(scores[index])
+        others.append((sum(scores) - scores[index]) / (setup.players - 1))
     slow = sorted(milliseconds)[len(milliseconds) * 99 // 100]
-    print(", ".join(f"{name} {value}" for name, value in vars(arguments).items()))
-    print(f"expert {with_error(expert)}, greedy {with_error(greedy)}, difference {with_error(differences)}")
+    print(", ".join(f"{name} {value}" for name, value in vars(arguments).items() if value))
+    print(f"won {with_error(wins, 1)}%, scoring {with_error(own)} to an opponent's {with_error(others)}")
     print(f"{fmean(milliseconds):.1f} ms a move, 99th percentile {slow:.1f} ms")
 
 

@@ -15,12 +15,12 @@ def greedy(view: View, moves: tuple[Move, ...], _seed: int) -> Move:
     return swap if matching_place(view.table, front) else discard
 
 
-def expert(view: View, moves: tuple[Move, ...], seed: int) -> Move:
-    return appraise(view, moves, seed)[0].move
+def expert(view: View, moves: tuple[Move, ...], _seed: int) -> Move:
+    return appraise(view, moves)[0].move
 
 
-def appraise(view: View, moves: tuple[Move, ...], seed: int) -> tuple[Appraisal, ...]:
+def appraise(view: View, moves: tuple[Move, ...]) -> tuple[Appraisal, ...]:
     # Imported here because NumPy is slow to load, and most commands never ask the expert.
-    from gamestore.games.match15.expert import appraise as search
+    from gamestore.games.match15.expert.appraisal import appraise as search
 
-    return search(view, moves, seed)
+    return search(view, moves)

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from gamestore.containers import Queue, Stack
 from gamestore.game import Setup, TurnEnded
-from gamestore.games.match15.cards import DECK, PILE_SIZE, PLAYERS, Card
+from gamestore.games.match15.cards import DECK, PILE_SIZE, PLAYERS, Card, matching_place, number
 from gamestore.games.match15.events import (
     CardEnqueued,
     CardPopped,
@@ -26,6 +26,14 @@ from gamestore.sequences import put, without
 Phase: TypeAlias = Literal["undealt", "popping", "trying", "asking", "discarding", "swapping", "tidying"]
 
 
+class Choice(Struct, frozen=True, gc=False):
+    """A seat's answer, and whether the front of its queue would have matched."""
+
+    seat: int
+    would_match: bool
+    swapped: bool
+
+
 class State(Struct, frozen=True):
     deck: Queue[Card]
     stacks: tuple[Stack[Card], ...] = ()
@@ -35,6 +43,8 @@ class State(Struct, frozen=True):
     scores: tuple[int, ...] = (0,) * PLAYERS
     turn: int = 0
     phase: Phase = "undealt"
+    choices: tuple[Choice, ...] = ()
+    returned: tuple[int, ...] = ()  # the numbers of the cards that everyone saw go to the back of the deck
 
     @property
     def seat(self) -> int:
@@ -58,9 +68,9 @@ def evolve(state: State, event: Match15Event) -> State:
         case MatchMissed():
             return replace(state, phase="tidying" if event.after_swap else "asking")
         case DiscardChosen():
-            return replace(state, phase="discarding")
+            return replace(state, phase="discarding", choices=_choices_after(state, swapped=False))
         case SwapChosen():
-            return replace(state, phase="swapping")
+            return replace(state, phase="swapping", choices=_choices_after(state, swapped=True))
         case CardsSwapped():
             card, queue = state.queues[event.seat - 1].dequeue()
             queues = put(state.queues, event.seat, queue)
@@ -88,8 +98,14 @@ def evolve(state: State, event: Match15Event) -> State:
             assert_never(event)
 
 
+def _choices_after(state: State, swapped: bool) -> tuple[Choice, ...]:
+    would_match = matching_place(state.table, state.queues[state.seat - 1].peek()) is not None
+    return *state.choices, Choice(state.seat, would_match, swapped)
+
+
 def _enqueued(state: State, event: CardEnqueued) -> State:
     if event.to == "deck":
-        return replace(state, deck=state.deck.enqueue(event.card), phase="tidying")
+        returned = (*state.returned, number(event.card))
+        return replace(state, deck=state.deck.enqueue(event.card), returned=returned, phase="tidying")
     queue = state.queues[event.seat - 1].enqueue(event.card)
     return replace(state, queues=put(state.queues, event.seat, queue))

@@ -19,7 +19,7 @@ from gamestore.games.match15.events import (
     SwapChosen,
     TableRefilled,
 )
-from gamestore.games.match15.state import State
+from gamestore.games.match15.state import Choice, State
 
 
 class View(Struct, frozen=True, kw_only=True, omit_defaults=True):
@@ -32,6 +32,8 @@ class View(Struct, frozen=True, kw_only=True, omit_defaults=True):
     queues: tuple[tuple[Card, ...], ...]  # front first
     held: tuple[Card, ...]
     deck_size: int
+    returned: tuple[int, ...]  # the numbers of the cards put back so far, in that order
+    choices: tuple[Choice, ...]
     deck: tuple[Card, ...] | None = None  # only for a viewer who may see everything
 
 
@@ -46,6 +48,8 @@ def view(state: State, viewer: Viewer) -> View:
         queues=tuple(map(tuple, state.queues)),
         held=state.held,
         deck_size=len(state.deck),
+        returned=state.returned,
+        choices=state.choices,
         deck=state.deck.items if viewer.everything else None,
     )
 

@@ -18,12 +18,12 @@ def greedy(view: View, moves: tuple[Move, ...], _seed: int) -> Move:
     return moves[hand.index(min(hand, key=partial(discomfort, view.rows)))]
 
 
-def expert(view: View, moves: tuple[Move, ...], seed: int) -> Move:
-    return moves[0] if len(moves) == 1 else appraise(view, moves, seed)[0].move
+def expert(view: View, moves: tuple[Move, ...], _seed: int) -> Move:
+    return moves[0] if len(moves) == 1 else appraise(view, moves)[0].move
 
 
-def appraise(view: View, moves: tuple[Move, ...], seed: int) -> tuple[Appraisal, ...]:
+def appraise(view: View, moves: tuple[Move, ...]) -> tuple[Appraisal, ...]:
     # Imported here because NumPy is slow to load, and most commands never ask the expert.
-    from gamestore.games.take5.expert.search import appraise as search
+    from gamestore.games.take5.expert.appraisal import appraise as search
 
-    return search(view, moves, seed)
+    return search(view, moves)

@@ -27,6 +27,8 @@ class Prospect(Struct, frozen=True, gc=False):
 class View(Struct, frozen=True, kw_only=True, omit_defaults=True, gc=False):
     rules: Literal["simple", "official"]
     highest_card: int
+    last_deal: int  # the game ends with this deal, or with the one in which a score reaches `target`
+    target: int | None
     deal: int
     turn: int
     scores: tuple[int, ...]
@@ -52,6 +54,8 @@ def view(state: State, viewer: Viewer) -> View:
     return View(
         rules=state.settings.rules,
         highest_card=highest_card(len(state.hands), state.settings.tactics),
+        last_deal=state.settings.deals,
+        target=state.settings.target,
         deal=state.deal,
         turn=state.turn,
         scores=state.scores,

@@ -7,9 +7,13 @@ import numpy as np
 import pytest
 
 from gamestore.game import Setup, Viewer
-from gamestore.games.match15 import MATCH15, expert
+from gamestore.games.match15 import MATCH15
 from gamestore.games.match15.cards import DECK, number
 from gamestore.games.match15.events import DiscardChosen, SwapChosen
+from gamestore.games.match15.expert import appraisal
+from gamestore.games.match15.expert.endings import wins_by_force
+from gamestore.games.match15.expert.guessing import GREEDY, STYLES, Guesses, back_of_deck, read, unseen_numbers
+from gamestore.games.match15.expert.playouts import play_out
 
 greedy = MATCH15.bots["greedy"]
 
@@ -58,45 +62,88 @@ def test_a_rollout_on_the_true_deck_agrees_with_the_rules(seed):
     for state in played_on(dealt(seed), greedily)[0]:
         plan = [chance.random() < 0.5 for _ in range(state.turn, 20, 4)]
         _, scores = played_on(state, following(plan, state))
-        if sum(scores) - sum(state.scores) > 15 * len(state.deck):
-            continue  # the deck came round, which a rollout only approximates
-        deck = np.array([[number(card) for card in state.deck]], np.int8)
+        deck = np.array([[number(card)] for card in state.deck], np.int8)
+        all_greedy = Guesses(deck, np.ones((20, 1), bool), np.zeros((20, 1), bool))
 
-        matches = expert._matches(asked(state)[0], np.array([plan]), deck)
+        matches = play_out(asked(state)[0], np.array([plan]), all_greedy).matches
 
-        assert 15 * matches.item() == scores[state.seat - 1] - state.scores[state.seat - 1]
+        assert [before + 15 * made.item() for before, made in zip(state.scores, matches, strict=True)] == list(scores)
 
 
-def test_both_moves_are_appraised_best_first_and_a_seed_repeats():
+@pytest.mark.parametrize("seed", range(6))
+def test_the_back_of_the_deck_is_remembered_and_the_front_is_not_known(seed):
+    for state in played_on(dealt(seed), greedily)[0]:
+        view, deck = asked(state)[0], [number(card) for card in state.deck]
+        unseen = max(8 - sum(state.scores) // 15, 0)
+
+        assert (list(unseen_numbers(view)), list(back_of_deck(view))) == (sorted(deck[:unseen]), deck[unseen:])
+
+
+def test_both_moves_are_appraised_best_first_whatever_else_the_view_shows():
     for state in played_on(dealt(1), greedily)[0]:
         view, moves = asked(state)
-        best, other = MATCH15.appraise(view, moves, 2**64 - 1)
+        best, other = MATCH15.appraise(view, moves)
 
         assert {best.move, other.move} == set(moves)
-        assert best.expected >= other.expected >= 0
-        assert best.stderr == 0
-        assert MATCH15.bots["expert"](view, moves, 2**64 - 1) == best.move
+        assert other.loss >= best.loss == best.stderr == 0
+        assert 0 <= best.due <= best.expected and 0 <= best.win <= 1
+        assert bool(other.kind) == bool(other.loss)
+        assert MATCH15.appraise(MATCH15.view(state, Viewer(everything=True)), moves) == (best, other)
+        assert MATCH15.bots["expert"](view, moves, 5) == best.move
 
 
 def test_the_last_round_is_known_exactly():
     questions = [state for seed in range(8) for state in played_on(dealt(seed), greedily)[0]]
-    winning_swaps = [s for s in questions if s.turn >= 16 and isinstance(greedily(s), SwapChosen)]
+    matching_swaps = [s for s in questions if s.turn >= 16 and isinstance(greedily(s), SwapChosen)]
 
-    assert winning_swaps
-    for state in winning_swaps:
-        best, other = MATCH15.appraise(*asked(state), 0)
-        assert (best.move, best.expected) == (SwapChosen(state.seat), 15)
-        assert (other.expected, other.stderr) == (0, 0)
+    assert matching_swaps
+    for state in matching_swaps:
+        expected = {one.move.answer: one.expected for one in MATCH15.appraise(*asked(state))}
+        assert expected == {"s": 15, "d": 0}
 
 
-def test_the_stated_error_is_the_spread_between_seeds():
+def can_force_a_win(state, seat):
+    """By the real rules, on the true deck."""
+    while events := MATCH15.follow(state):
+        for event in events:
+            state = MATCH15.evolve(state, event)
+    if MATCH15.outcome(state).over:
+        return state.scores[seat - 1] > max(state.scores[: seat - 1] + state.scores[seat:])
+    outcomes = (can_force_a_win(MATCH15.evolve(state, move), seat) for move in MATCH15.moves(state, state.seat))
+    return any(outcomes) if state.seat == seat else all(outcomes)
+
+
+def test_the_wins_that_are_proved_are_those_that_the_rules_force():
+    proved = 0
+    for state in [s for seed in range(30) for s in played_on(dealt(seed), greedily)[0] if s.turn >= 12]:
+        view, moves = asked(state)
+        for move in moves:
+            forced = can_force_a_win(MATCH15.evolve(state, move), state.seat)
+            if wins_by_force(view, move.answer == "s"):
+                proved += 1
+                (appraised,) = [one for one in MATCH15.appraise(view, moves) if one.move == move]
+                assert forced and (appraised.win, appraised.loss) == (1, 0)
+            elif len(unseen_numbers(view)) < 2:
+                assert not forced
+    assert proved > 10
+
+
+def test_a_greedy_player_is_read_as_one():
+    last_questions = [played_on(dealt(seed), greedily)[0][-1] for seed in range(10)]
+
+    assert fmean(read(asked(state)[0])[:, STYLES.index(GREEDY)].mean() for state in last_questions) > 0.7
+
+
+def test_the_stated_error_is_the_spread_between_seeds(monkeypatch):
     view, moves = asked(played_on(dealt(2), greedily)[0][3])
-    runs = [MATCH15.appraise(view, moves, seed) for seed in range(40)]
+    seeds = iter(range(30))
+    monkeypatch.setattr(appraisal, "bits_for", lambda *_position: np.random.PCG64(next(seeds)))
+    others = [MATCH15.appraise(view, moves)[1] for _ in range(30)]
 
-    spread = stdev(best.expected - other.expected for best, other in runs)
+    spread = stdev(other.loss for other in others)
 
     assert spread > 0
-    assert spread == pytest.approx(fmean(other.stderr for _best, other in runs), rel=0.3)
+    assert spread == pytest.approx(fmean(other.stderr for other in others), rel=0.35)
 
 
 def test_the_expert_scores_more_than_greedy_would():

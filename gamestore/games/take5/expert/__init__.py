@@ -1,5 +1,5 @@
-"""The Take5 expert: it guesses the other hands, and plays every move out on the same guesses.
+"""The Take5 expert: it reads the opponents, guesses their hands, and plays every move out on the same guesses.
 
 Arrays end in two axes, the move being judged and the guessed deal. An axis has length 1 for as long as
-nothing varies along it. Whatever decides a move is integer arithmetic, so a seed repeats on any machine.
+nothing varies along it. Along an axis of players, the seat that is choosing comes first.
 """

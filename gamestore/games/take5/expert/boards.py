@@ -15,6 +15,7 @@ from gamestore.games.take5.board import HIGHEST_CARD, ROW_LENGTH, ROWS, Board, h
 
 Bytes: TypeAlias = NDArray[np.uint8]
 Mask: TypeAlias = NDArray[np.bool_]
+Floats: TypeAlias = NDArray[np.float64]
 
 HEADS = np.array((0, *map(heads, range(1, HIGHEST_CARD + 1))), np.uint8)
 ROW_ORDER = np.arange(ROWS, dtype=np.uint8).reshape(ROWS, 1, 1)
@@ -30,11 +31,11 @@ class Boards(Struct, frozen=True):
 
 
 class Placed(Struct, frozen=True):
-    """The boards after `card`, and the heads that the expert has taken on the way."""
+    """The boards after `card`, and the heads that each player has taken on the way."""
 
     boards: Boards
     card: Bytes
-    own_heads: Bytes
+    heads: Bytes
 
 
 def boards_of(boards: tuple[Board, ...], simple_rules: bool) -> Boards:
@@ -59,22 +60,22 @@ def forfeit_row(boards: Boards) -> Mask:
     return row
 
 
-def place_all(boards: Boards, cards: Bytes, own_card: Bytes) -> Placed:
+def place_all(boards: Boards, cards: Bytes) -> Placed:
     """Place a turn's cards (axes: player, move, deal), lowest first."""
     lowest = cards.min(axis=0)
     too_low = lowest < boards.ends.min(axis=0)
     # Only the lowest card can be too low: after that, it ends a row below all the others.
     row = (forfeit_row(boards) & too_low) | (_nearest_row(boards, lowest) & ~too_low)
     taken = row & (too_low | (boards.lengths == ROW_LENGTH))
-    first = _place(Placed(boards, lowest, np.zeros_like(lowest)), row, taken, lowest, own_card)
-    return reduce(partial(_place_next, cards, own_card), range(len(cards) - 1), first)
+    first = _place(Placed(boards, lowest, np.zeros_like(cards)), row, taken, lowest, cards)
+    return reduce(partial(_place_next, cards), range(len(cards) - 1), first)
 
 
-def _place_next(cards: Bytes, own_card: Bytes, last: Placed, _count: int) -> Placed:
+def _place_next(cards: Bytes, last: Placed, _count: int) -> Placed:
     floor = last.card + np.uint8(1)
     card = (cards - floor).min(axis=0) + floor  # cards already placed wrap round to large numbers
     row = _nearest_row(last.boards, card)
-    return _place(last, row, row & (last.boards.lengths == ROW_LENGTH), card, own_card)
+    return _place(last, row, row & (last.boards.lengths == ROW_LENGTH), card, cards)
 
 
 def _nearest_row(boards: Boards, card: Bytes) -> Mask:
@@ -83,7 +84,7 @@ def _nearest_row(boards: Boards, card: Bytes) -> Mask:
     return row
 
 
-def _place(last: Placed, row: Mask, taken: Mask, card: Bytes, own_card: Bytes) -> Placed:
+def _place(last: Placed, row: Mask, taken: Mask, card: Bytes, cards: Bytes) -> Placed:
     before, kept = last.boards, ones(~taken)
     after = Boards(
         ends=either(row, card, before.ends),
@@ -92,7 +93,7 @@ def _place(last: Placed, row: Mask, taken: Mask, card: Bytes, own_card: Bytes) -
         simple_rules=before.simple_rules,
     )
     heads_taken = (before.heads * ones(taken)).max(axis=0)
-    return Placed(after, card, last.own_heads + heads_taken * ones(card == own_card))
+    return Placed(after, card, last.heads + heads_taken * ones(cards == card))
 
 
 def _summary(board: Board) -> tuple[tuple[int, ...], ...]:

@@ -1,75 +1,72 @@
-"""Guess the opponents' styles and hands, many times over."""
+"""Guess the opponents' styles, hands and whims, many times over."""
 
-from fractions import Fraction
 from functools import partial, reduce
-from math import prod
 
 import numpy as np
 from msgspec import Struct
 from numpy.typing import NDArray
 
-from gamestore.games.take5.expert.boards import Bytes, Mask
-from gamestore.games.take5.expert.reading import LOOSE_GREED, Reading
+from gamestore.appraising.sampling import drawn, draws
+from gamestore.games.take5.expert.boards import Bytes, Floats, Mask
+from gamestore.games.take5.expert.network import conditions_of
+from gamestore.games.take5.expert.reading import Reading, unseen_cards
+from gamestore.games.take5.expert.styles import STEADY, UNIT, WHIMSICAL, Costs, card_costs
+from gamestore.games.take5.view import View
 
-DRAW_RANGE = 1 << 16
-# A card's sort key, from the top: already dealt, unlikely for this player, a random draw, its number.
-DEALT, UNLIKELY, DRAW_SHIFT = np.uint32(1 << 25), np.uint32(1 << 24), np.uint32(8)
+# Gumbel noise, with which picking the cheapest card is the race that `reading` assumes.
+WHIMS = np.rint(UNIT * np.log(-np.log((np.arange(256) + 0.5) / 256))).astype(np.int16)
+# A card's sort key, from the top: already dealt, the bits of a positive float, its number.
+DEALT, DRAW_BITS = np.uint32(1 << 31), np.uint32(0x7FFFFF00)
+
+
+class Hands(Struct, frozen=True):
+    """Axes: card, player, move, deal."""
+
+    cards: Bytes
+    leanings: Costs  # the part of each card's cost that does not depend on the board
 
 
 class Guesses(Struct, frozen=True):
-    """Both have the axes: card or turn, opponent, move, deal."""
-
-    hands: Bytes  # in random order
-    greedy_turns: Mask  # on other turns the opponent plays at random
+    styles: Bytes  # by player, move and deal
+    hands: Hands
 
 
 class Dealing(Struct, frozen=True):
-    dealt: Mask  # axes: deal, unseen card
-    hands: tuple[Bytes, ...] = ()
-    greedy_turns: tuple[Mask, ...] = ()
+    dealt: Mask  # by deal and unseen card
+    hands: tuple[Bytes, ...]
 
 
-def guess(
-    bits: np.random.PCG64, readings: tuple[Reading, ...], unseen: frozenset[int], hand_size: int, deals: int
-) -> Guesses:
-    cards = np.array(sorted(unseen), np.uint32)
-    # Whoever can hold the fewest cards draws first, while those are still to be had.
-    in_order = sorted(readings, key=lambda reading: (not reading.styles.greedy, len(reading.greedy_holdings)))
-    undealt = Dealing(np.zeros((deals, len(cards)), np.bool_))
-    dealing = reduce(partial(_deal_to, bits, cards, hand_size), in_order, undealt)
-    return Guesses(_by_opponent(dealing.hands), _by_opponent(dealing.greedy_turns).view(np.bool_))
+def guess(bits: np.random.PCG64, view: View, reading: Reading, deals: int) -> Guesses:
+    hand, unseen = np.array(view.hand, np.uint8), np.array(sorted(unseen_cards(view)), np.uint32)
+    others = drawn(bits, reading.styles[1:], deals)
+    styles = np.vstack((np.full(deals, STEADY, np.uint8), others))
+
+    own = Dealing(np.zeros((deals, len(unseen)), np.bool_), (hand[:, None].repeat(deals, axis=1),))
+    opponents = zip(others, _reluctances(reading, unseen, len(hand)), strict=True)
+    cards = np.stack(reduce(partial(_deal_to, bits, unseen), opponents, own).hands, axis=1).copy()
+
+    costs = card_costs(conditions_of(view))
+    whims = WHIMS.take(draws(bits, *cards.shape) >> 8) * WHIMSICAL.take(styles)
+    leanings = costs.take(styles.astype(np.uint16) * costs.shape[1] + cards) + whims
+    return Guesses(styles[:, None], Hands(cards[:, :, None], leanings[:, :, None]))
+
+
+def _reluctances(reading: Reading, unseen: NDArray[np.uint32], hand_size: int) -> NDArray[np.float32]:
+    """By opponent, style and card: the odds that it is in a later opponent's hand or undealt, not in this one."""
+    holdings = reading.holdings[1:, :, unseen]
+    claims: Floats = hand_size * np.einsum("ps,psc->pc", reading.styles[1:], holdings)
+    later_claims = claims[::-1].cumsum(axis=0)[::-1] - claims
+    undealt = max(1 - len(claims) * hand_size / len(unseen), 0.01)
+    odds: NDArray[np.float32] = ((later_claims[:, None] + undealt) / (holdings + 1e-9)).astype(np.float32)
+    return odds
 
 
 def _deal_to(
-    bits: np.random.PCG64, cards: NDArray[np.uint32], hand_size: int, dealing: Dealing, reading: Reading
+    bits: np.random.PCG64, unseen: NDArray[np.uint32], dealing: Dealing, opponent: tuple[Bytes, NDArray[np.float32]]
 ) -> Dealing:
-    deals, chances = len(dealing.dealt), reading.styles
-    style = _draws(bits, deals)
-    is_greedy = style < _threshold(chances.greedy)
-    tries = style < _threshold(chances.greedy + chances.loose)
-    greedy_turns = is_greedy | (tries & (_draws(bits, hand_size, deals) < _threshold(LOOSE_GREED)))
-
-    ruled_out = ~np.isin(cards, tuple(reading.greedy_holdings))
-    keys = _draws(bits, deals, len(cards)).astype(np.uint32) << DRAW_SHIFT | cards
-    keys |= (is_greedy[:, None] & ruled_out) * UNLIKELY | dealing.dealt * DEALT
-    drawn = np.sort(keys)[:, :hand_size]
-    return Dealing(
-        dealt=dealing.dealt | (keys <= drawn[:, -1:]),
-        hands=(*dealing.hands, drawn.T.astype(np.uint8)),
-        greedy_turns=(*dealing.greedy_turns, greedy_turns),
-    )
-
-
-def _draws(bits: np.random.PCG64, *shape: int) -> NDArray[np.uint16]:
-    """Numbers below `DRAW_RANGE` from the raw stream, which NumPy promises never to change."""
-    count = prod(shape)
-    words = bits.random_raw(count // 4 + 1).astype("<u8", copy=False)
-    return words.view("<u2")[:count].reshape(shape)
-
-
-def _threshold(chance: Fraction) -> int:
-    return round(chance * DRAW_RANGE)
-
-
-def _by_opponent(arrays: tuple[Bytes, ...] | tuple[Mask, ...]) -> Bytes:
-    return np.ascontiguousarray(np.stack(arrays, axis=1), np.uint8)[:, :, None]
+    """The opponent gets the cards with the smallest draws, each stretched by its reluctance."""
+    styles, reluctances = opponent
+    stretched = (draws(bits, *dealing.dealt.shape) | np.uint16(1)) * reluctances.take(styles, axis=0)
+    keys = stretched.view(np.uint32) & DRAW_BITS | unseen | dealing.dealt * DEALT
+    hands = np.sort(keys)[:, : len(dealing.hands[0])]
+    return Dealing(dealing.dealt | (keys <= hands[:, -1:]), (*dealing.hands, hands.T.astype(np.uint8)))

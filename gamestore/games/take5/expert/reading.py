@@ -1,114 +1,90 @@
-"""What the opponents' cards so far say about their styles and their hands."""
+"""What the cards played in this deal say about each player's style and hand, by Bayes' rule.
 
-from fractions import Fraction
+A pick is seen as a race. Each card in the hand runs for a random time, shorter the more the player likes it, and
+the first to finish is played. Given the winner's time, each other card lost on its own, so the evidence about a
+hand splits into evidence about single cards. The winner's time is summed over a grid.
+"""
+
 from functools import lru_cache, partial, reduce
-from itertools import repeat
-from math import comb, perm, prod
-from operator import mul
 
+import numpy as np
 from msgspec import Struct
 
-from gamestore.games.take5.board import HAND_SIZE, Board, discomfort
+from gamestore.appraising.sampling import shares
+from gamestore.games.take5.board import HIGHEST_CARD
+from gamestore.games.take5.expert.boards import Floats, boards_of
+from gamestore.games.take5.expert.network import Conditions, conditions_of
+from gamestore.games.take5.expert.spots import spots
+from gamestore.games.take5.expert.styles import GREEDY, PRIORS, STYLES, UNIT, WHIMSICAL, card_costs, spot_costs
+from gamestore.games.take5.state import Reveal
 from gamestore.games.take5.view import View
-from gamestore.sequences import places
 
-LOOSE_GREED = Fraction(1, 2)  # how often a loose player picks the greedy card on purpose
-ALIKE = Fraction(1, 2)  # the chance, before any play, that the table was filled with one style
-
-
-class Odds(Struct, frozen=True):
-    """A weight for each style. A loose player, like a person, is greedy only some of the time."""
-
-    random: Fraction
-    loose: Fraction
-    greedy: Fraction
-
-    @property
-    def mean(self) -> Fraction:
-        return (self.random + self.loose + self.greedy) / 3
-
-    def __add__(self, other: "Odds") -> "Odds":
-        return Odds(self.random + other.random, self.loose + other.loose, self.greedy + other.greedy)
-
-    def __mul__(self, other: "Odds") -> "Odds":
-        return Odds(self.random * other.random, self.loose * other.loose, self.greedy * other.greedy)
-
-    def times(self, factor: Fraction) -> "Odds":
-        return Odds(self.random * factor, self.loose * factor, self.greedy * factor)
-
-    def as_chances(self) -> "Odds":
-        return self.times(1 / (self.random + self.loose + self.greedy))
+ALIKE = 0.5  # the chance, before any play, that the opponents all have one style
+SLIP = 0.01  # the chance that a player of any style picks at random
+CARDS = np.arange(HIGHEST_CARD + 1, dtype=np.uint8)
+TIMES = np.exp(np.arange(-7.0, 3.0))
+TIME_CHANCES = TIMES * np.exp(-TIMES)
 
 
 class Reading(Struct, frozen=True):
-    styles: Odds
-    greedy_holdings: frozenset[int]  # the unseen cards that a strictly greedy player could still hold
-
-
-class Pick(Struct, frozen=True):
-    """One past choice, and how it compares with the other cards that its player may have held then."""
-
-    others_held: int
-    candidates: frozenset[int]
-    worse: frozenset[int]  # the candidates that a greedy player likes less than the card played
+    styles: Floats  # the chances, by player and style
+    holdings: Floats  # how likely each card is to be held, by player, style and card; each set adds up to 1
 
 
 def unseen_cards(view: View) -> frozenset[int]:
     return frozenset(range(1, view.highest_card + 1)).difference(view.seen, view.hand or ())
 
 
-def read_opponents(view: View) -> tuple[Reading, ...]:
-    """Each opponent in seat order, with the chances of their styles."""
-    opponents = filter(lambda seat: seat != view.seat, places(view.scores))
-    readings = tuple(map(partial(_read, view, unseen_cards(view)), opponents))
-    evidence = tuple(map(lambda reading: reading.styles, readings))
-    if_alike = reduce(mul, evidence).times(ALIKE)
-    if_mixed = (1 - ALIKE) * prod(map(lambda odds: odds.mean, evidence))
-    return tuple(map(partial(_in_company, if_alike, if_mixed), readings))
+def seats_from(view: View) -> tuple[int, ...]:
+    """Indexes of the seats, with the chooser's first."""
+    return tuple(sorted(range(len(view.scores)), key=lambda index: index + 1 != view.seat))
 
 
-def _in_company(if_alike: Odds, if_mixed: Fraction, alone: Reading) -> Reading:
-    """Bayes' rule over both kinds of table: at a mixed one, the others' play says nothing of this player."""
-    odds = if_alike + alone.styles.times(if_mixed / alone.styles.mean)
-    return Reading(odds.as_chances(), alone.greedy_holdings)
+def read(view: View) -> Reading:
+    """Every player, the chooser first."""
+    players, seats, hand = len(view.scores), list(seats_from(view)), view.hand or ()
+    played = np.array(tuple(map(lambda reveal: reveal.cards, view.reveals)), np.intp).reshape(-1, players)
+    possible = np.zeros((players, len(STYLES), len(CARDS)))
+    possible[..., [*unseen_cards(view), *played[:, seats[1:]].flat]] = 1
+    possible[seats[0]] = np.isin(CARDS, (*hand, *played[:, seats[0]]))
+    start = Reading(np.ones((players, len(STYLES))), shares(possible))
+    kept = reversed(range(len(hand), len(hand) + len(view.reveals)))
+    end = reduce(partial(_after, conditions_of(view)), zip(view.reveals, kept, strict=True), start)
+    own, others = end.styles[seats[:1]], end.styles[seats[1:]]
+    return Reading(np.vstack((shares(own * PRIORS), _in_company(others))), end.holdings[seats])
 
 
-def _read(view: View, unseen: frozenset[int], seat: int) -> Reading:
-    """How many times likelier this seat's picks are under each style than at random."""
-    played = tuple(map(lambda reveal: reveal.cards[seat - 1], view.reveals))
-    orders = map(lambda reveal: _greedy_order(reveal.rows, view.highest_card), view.reveals)
-    picks = tuple(map(_pick, repeat(unseen), repeat(played), range(len(played)), orders))
-    holdings = unseen.intersection(*map(lambda pick: pick.worse, picks))
-    evidence = Odds(
-        random=Fraction(1),
-        loose=Fraction(prod(map(_loose_evidence, picks))),
-        greedy=_greedy_evidence(picks, unseen, holdings),
-    )
-    return Reading(evidence, holdings)
+def _after(conditions: Conditions, before: Reading, turn: tuple[Reveal, int]) -> Reading:
+    reveal, others_held = turn
+    if not others_held:
+        return before
+    was_held = before.holdings[np.arange(len(reveal.cards)), :, reveal.cards]
+    rest = before.holdings.copy()
+    rest[..., reveal.cards] = 0
+    rest, losing = shares(rest), _losing(conditions, reveal, others_held + 1)
+    one_loses = np.einsum("pstc,psc->pst", losing, rest)
+    all_but_one_lose = (1 - SLIP) * TIME_CHANCES * one_loses ** (others_held - 1)
+    if_held = np.einsum("pstc,pst->psc", losing, all_but_one_lose) + SLIP / (others_held + 1)
+    holdings = rest * if_held
+    return Reading(shares(before.styles * was_held * holdings.sum(axis=-1)), shares(holdings))
 
 
-@lru_cache(maxsize=256)  # every later turn of the deal asks about the same boards
-def _greedy_order(board: Board, highest_card: int) -> tuple[int, ...]:
-    return tuple(sorted(range(1, highest_card + 1), key=partial(discomfort, board)))
+@lru_cache(maxsize=32)  # every later turn of the deal asks again
+def _losing(conditions: Conditions, reveal: Reveal, hand_size: int) -> Floats:
+    """The chance that a card loses to the one played, by player, style, the winner's time and card."""
+    is_greedy = (np.arange(len(STYLES)) == GREEDY).reshape(-1, 1)
+    landing = spots(boards_of((reveal.rows,), conditions.simple_rules), CARDS[None], is_greedy)
+    costs = np.take_along_axis(spot_costs(conditions, hand_size), landing, axis=1) + card_costs(conditions)
+    # Without whims, the cheaper card always wins, and the lower of two that cost the same.
+    disliked = np.where(WHIMSICAL[:, None], costs / UNIT, (costs * float(len(CARDS)) + CARDS) * UNIT)
+    speeds = np.exp(np.clip(disliked[:, reveal.cards].T[..., None] - disliked, -20, 20))
+    chances: Floats = np.exp(-np.minimum(TIMES[:, None] * speeds[:, :, None], 20))
+    return chances
 
 
-def _pick(unseen: frozenset[int], played: tuple[int, ...], turn: int, greedy_order: tuple[int, ...]) -> Pick:
-    candidates = unseen.union(played[turn + 1 :])
-    less_liked = greedy_order[greedy_order.index(played[turn]) + 1 :]
-    return Pick(HAND_SIZE - turn - 1, candidates, candidates.intersection(less_liked))
-
-
-def _greedy_evidence(picks: tuple[Pick, ...], unseen: frozenset[int], holdings: frozenset[int]) -> Fraction:
-    """Exact: the share of possible hands from which greedy makes these picks, over a random player's."""
-    played_better_later = any(map(lambda pick: pick.candidates - pick.worse - unseen, picks))
-    if played_better_later:
-        return Fraction(0)
-    held = HAND_SIZE - len(picks)
-    return Fraction(comb(len(holdings), held), comb(len(unseen), held)) * perm(HAND_SIZE, len(picks))
-
-
-def _loose_evidence(pick: Pick) -> Fraction:
-    """Approximate: each pick is taken as independent of the others."""
-    held = pick.others_held
-    was_greediest = Fraction(comb(len(pick.worse), held), comb(len(pick.candidates), held))
-    return 1 - LOOSE_GREED + LOOSE_GREED * was_greediest * (held + 1)
+def _in_company(evidence: Floats) -> Floats:
+    """Over both kinds of table: at a mixed one, the others' play says nothing of this player."""
+    alone = evidence * PRIORS
+    if_alike = ALIKE * PRIORS * evidence.prod(axis=0)
+    if_mixed = (1 - ALIKE) * alone.sum(axis=1).prod()
+    return shares(if_alike + if_mixed * shares(alone))

@@ -1,87 +1,74 @@
-"""Appraise each move by its mean over the same guessed deals."""
+"""Play every move out on the same guessed deals, and then the best few on more."""
 
-from functools import partial, reduce
-from itertools import repeat
-from math import sqrt
+from functools import partial
 
 import numpy as np
 from msgspec import Struct
 from numpy.typing import NDArray
 
-from gamestore.game import Appraisal, Move
-from gamestore.games.take5.board import Board, cards_taken, place, row_for
-from gamestore.games.take5.expert.boards import Boards, Bytes, boards_of
-from gamestore.games.take5.expert.costs import costs_for
+from gamestore.appraising.sampling import bits_for
+from gamestore.games.take5.expert.boards import Bytes, Floats, boards_of
+from gamestore.games.take5.expert.endings import after_row, ending_of
 from gamestore.games.take5.expert.guessing import guess
-from gamestore.games.take5.expert.reading import Reading, read_opponents, unseen_cards
-from gamestore.games.take5.expert.rollouts import play_out
+from gamestore.games.take5.expert.network import conditions_of
+from gamestore.games.take5.expert.playouts import Playouts, play_out
+from gamestore.games.take5.expert.reading import Reading
+from gamestore.games.take5.expert.standings import worths
 from gamestore.games.take5.view import View
 from gamestore.sequences import places
 
-# The budget. It is spent in batches that are small enough for the processor's cache.
-BATCHES = 2
-MOST_DEALS = 1_000  # guessed in one batch
-MOST_PLACEMENTS = 180_000  # cards placed in all the rollouts of one batch
+# The budget of each of the two rounds.
+MOST_DEALS = 1_500
+MOST_PLACEMENTS = 200_000
+FINALISTS = 3
 
 
-class Branches(Struct, frozen=True):
-    """Where each move leads before any guessing."""
+class Trial(Struct, frozen=True):
+    """One move's playouts. The last axis is the deal, and all moves share the deals that they have."""
 
-    boards: Boards
-    heads: tuple[int, ...]  # taken at once
-    opening: Bytes | None  # the cards, when the choice is of a card
-
-
-def appraise(view: View, moves: tuple[Move, ...], seed: int) -> tuple[Appraisal, ...]:
-    if not moves:
-        return ()
-    branches = _row_branches(view) if view.unplaced else _card_branches(view)
-    heads = np.array(branches.heads)[:, None] + _later_heads(view, branches, seed)
-    ranking = np.argsort(heads.sum(axis=1), kind="stable").tolist()
-    return tuple(map(partial(_appraisal, moves, heads, ranking[0]), ranking))
+    scores: NDArray[np.int32]  # at the end of the deal, by player
+    worths: Floats
+    first_heads: Bytes
+    too_low: NDArray[np.bool_]
 
 
-def _card_branches(view: View) -> Branches:
-    hand = view.hand or ()
-    opening = np.array(hand, np.uint8).reshape(1, -1, 1)
-    return Branches(boards_of((view.rows,), view.rules == "simple"), (0,) * len(hand), opening)
-
-
-def _row_branches(view: View) -> Branches:
-    boards = tuple(map(partial(_after_taking, view), places(view.rows)))
-    return Branches(boards_of(boards, view.rules == "simple"), view.row_heads, opening=None)
-
-
-def _after_taking(view: View, row: int) -> Board:
-    own_card, *others = view.unplaced
-    return reduce(_placed, others, place(view.rows, row, own_card, view.rows[row - 1]))
-
-
-def _placed(board: Board, card: int) -> Board:
-    row = row_for(board, card)
-    assert row is not None, "the turn's lowest card already ends a row"
-    return place(board, row, card, cards_taken(board, row, card))
-
-
-def _later_heads(view: View, branches: Branches, seed: int) -> Bytes:
+def search(view: View, reading: Reading) -> tuple[Trial, ...]:
+    """A trial for each move, in the order of the moves."""
+    # Who has already chosen, and whatever else a fuller view shows, must not change the figures.
+    bits = bits_for(view.rows, view.hand, view.reveals)
+    everything = tuple(range(len(view.rows if view.unplaced else view.hand or ())))
+    first = _round(view, reading, bits, everything)
     if not view.hand:
-        return np.zeros((1, 1), np.uint8)
-    batch = partial(_batch, view, branches, read_opponents(view))
-    return np.hstack(tuple(map(batch, repeat(np.random.PCG64(seed % 2**64), BATCHES))))
+        return first
+    finalists = tuple(sorted(everything, key=lambda move: -first[move].worths.sum())[:FINALISTS])
+    second = dict(zip(finalists, _round(view, reading, bits, finalists), strict=True))
+    return tuple(map(_joined, first, map(second.get, everything)))
 
 
-def _batch(view: View, branches: Branches, readings: tuple[Reading, ...], bits: np.random.PCG64) -> Bytes:
-    hand = np.array(view.hand, np.uint8).reshape(-1, 1, 1, 1)
-    placements_per_deal = len(branches.heads) * len(view.scores) * len(hand)
-    deals = min(MOST_DEALS, MOST_PLACEMENTS // placements_per_deal)
-    guesses = guess(bits, readings, unseen_cards(view), len(hand), deals)
-    costs = costs_for(view.rules, len(readings), view.highest_card)
-    return play_out(costs, branches.boards, hand, guesses, branches.opening)
+def _round(view: View, reading: Reading, bits: np.random.PCG64, moves: tuple[int, ...]) -> tuple[Trial, ...]:
+    hand = view.hand or ()
+    if view.unplaced:
+        starts = tuple(map(partial(after_row, view), map(places(view.rows).__getitem__, moves)))
+        opening = None
+    else:
+        starts, opening = (ending_of(view),), np.array(hand, np.uint8)[list(moves), None]
+    if hand:
+        deals = min(MOST_DEALS, MOST_PLACEMENTS // (len(moves) * len(view.scores) * len(hand)))
+        boards = boards_of(tuple(map(lambda start: start.rows, starts)), view.rules == "simple")
+        playouts = play_out(conditions_of(view), boards, guess(bits, view, reading, deals), opening)
+    else:
+        nothing = np.zeros((len(moves), 1), np.uint8)
+        playouts = Playouts(nothing[None], nothing, nothing > 0)
+    scores = np.array(tuple(map(lambda start: start.scores, starts)), np.int32).T[..., None] + playouts.heads
+    return tuple(map(Trial, scores.swapaxes(0, 1), worths(view, scores), playouts.first_heads, playouts.too_low))
 
 
-def _appraisal(moves: tuple[Move, ...], heads: NDArray[np.int64], best: int, index: int) -> Appraisal:
-    deals = heads.shape[1]
-    losses = heads[index] - heads[best]
-    spread = deals * int((losses * losses).sum()) - int(losses.sum()) ** 2
-    stderr = sqrt(spread / (deals - 1)) / deals if spread else 0.0
-    return Appraisal(moves[index], int(heads[index].sum()) / deals, stderr)
+def _joined(first: Trial, second: Trial | None) -> Trial:
+    if second is None:
+        return first
+    return Trial(
+        scores=np.hstack((first.scores, second.scores)),
+        worths=np.hstack((first.worths, second.worths)),
+        first_heads=np.hstack((first.first_heads, second.first_heads)),
+        too_low=np.hstack((first.too_low, second.too_low)),
+    )

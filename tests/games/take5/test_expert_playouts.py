@@ -9,9 +9,14 @@ from msgspec.structs import replace
 
 from gamestore.game import Setup, Viewer
 from gamestore.games.take5 import TAKE5
+from gamestore.games.take5.board import row_for, total_heads
 from gamestore.games.take5.events import CardsRevealed
 from gamestore.games.take5.expert.boards import boards_of, place_all
-from gamestore.games.take5.expert.policies import greedy_cards, without
+from gamestore.games.take5.expert.guessing import Hands
+from gamestore.games.take5.expert.network import Conditions
+from gamestore.games.take5.expert.playouts import picks, without
+from gamestore.games.take5.expert.spots import GAP, LENGTH, ROW_HEADS, SPOTS, spots
+from gamestore.games.take5.expert.styles import GREEDY, STYLES
 
 seeded = settings(derandomize=True, max_examples=120, deadline=None, database=None)
 seeds = st.integers(0, 2**32)
@@ -59,26 +64,59 @@ def test_placement_agrees_with_the_rules(seed, players, rules):
     expected = [after_turn(state) for state in states]
     expected_boards, _ = as_arrays(expected)
 
-    for seat in range(players):
-        placed = place_all(boards, cards, own_card=cards[seat])
-        assert placed.own_heads.ravel().tolist() == [state.scores[seat] for state in expected]
-        assert placed.boards.ends.tolist() == expected_boards.ends.tolist()
-        assert placed.boards.lengths.tolist() == expected_boards.lengths.tolist()
-        assert placed.boards.heads.tolist() == expected_boards.heads.tolist()
+    placed = place_all(boards, cards)
+
+    assert placed.heads[..., 0].T.tolist() == [list(state.scores) for state in expected]
+    assert placed.boards.ends.tolist() == expected_boards.ends.tolist()
+    assert placed.boards.lengths.tolist() == expected_boards.lengths.tolist()
+    assert placed.boards.heads.tolist() == expected_boards.heads.tolist()
+
+
+def ordinary(chance, rules, hand_size):
+    """A position in which no row has more heads than a spot can tell."""
+    while True:
+        state = position(chance, 2, rules, hand_size)
+        if all(total_heads(row) <= min(len(row) + 9, 13) for row in state.rows):
+            return state
+
+
+@seeded
+@given(seeds, st.sampled_from(("simple", "official")))
+def test_a_spot_is_where_the_rules_would_put_the_card(seed, rules):
+    state = ordinary(random.Random(seed), rules, hand_size=10)
+    boards, hands = as_arrays([state])
+
+    found = spots(boards, hands, np.array(False))[:, 0].ravel()
+
+    for spot, prospect in zip(found, TAKE5.view(state, Viewer(1)).prospects, strict=True):
+        if prospect.too_low:
+            assert (GAP[spot], LENGTH[spot], ROW_HEADS[spot]) == (prospect.card, 0, prospect.heads)
+        else:
+            row = state.rows[row_for(state.rows, prospect.card) - 1]
+            assert (GAP[spot], LENGTH[spot], ROW_HEADS[spot]) == (prospect.card - row[-1], len(row), total_heads(row))
+
+
+def test_a_style_and_a_spot_fit_in_sixteen_bits():
+    assert len(STYLES) * SPOTS <= 2**16
 
 
 @seeded
 @given(seeds, st.integers(1, 10), st.sampled_from(("simple", "official")))
 def test_the_imagined_greedy_player_is_the_real_one(seed, hand_size, rules):
     chance = random.Random(seed)
-    states = [position(chance, 2, rules, hand_size) for _ in range(BOARDS_AT_ONCE)]
+    states = [ordinary(chance, rules, hand_size) for _ in range(BOARDS_AT_ONCE)]
+    boards, cards = as_arrays(states)
+    styles, hands = np.full((2, 1, 1), GREEDY, np.uint8), Hands(cards, np.zeros(cards.shape, np.int16))
 
-    picked = greedy_cards(*as_arrays(states))[..., 0]
+    picked = picks(Conditions(1, 104, rules == "simple"), styles, boards, hands)[..., 0]
 
     assert picked.tolist() == [[greedy_move(state, seat).card for state in states] for seat in (1, 2)]
 
 
-def test_a_played_card_leaves_its_hand():
-    hands = np.array([[5, 90, 17], [8, 3, 60]], np.uint8).T
+def test_a_played_card_leaves_its_hand_with_its_leaning():
+    cards = np.array([[5, 90, 17], [8, 3, 60]], np.uint8).T
 
-    assert without(hands, np.array([5, 60], np.uint8)).T.tolist() == [[17, 90], [8, 3]]
+    left = without(Hands(cards, cards.astype(np.int16) * -10), np.array([5, 60], np.uint8))
+
+    assert left.cards.T.tolist() == [[17, 90], [8, 3]]
+    assert left.leanings.T.tolist() == [[-170, -900], [-80, -30]]

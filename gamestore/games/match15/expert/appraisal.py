@@ -1,0 +1,109 @@
+"""Find the best plan that starts with each answer, and sum up its playouts."""
+
+from functools import partial
+from itertools import product
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gamestore.appraising.ranking import DIGITS, Estimate, Reason, ranked
+from gamestore.appraising.sampling import bits_for, first_share, standard_error
+from gamestore.game import Appraisal, Move
+from gamestore.games.match15.cards import MATCH, PLAYERS, TURNS, matching_place
+from gamestore.games.match15.expert.endings import wins_by_force
+from gamestore.games.match15.expert.guessing import STYLES, Guesses, Mask, guess, read
+from gamestore.games.match15.expert.playouts import Playouts, play_out
+from gamestore.games.match15.view import View
+
+PLANNING_GUESSES = 500
+JUDGING_GUESSES = 2_000
+# Worth is in points. In an even game, a match is worth about its 15: a part for itself, and the rest for the game.
+OWN_POINT = 0.25
+WIN = 50.0
+DOUBT = 0.12  # in matches: the spread, for each round to come, of what the playouts get wrong
+NOTABLE_POINTS = 0.5
+NAMES = ("discarding", "swapping")
+
+
+class Figures(Estimate, frozen=True, kw_only=True):
+    matches_now: bool
+    others_points: float  # for each opponent
+
+
+def appraise(view: View, moves: tuple[Move, ...]) -> tuple[Appraisal, ...]:
+    if not moves:
+        return ()
+    bits = bits_for(view.table, view.stacks, view.queues, view.held)
+    # Fresh guesses judge the chosen plans, so that a plan's luck in being chosen is not counted.
+    plans = _best_plans(view, guess(bits, view, PLANNING_GUESSES))
+    playouts = play_out(view, plans, guess(bits, view, JUDGING_GUESSES))
+    return ranked(map(partial(_figures, view, playouts, _worths(view, playouts)), range(len(moves)), moves), _by_points)
+
+
+def _best_plans(view: View, guesses: Guesses) -> Mask:
+    """The best plan that starts with a discard, and the best that starts with a swap."""
+    own_turns = len(range(view.turn, TURNS, PLAYERS))
+    plans = np.array(tuple(product((False, True), repeat=own_turns)))
+    means = _worths(view, play_out(view, plans, guesses)).mean(axis=1).round(DIGITS)
+    chosen: Mask = plans.reshape(2, -1, own_turns)[(0, 1), means.reshape(2, -1).argmax(axis=1)]
+    return chosen
+
+
+def _worths(view: View, playouts: Playouts) -> NDArray[np.float64]:
+    points = MATCH * playouts.matches[view.turn % PLAYERS].astype(np.float64)
+    return WIN * _chances(view, playouts, own_handicap=0.0) + OWN_POINT * points
+
+
+def _chances(view: View, playouts: Playouts, own_handicap: float) -> NDArray[np.float64]:
+    own, turns_left = view.turn % PLAYERS, np.bincount(np.arange(view.turn + 1, TURNS) % PLAYERS, minlength=PLAYERS)
+    edges = (read(view) * tuple(map(lambda style: style.foresight, STYLES))).sum(axis=1)
+    edges[own] = -own_handicap
+    # Foresight pays on a later turn, so it is worth nothing on a seat's last.
+    to_come = edges * np.maximum(turns_left - (np.arange(PLAYERS) != own), 0)
+    spread = DOUBT * int(turns_left[own])
+    return first_share(_final_matches(view, playouts) + np.roll(to_come, -own)[:, None, None], spread)
+
+
+def _final_matches(view: View, playouts: Playouts) -> NDArray[np.int64]:
+    """By player (the chooser first), plan and guess."""
+    matches: NDArray[np.int64] = np.array(playouts.matches) + np.array(view.scores)[:, None, None] // MATCH
+    return np.roll(matches, -view.turn, axis=0)
+
+
+def _figures(view: View, playouts: Playouts, worths: NDArray[np.float64], index: int, move: Move) -> Figures:
+    points = MATCH * np.array(playouts.matches)[:, index].mean(axis=1)
+    own, final = float(points[move.seat - 1]), _final_matches(view, playouts)[:, index]
+    handicap = float((read(view)[move.seat - 1] * tuple(map(lambda style: style.handicap, STYLES))).sum())
+    is_swap = move.answer == "s"
+    return Figures(
+        move=move,
+        name=NAMES[is_swap],
+        forced=wins_by_force(view, is_swap),
+        unbeaten=bool((final[0] > final[1:].max(axis=0)).all()),
+        worth=float(worths[index].mean()),
+        stderr=standard_error(worths[0] - worths[1]),
+        win=float(_chances(view, playouts, handicap)[index].mean()),
+        expected=own,
+        due=MATCH * float(playouts.due[index].mean()),
+        matches_now=is_swap and matching_place(view.table, view.queues[move.seat - 1][0]) is not None,
+        others_points=(float(points.sum()) - own) / (PLAYERS - 1),
+    )
+
+
+def _by_points(worse: Figures, better: Figures) -> Reason | None:
+    own, given = better.expected - worse.expected, worse.others_points - better.others_points
+    if max(own, given) < NOTABLE_POINTS or own + given < 0:
+        return None
+    if own < given:
+        return Reason(
+            "helped the others",
+            f"an opponent went on to make {worse.others_points:.1f} points on average after {worse.name}, "
+            f"and {better.others_points:.1f} after {better.name}",
+        )
+    points = f"{better.expected:.1f} points on average; {worse.name} led to {worse.expected:.1f}"
+    if better.matches_now:
+        return Reason("missed match", f"swapping matched at once, and led to {points}")
+    if worse.matches_now:
+        return Reason("hasty match", f"discarding kept the queue for later, and led to {points}")
+    order = "moved the queue on" if better.move.answer == "s" else "kept the front of the queue"
+    return Reason("queue order", f"{better.name} {order}, and led to {points}")

@@ -1,0 +1,54 @@
+"""Sum up each move's playouts."""
+
+from functools import partial
+
+import numpy as np
+from msgspec.structs import replace
+
+from gamestore.appraising.ranking import DIGITS, ranked
+from gamestore.appraising.sampling import standard_error
+from gamestore.game import Appraisal, Move
+from gamestore.games.take5.board import cheapest_row
+from gamestore.games.take5.expert.boards import Floats
+from gamestore.games.take5.expert.endings import ending_of, forced_wins
+from gamestore.games.take5.expert.reading import read
+from gamestore.games.take5.expert.reasons import Figures, by_heads
+from gamestore.games.take5.expert.search import Trial, search
+from gamestore.games.take5.expert.standings import chance_of_winning, choices_left, won
+from gamestore.games.take5.expert.styles import HANDICAPS
+from gamestore.games.take5.view import View
+
+
+def appraise(view: View, moves: tuple[Move, ...]) -> tuple[Appraisal, ...]:
+    if not moves:
+        return ()
+    reading = read(view)
+    trials, handicaps = search(view, reading), (reading.styles * HANDICAPS).sum(axis=1)
+    leader = max(trials, key=lambda trial: (len(trial.worths), round(trial.worths.mean(), DIGITS)))
+    forced = map(forced_wins(view).__contains__, range(len(moves)))
+    figures = tuple(map(partial(_figures, view, handicaps, leader), moves, trials, forced))
+    # A card's due already counts the cheapest row, so a row adds only the difference.
+    counted = figures[cheapest_row(view.rows) - 1].due if view.unplaced else 0.0
+    return ranked(map(lambda one: replace(one, due=one.due - counted), figures), by_heads)
+
+
+def _figures(view: View, handicaps: Floats, leader: Trial, move: Move, trial: Trial, forced: bool) -> Figures:
+    own, *others = (trial.scores.mean(axis=1) - ending_of(view).scores).tolist()
+    gains = trial.worths - leader.worths[: len(trial.worths)]
+    now = view.row_heads[int(move.answer) - 1] if view.unplaced else float(trial.first_heads.mean())
+    return Figures(
+        move=move,
+        name=f"row {move.answer}" if view.unplaced else move.answer,
+        forced=forced,
+        unbeaten=won(view, trial.scores),
+        worth=float(gains.mean()),
+        stderr=standard_error(gains),
+        win=chance_of_winning(view, trial.scores, handicaps),
+        expected=own,
+        due=now if choices_left(view) else own,
+        heads_now=now,
+        heads_later=own - now,
+        others_heads=sum(others) / len(others),
+        too_low=float(trial.too_low.mean()),
+        sixth_card=float(np.mean((trial.first_heads > 0) & ~trial.too_low)),
+    )
