@@ -82,7 +82,7 @@ def plan_from(
     from gamestore.files.decks import read_deck
 
     found = read_deck(deck, game.cards(setup))
-    each(lambda line: session.terminal.note(f"Line {line.number} of {line.source} is taken as a title."), found.titles)
+    each(session.terminal.note, found.notes)
     return replace(plan, decks=(found.deck,))
 
 

@@ -17,6 +17,7 @@ from gamestore.files.receipts import read_receipts
 from gamestore.files.scores import ScoreFile, differences, read_scores
 from gamestore.gameplay.names import LAST
 from gamestore.projections.audit_report import AuditReport
+from gamestore.sequences import each
 
 from ..options import FILE, complete_games, json_option
 from ..session import Session, pass_session
@@ -58,6 +59,7 @@ def audit(
     if scores and len(games) > 1:
         raise click.UsageError("--scores compares one game; name just one.")
     claimed = read_scores(scores) if scores else None
+    each(session.terminal.note, claimed.notes if claimed else ())
     promised: Receipts = map_reduce(read_receipts(receipts_file), lambda one: one.id) if receipts_file else {}
     if log_file:
         sound = report_one(session.terminal, _with_scores(claimed, _from_file(log_file, promised)), as_json)

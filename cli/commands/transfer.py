@@ -20,10 +20,10 @@ from ..sources.local import ViewRequest
 @click.option(
     "--format",
     "form",
-    type=click.Choice(["scores", "csv", "json", "log", "html"]),
+    type=click.Choice(["scores", "csv", "excel", "json", "log", "html"]),
     default="scores",
     show_default=True,
-    help="The score file, a row for each event, one document, the portable log, or a replay for a browser.",
+    help="The score file, a CSV of the events, that CSV for Excel, one document, the portable log, or a web page.",
 )
 @click.option("-o", "--output", type=FILE, metavar="FILE", help="Write here instead of standard output.")
 @viewer_options

@@ -1,5 +1,6 @@
 """A game as a score file, CSV, JSON or a portable log, holding only what its viewer may see."""
 
+import codecs
 import csv
 import re
 from io import StringIO
@@ -33,6 +34,11 @@ def as_csv(log: AuditedLog, viewer: Viewer) -> bytes:
     return text.getvalue().encode()
 
 
+def as_excel(log: AuditedLog, viewer: Viewer) -> bytes:
+    """Without the mark, Excel reads a CSV in the system's code page. With it, many programs misread the heading."""
+    return codecs.BOM_UTF8 + as_csv(log, viewer)
+
+
 def as_json(log: AuditedLog, viewer: Viewer) -> bytes:
     document = {**snapshot(log.stream, viewer), "ledger": ledger(log), "log": tuple(disclosed(log, viewer))}
     return json.format(json.encode(document)) + b"\n"
@@ -43,7 +49,7 @@ def as_log(log: AuditedLog, _viewer: Viewer) -> bytes:
     return log_bytes(log.records)
 
 
-EXPORTS = {"scores": as_scores, "csv": as_csv, "json": as_json, "log": as_log}
+EXPORTS = {"scores": as_scores, "csv": as_csv, "excel": as_excel, "json": as_json, "log": as_log}
 
 
 def _row(names: Names, event: Disclosed, transition: Transition | None) -> tuple[object, ...]:

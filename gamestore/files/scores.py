@@ -20,6 +20,7 @@ PLAYER = re.compile(r"player[ _-]?(?=\d)")
 SCORE = re.compile(r"(?P<seat>\d{1,3})[ =:,;|]+(?P<points>[+-]?\d{1,9}(?:[.,]\d{1,9})?)(?: ?(?:points|pts))?[ ,;|.]*")
 THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")
 MARGIN = re.compile(r"(?:\d{1,3}(?=\W)|[^\d:]*:|scores)?[\W_]*")  # before the first player: a row number or a label
+MEANT_AS_SCORE = re.compile(r"player[ _-]?\d{1,3} ?[=:](?! ?player)")
 SEAT = re.compile(r"\d+")
 SEATS = (
     r"(?:players \d{1,3}(?:, ?\d{1,3}){0,9}|player[ _-]?\d{1,3})"
@@ -35,6 +36,15 @@ WINNERS = re.compile(
 class ScoreFile(Struct, frozen=True):
     scores: Mapping[int, Decimal] = {}
     winners: tuple[int, ...] | None = None  # None without a winner line
+    unread: Line | None = None  # the first line below the scores that was not understood
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        """What was passed over, for whoever gave the file."""
+        line = self.unread
+        if line is None:
+            return ()
+        return (f"Line {line.number} of {line.source}, {quoted(line.text)}, was not understood, so it is not checked.",)
 
 
 def score_text(scores: tuple[int, ...], winners: tuple[int, ...]) -> str:
@@ -77,25 +87,27 @@ def _verdict(winners: tuple[int, ...]) -> str:
 
 
 def _with_line(found: ScoreFile, line: Line) -> ScoreFile:
-    """A line holds any number of scores, then perhaps the winners. Above the scores it may be a title instead."""
+    """A line holds any number of scores, then perhaps the winners. Above or below the scores it may say anything."""
     text = " ".join(QUOTES.sub("", line.plain).casefold().split())
     if line.is_comment or not text.strip(" ,;|-=_"):
         return found
     winners = WINNERS.search(text)
-    margin, *refs = PLAYER.split(text[: winners.start()] if winners else text)
-    names_players = bool(refs or winners)
+    margin, *entries = PLAYER.split(text[: winners.start()] if winners else text)
+    names_players = bool(entries or winners)
     if not names_players and not found.scores:
         return found
-    if not names_players or not MARGIN.fullmatch(margin):
-        raise _not_understood(line)
-    found = reduce(lambda so_far, ref: _with_score(so_far, line, ref), refs, found)
+    if not (names_players and MARGIN.fullmatch(margin) and all(map(SCORE.fullmatch, entries))):
+        if not found.scores or MEANT_AS_SCORE.search(text):
+            raise _not_understood(line)
+        return replace(found, unread=found.unread or line)
+    found = reduce(lambda so_far, entry: _with_score(so_far, line, entry), entries, found)
     return _with_winners(found, line, winners["named_first"] or winners["named_last"]) if winners else found
 
 
-def _with_score(found: ScoreFile, line: Line, ref: str) -> ScoreFile:
-    score = SCORE.fullmatch(ref)
-    if score is None:
-        raise _not_understood(line)
+def _with_score(found: ScoreFile, line: Line, entry: str) -> ScoreFile:
+    score = SCORE.fullmatch(entry)
+    if score is None or found.unread:
+        raise _not_understood(found.unread or line)
     seat, points = int(score["seat"]), score["points"]
     if THOUSANDS.fullmatch(points):
         raise line.error(f"'{points}' could have decimals or thousands; write it as a plain whole number.")

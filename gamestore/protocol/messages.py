@@ -83,7 +83,7 @@ class PositionQuery(ViewQuery, frozen=True):
 
 
 class ExportQuery(ViewQuery, frozen=True):
-    format: Literal["scores", "csv", "json", "log", "html"] = "scores"
+    format: Literal["scores", "csv", "excel", "json", "log", "html"] = "scores"
 
 
 class Kind(Struct, frozen=True):

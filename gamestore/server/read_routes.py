@@ -33,6 +33,7 @@ T = TypeVar("T")
 FILES = {
     "scores": ("txt", "text/plain"),
     "csv": ("csv", "text/csv"),
+    "excel": ("csv", "text/csv"),
     "json": ("json", "application/json"),
     "log": ("jsonl", "application/jsonl"),
     "html": ("html", "text/html"),

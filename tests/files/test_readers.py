@@ -98,8 +98,30 @@ def test_forms_of_a_deck(text):
 
 
 @pytest.mark.parametrize(
+    ("text", "column"),
+    [
+        ("17,first card\n22,for Ann\n5,the last one", 1),
+        ("17,first card\n22\n5,", 1),
+        ('card,note\n17,"seat 1, or 2"\n22,\n5,ok', 1),
+        ("Friday\nKarte;Notiz\n17,0;für Jörg, 3 Köpfe\n22,0;\n5,0;", 1),
+        ("17 22\tseat 1\n5\tseat 2", 1),
+        ("seat 1,17\nseat 1,22\nrow,5", 2),
+        ("no,card,note\n1,17,top\n2,22,\n3,5,", 2),
+    ],
+)
+def test_a_deck_beside_a_column_of_notes(text, column):
+    found = parse_deck(lines(text), CARDS)
+    assert found.deck == ("17", "22", "5")
+    assert found.notes[-1] == f"The cards are taken from column {column}, and the other columns as notes."
+
+
+@pytest.mark.parametrize(
     ("text", "complaint"),
     [
+        ("17 first card\n22 for Ann", "line 1: its cards are mixed with words"),
+        ("17,first card\n105,for Ann\n5,", "line 2: '105' is not a card"),
+        ("17,22\n5,oops", "line 2: 'OOPS' is not a card"),
+        ("17,#REF!\n22,#REF!", "line 1: its cards are mixed with words"),
         ("17\n\n105", "line 3: '105' is not a card"),
         ("17,0,22", "line 1: '0' is not a card"),
         ("17,22,0", "line 1: '0' is not a card"),
@@ -170,14 +192,31 @@ def test_forms_of_a_winner_line(text, winners):
         ("Player_2 = thirty", "is neither a score"),
         ("Player_2 = 1 500", "is neither a score"),
         ("Player_2 =", "is neither a score"),
-        ("Total = 30", "is neither a score"),
-        ("Player 2 does not win", "is neither a score"),
-        ("Ann and Player 2 win!", "is neither a score"),
+        ("Total = 30\nPlayer_2 = 30", "is neither a score"),
     ],
 )
 def test_a_score_is_never_guessed_at(text, complaint):
     with pytest.raises(InputError, match=f"file, line 3: .*{complaint}"):
         parse_scores(lines(f"Player_1 = 0\nPlayer 1 wins!\n{text}"))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "All four players tie!",
+        "Player 1, Player 2, Player 3, Player 4 tie!",
+        "Player 1 = Player 2 = Player 3 = Player 4",
+        "It is a draw between Players 1, 2, 3 and 4.\nThanks for playing",
+        "Player 2 does not win",
+        "Ann and Player 2 win!",
+        "Total = 30",
+    ],
+)
+def test_other_words_below_the_scores_are_named_and_never_guessed_at(text):
+    found = parse_scores(lines(f"Player_1 = 0\nPlayer_2 = 30\n{text}"))
+    assert (found.scores, found.winners) == ({1: 0, 2: 30}, None)
+    (note,) = found.notes
+    assert note.startswith(f"Line 3 of file, '{text[:15]}") and "was not understood" in note
 
 
 @given(st.lists(st.integers(0, 171_000), min_size=2, max_size=10), st.data())
@@ -259,7 +298,7 @@ def test_nesting_is_limited_but_brackets_in_a_name_are_text():
 )
 def test_text_that_invites_backtracking_is_refused_like_any_other(filler):
     with pytest.raises(InputError, match="is neither a score"):
-        parse_scores(lines(f"Player_1 = 0\n{filler}x"))
+        parse_scores(lines(f"Player_1 = 0\n{filler}x\nPlayer_2 = 0"))
 
 
 @st.composite
