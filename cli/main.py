@@ -141,6 +141,7 @@ def gamestore(ctx: click.Context, db: str | None, server: str | None, color: str
 
 def run() -> None:
     each(_never_choke, ("stdin", "stdout", "stderr"))
+    _turn_on_escapes()
     # Start-up makes many objects and little garbage, so it is not worth searching them often.
     gc.set_threshold(100_000)
     try:
@@ -152,6 +153,14 @@ def run() -> None:
         sys.exit(1)
     finally:
         gc.freeze()
+
+
+def _turn_on_escapes() -> None:
+    """Windows's classic console prints them as text until it is asked not to, and so would not wipe a hand."""
+    if sys.platform == "win32":
+        from colorama import just_fix_windows_console
+
+        just_fix_windows_console()
 
 
 def _never_choke(name: str) -> None:

@@ -11,11 +11,18 @@ from typing import Any, TypeAlias
 import click
 
 from gamestore.errors import GamestoreError
+from gamestore.files.paths import typed_path
 from gamestore.game import Names
 
 Decorator: TypeAlias = Callable[[Any], Any]
 
-FILE = click.Path(path_type=Path, readable=False)  # the readers and writers give their own reasons
+
+class _File(click.Path):
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Path:
+        return typed_path(str(value))  # the readers and writers give their own reasons for a refusal
+
+
+FILE = _File()
 SMALL_NUMBER = click.IntRange(0, 10**9)
 
 
@@ -53,10 +60,14 @@ def game_argument(**settings: Any) -> Decorator:
 
 def complete_games(ctx: click.Context, _parameter: click.Parameter, typed: str) -> list[str]:
     from gamestore.projections.summary import Filter
+    from gamestore.store.locations import is_missing_file, url_of
     from gamestore.store.repository import Repository
 
+    location = ctx.find_root().params.get("db")
     try:
-        with closing(Repository(ctx.find_root().params.get("db"))) as repository:
+        if is_missing_file(url_of(location)):  # a press of Tab must not make one
+            return []
+        with closing(Repository(location)) as repository:
             names = map(lambda game: game.name, repository.newest(Filter(limit=500)))
     except GamestoreError:
         return []

@@ -3,7 +3,6 @@
 import os
 import re
 import shlex
-import sys
 from contextlib import ExitStack
 from functools import cached_property
 from pathlib import Path
@@ -13,7 +12,7 @@ import click
 
 from gamestore.errors import InputError
 
-from .ui.terminal import Terminal
+from .ui.terminal import Terminal, takes_escapes
 
 if TYPE_CHECKING:
     from gamestore.core.stream import StreamRef
@@ -31,7 +30,7 @@ class Session(ExitStack):
         self.db = db
         self.server = server
         self._db_was_typed = db_was_typed
-        automatic = sys.stdout.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
+        automatic = takes_escapes() and not os.environ.get("NO_COLOR")
         self.terminal = Terminal(colour=automatic if color == "auto" else color == "always")
 
     @cached_property
@@ -61,7 +60,10 @@ class Session(ExitStack):
 
     def command(self, verb: str, ref: "StreamRef") -> str:
         """A command line that the player can paste, to do `verb` to this game."""
-        db = f" --db {_for_shell(self.writer.database.label)}" if self._db_was_typed else ""
+        database = self.writer.database
+        db = f" --db {_for_shell(database.public_location)}" if self._db_was_typed else ""
+        if db and database.public_location != database.location:
+            self.terminal.note("The next command leaves out the database's password; put it in PGPASSWORD.")
         return f"gamestore{db} {verb} {ref.name if PLAIN_NAME.fullmatch(ref.name) else ref.id}"
 
     def check_output(self, path: Path) -> None:

@@ -15,6 +15,7 @@ from gamestore.sequences import each
 from ..options import SMALL_NUMBER, Seconds, game_argument, number_option, viewer_options
 from ..session import Session, pass_session
 from ..sources.local import ViewRequest
+from ..ui.terminal import takes_escapes
 
 
 @click.command()
@@ -58,7 +59,7 @@ def replay(
 
         frames = map(partial(_commented, comments_by_turn(session, request)), frames)
     paint = game_named(found.game).wording.paint
-    if session.terminal.interactive:
+    if session.terminal.interactive and takes_escapes():
         from ..ui.pager import Pager
 
         Pager(session.terminal, found.name, tuple(frames), paint, delay).run()

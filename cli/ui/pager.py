@@ -11,7 +11,6 @@ from msgspec.structs import replace
 from gamestore.projections.screens import Frame
 from gamestore.text import shortened
 
-from .prompt import MAIN_SCREEN, PRIVATE_SCREEN
 from .raw_keys import pressed, single_keys
 from .terminal import Paint, Terminal, bold, fitted
 
@@ -38,12 +37,8 @@ class Pager:
         self._first, self._last = frames[0].turn, frames[-1].turn
 
     def run(self) -> None:
-        with single_keys():
-            self._terminal.control(PRIVATE_SCREEN)
-            try:
-                first(filter(lambda place: place.done, iterate(self._next, Place(self._first))))
-            finally:
-                self._terminal.control(MAIN_SCREEN)
+        with single_keys(), self._terminal.own_screen():
+            first(filter(lambda place: place.done, iterate(self._next, Place(self._first))))
 
     def _next(self, place: Place) -> Place:
         drawn = self._draw(place)

@@ -14,7 +14,6 @@ from gamestore.text import wrapped
 from .terminal import Terminal
 
 LONGEST_ANSWER = 1_000
-PRIVATE_SCREEN, MAIN_SCREEN = "\033[?1049h\033[2J\033[H", "\033[2J\033[?1049l"
 KEYS = "Type ? for the rules, h for a hint, or q to save and leave."
 
 
@@ -80,12 +79,9 @@ class Keyboard:
         """On a screen that leaves nothing in the scrollback for the next player."""
         self._terminal.tell("", f"Pass the keyboard to {name}, then press Enter.")
         self._read()
-        self._terminal.control(PRIVATE_SCREEN)
-        try:
+        with self._terminal.own_screen():
             self.say(*board)
             yield
-        finally:
-            self._terminal.control(MAIN_SCREEN)
 
     def _read(self) -> str:
         if self._terminal.interactive:

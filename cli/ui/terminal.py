@@ -1,8 +1,10 @@
 """Printing. Every line is made printable first, so the only escapes on a terminal are our own colours."""
 
+import os
 import shutil
 import sys
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from itertools import chain, repeat
 
 import click
@@ -11,7 +13,13 @@ from gamestore.text import padded, printable, right_aligned, width, wrapped
 
 Paint = Callable[[str], str]
 
+PRIVATE_SCREEN, MAIN_SCREEN = "\033[?1049h\033[2J\033[H", "\033[2J\033[?1049l"
 NARROWEST = 80  # Match 15's required sentences fit in this, and must never be broken
+
+
+def takes_escapes() -> bool:
+    """Whether standard output understands the codes for colours and the cursor."""
+    return sys.stdout.isatty() and os.environ.get("TERM") not in ("dumb", "unknown")
 
 
 class Terminal:
@@ -40,6 +48,15 @@ class Terminal:
 
     def control(self, codes: str) -> None:
         click.echo(codes, nl=False, color=True)
+
+    @contextmanager
+    def own_screen(self) -> Iterator[None]:
+        """What is shown on it is gone afterwards. Where no code can wipe it, it is scrolled out of sight."""
+        self.control(PRIVATE_SCREEN if takes_escapes() else "")
+        try:
+            yield
+        finally:
+            self.control(MAIN_SCREEN if takes_escapes() else "\n" * shutil.get_terminal_size().lines)
 
     def note(self, line: str) -> None:
         """An aside, kept out of the output that a script would read."""

@@ -4,31 +4,33 @@ import sqlite3
 import time
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, suppress
-from itertools import chain
 from pathlib import Path
 from typing import Any
 
-from more_itertools import chunked
 from sqlalchemy import ClauseElement, Connection, Insert
 from sqlalchemy.exc import DBAPIError, OperationalError
 
 from gamestore.errors import StoreError
-from gamestore.sequences import each, until
+from gamestore.sequences import until
 from gamestore.store.driver_errors import CORRUPT, explained
-from gamestore.store.engines import absolute, any_text, postgresql_engine, sqlite_engine, url_of
+from gamestore.store.engines import any_text, postgresql_engine, sqlite_engine
+from gamestore.store.locations import url_of, without_secrets, written
 from gamestore.text import printable
 
 RETRY_SECONDS = 0.05
-ROWS_A_STATEMENT = 64
+# Whatever the server's default, what is read after taking a lock must include the work of the lock's last holder.
+# The time limit frees the locks of a writer that has been cut off.
+BEGIN_WRITING = "BEGIN ISOLATION LEVEL READ COMMITTED; SET LOCAL idle_in_transaction_session_timeout = '30s'"
 
 
 class Database:
     def __init__(self, location: str | None) -> None:
         """`location` is a SQLite path or a SQLAlchemy URL. Without one, the user's data folder is used."""
-        self.location = absolute(location)  # password and all
-        self.url = url_of(self.location)
+        self.url = url_of(location)
+        self.location = written(self.url)  # password and all
+        self.public_location = written(without_secrets(self.url))
         self.is_sqlite = self.url.get_backend_name() == "sqlite"
-        self.label = printable(str(self.url.database if self.is_sqlite else self.url.set(query={})))
+        self.label = printable(str(self.url.database if self.is_sqlite else without_secrets(self.url).set(query={})))
         self.engine = sqlite_engine(self.url) if self.is_sqlite else postgresql_engine(self.url)
         self._compiled: dict[ClauseElement, str] = {}
         self._may_lack_wal = self.is_sqlite
@@ -61,7 +63,7 @@ class Database:
                 _switch_to_wal(connection)
             self._may_lack_wal = False
         # In SQLite, a read that becomes a write fails at once, whatever the busy timeout.
-        return self._transaction("BEGIN IMMEDIATE" if self.is_sqlite else "BEGIN")
+        return self._transaction("BEGIN IMMEDIATE" if self.is_sqlite else BEGIN_WRITING)
 
     def advisory_lock(self, connection: Connection, purpose: str) -> None:
         """Wait until no other transaction is doing `purpose`. SQLite's writers take turns anyway."""
@@ -82,13 +84,12 @@ class Database:
         return connection.exec_driver_sql(sql, parameters)
 
     def insert(self, connection: Connection, statement: Insert, rows: Iterable[tuple[object, ...]]) -> None:
-        """Many rows a statement, which takes two thirds of the time of executemany."""
-        head, _, slots = self.sql(statement).partition(" VALUES ")
-
-        def insert_some(some: Sequence[tuple[object, ...]]) -> None:
-            self.run(connection, f"{head} VALUES {', '.join([slots] * len(some))}", tuple(chain.from_iterable(some)))
-
-        each(insert_some, chunked(rows, ROWS_A_STATEMENT))
+        """Each row has a value for every column that the statement names, in order."""
+        driver = connection.connection.driver_connection
+        if isinstance(driver, sqlite3.Connection):
+            driver.executemany(self.sql(statement), rows)
+        elif all_rows := list(rows):
+            connection.exec_driver_sql(self.sql(statement), all_rows)
 
     def rows(self, connection: Connection, statement: ClauseElement, *parameters: object) -> Sequence[Any]:
         """A hot query. It tries SQLite's own decoding first, which is quicker than `any_text`."""

@@ -1,5 +1,7 @@
 """What a database's errors mean to a player."""
 
+from more_itertools import first
+
 from gamestore.errors import ConflictError, StoreError, UnavailableError
 from gamestore.text import shortened
 
@@ -7,6 +9,14 @@ FULL = "The disk that holds {} is full, or failed to write, so nothing was writt
 READ_ONLY = "The database {} is read-only, so nothing was written; make it and its folder writable, or use a copy."
 LOCKED = "The database {} is locked by another program, so nothing was written; close that program and try again."
 CORRUPT = "The database {} is corrupt, so nothing was written; restore it from a backup."
+NOT_PERMITTED = (
+    "This role lacks a permission in the database {}, so nothing was written; "
+    "make it the OWNER of the database and its tables, or GRANT it CREATE ON SCHEMA public and the use of the tables."
+)
+NARROW_ENCODING = (
+    "The database {} has an encoding that cannot hold every name, so nothing was written; "
+    "use one that was created with ENCODING 'UTF8' TEMPLATE template0."
+)
 
 SQLITE = {
     "FULL": FULL,
@@ -19,8 +29,27 @@ SQLITE = {
     "NOTADB": "The file {} is corrupt or not a database, so it was left alone; restore it, or name another with --db.",
     "CANTOPEN": "The database {} cannot be opened; check that it and its folder exist and are writable.",
 }
-POSTGRESQL = {"53100": FULL, "25006": READ_ONLY, "42501": READ_ONLY, "55P03": LOCKED, "XX001": CORRUPT}
-CONFLICTS = ("23", "40P01")  # any broken constraint, and a deadlock
+POSTGRESQL = {
+    "22P05": NARROW_ENCODING,
+    "25006": "The database {} is read-only, so nothing was written; connect to the primary, as a role that may write.",
+    "3F000": NOT_PERMITTED,  # no schema to make tables in
+    "42501": NOT_PERMITTED,
+    "53100": FULL,
+    "55P03": LOCKED,
+    "57014": "The database {} cancelled a statement, so nothing was written; raise its statement_timeout.",
+    "XX001": CORRUPT,
+}
+CONFLICTS = ("23", "40001", "40P01")  # any broken constraint, a failure to serialise, and a deadlock
+LOST = ("08", "25P03", "57P")  # a failed connection, and one that the server has ended
+# The driver has only words for a failure to connect.
+REMEDIES = {
+    "no answer in": "check the server and the network, then see whether your last change was stored",
+    "timeout expired": "it does not answer, so check the server and the network",
+    "password": "give the right password in PGPASSWORD, ~/.pgpass or the URL",
+    "connection": "check the server and the URL, and try again",
+    "summaries": "run 'gamestore reindex'",
+    "results": "run 'gamestore reindex'",
+}
 
 
 def explained(error: BaseException | None, database: str) -> StoreError:
@@ -32,8 +61,7 @@ def explained(error: BaseException | None, database: str) -> StoreError:
     known = SQLITE.get(sqlite_code) or POSTGRESQL.get(postgresql_code)
     if known:
         return (UnavailableError if known == LOCKED else StoreError)(known.format(database))
-    cause = shortened(str(error).partition("\n")[0], 200)
-    is_cache = "summaries" in cause or "results" in cause
-    remedy = "run 'gamestore reindex'" if is_cache else "check it and try again"
-    kind = StoreError if sqlite_code or postgresql_code else UnavailableError  # a lost connection has no code
-    return kind(f"The database {database} cannot be used ({cause}); {remedy}.")
+    cause = shortened(" ".join(str(error).partition("\n")[0].split()), 200)
+    remedy = first(map(REMEDIES.get, filter(cause.__contains__, REMEDIES)), "check it and try again")
+    is_lost = not sqlite_code and (not postgresql_code or postgresql_code.startswith(LOST))
+    return (UnavailableError if is_lost else StoreError)(f"The database {database} cannot be used ({cause}); {remedy}.")

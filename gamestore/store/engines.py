@@ -1,51 +1,17 @@
-"""From a path or a URL to an engine that is set up for the log."""
+"""From a URL to an engine that is set up for the log."""
 
 import sqlite3
 from pathlib import Path
 from typing import Any
 
-from sqlalchemy import URL, Engine, create_engine, event, make_url
+from sqlalchemy import URL, Engine, create_engine, event
 from sqlalchemy.exc import ArgumentError
 
 from gamestore.errors import StoreError
+from gamestore.store.locations import POSTGRESQL_FORM
 from gamestore.text import printable
 
-LOCK_WAIT_SECONDS = 10
-
-
-def _default_path() -> str:
-    from platformdirs import user_data_path
-
-    return str(user_data_path("gamestore", appauthor=False) / "games.db")
-
-
-def absolute(given: str | None) -> str:
-    """A location that opens the same database from any process. The default is in the user's data folder."""
-    location = given or _default_path()
-    try:
-        return location if "://" in location else str(Path(location).expanduser().absolute())
-    except (OSError, RuntimeError) as error:
-        raise StoreError(f"The folder of {printable(location)} cannot be found; give a full path with --db.") from error
-
-
-def url_of(location: str) -> URL:
-    if "://" not in location:
-        return URL.create("sqlite", database=location)
-    try:
-        url = make_url(location)
-    except (ArgumentError, ValueError) as error:
-        raise StoreError(
-            "The database URL cannot be read; give a path, or postgresql+psycopg://USER@HOST/NAME."
-        ) from error
-    if "\0" in (url.database or ""):
-        raise StoreError("The database URL has %00 in its path; leave that out.")
-    if url.drivername in ("postgres", "postgresql", "postgresql+psycopg"):
-        return url.set(drivername="postgresql+psycopg")
-    if url.drivername not in ("sqlite", "sqlite+pysqlite"):
-        raise StoreError(f"gamestore cannot use {printable(url.drivername)}; give a SQLite path or a PostgreSQL URL.")
-    if url.database in (None, "", ":memory:"):
-        raise StoreError("A database in memory would lose every game; give a file's path.")
-    return url
+LOCK_WAIT_SECONDS = 10  # or the URL's `timeout`
 
 
 def sqlite_engine(url: URL) -> Engine:
@@ -76,22 +42,22 @@ def any_text(stored: bytes) -> str:
 
 def postgresql_engine(url: URL) -> Engine:
     try:
+        from gamestore.store.postgresql import Connector
+
+        connector = Connector(lock_wait=float(str(url.query.get("timeout", LOCK_WAIT_SECONDS))))
         engine = create_engine(
-            url.update_query_dict({"connect_timeout": str(LOCK_WAIT_SECONDS), **url.query}),
+            url.difference_update_query(("timeout",)),
             isolation_level="AUTOCOMMIT",
             paramstyle="format",
             pool_pre_ping=True,
+            use_native_hstore=False,
         )
     except ImportError as error:
         raise StoreError("PostgreSQL needs a driver; install gamestore with its postgres extra.") from error
     except (ArgumentError, TypeError, ValueError) as error:
-        raise StoreError("The PostgreSQL URL cannot be read; give postgresql+psycopg://USER@HOST/NAME.") from error
-    event.listen(engine, "connect", _prepare_postgresql)
+        raise StoreError(f"The PostgreSQL URL cannot be read; give {POSTGRESQL_FORM}.") from error
+    event.listen(engine, "do_connect", connector.connect)
     return engine
-
-
-def _prepare_postgresql(connection: Any, _record: Any) -> None:
-    connection.execute(f"SET lock_timeout = '{LOCK_WAIT_SECONDS}s'")
 
 
 def _make_folder(folder: Path) -> None:

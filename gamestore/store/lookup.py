@@ -101,7 +101,9 @@ def _ref(number: int, game_id: object, name: object, imported: bool, unlisted_na
 def _starting_with(connection: Connection, start: str, visible: ColumnElement[bool]) -> tuple[StreamRef, ...]:
     if not ID_START.fullmatch(start):
         return ()
-    query = select(games).where(games.c.id.between(start.ljust(16, "0"), start.ljust(16, "f")), visible).limit(2)
+    # As bytes, since a language's own order may not put digits first, or "aa" before "f".
+    game_id = games.c.id if connection.dialect.name == "sqlite" else games.c.id.collate("C")
+    query = select(games).where(game_id >= start.ljust(16, "0"), game_id <= start.ljust(16, "f"), visible).limit(2)
     return tuple(starmap(_ref, connection.execute(query)))
 
 

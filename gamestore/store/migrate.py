@@ -8,6 +8,7 @@ from sqlalchemy import Connection, inspect
 
 from gamestore.errors import StoreError
 from gamestore.store.database import Database
+from gamestore.store.driver_errors import NARROW_ENCODING
 from gamestore.store.schema import REVISION
 
 
@@ -36,8 +37,14 @@ def migrating(database: Database) -> Iterator[Connection]:
         _revision(database, connection)
     with database.writing() as connection:
         database.advisory_lock(connection, "migration")
-        _revision(database, connection)
+        if _revision(database, connection) is None and not _holds_any_text(database, connection):
+            raise StoreError(NARROW_ENCODING.format(database.label))
         yield connection
+
+
+def _holds_any_text(database: Database, connection: Connection) -> bool:
+    """SQL_ASCII converts nothing, so it keeps our UTF-8 as it is."""
+    return database.is_sqlite or connection.exec_driver_sql("SHOW server_encoding").scalar() in ("UTF8", "SQL_ASCII")
 
 
 def _revision(database: Database, connection: Connection) -> str | None:

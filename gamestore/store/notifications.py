@@ -1,5 +1,6 @@
 """Hearing from PostgreSQL that a game has grown, whichever process wrote to it."""
 
+import time
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
@@ -12,6 +13,7 @@ from gamestore.store.database import Database
 from gamestore.store.event_log import CHANNEL
 
 PAUSE_SECONDS = 0.5
+PING_SECONDS = 10
 
 
 class Listener:
@@ -20,6 +22,7 @@ class Listener:
     def __init__(self, database: Database, grown: Callable[[int, int], object]) -> None:
         self._database = database
         self._grown = grown
+        self._next_ping = 0.0
         self._stopped = Event()
         self._thread = Thread(target=until, args=(self._connect_and_listen,), daemon=True)
         self._thread.start()
@@ -41,6 +44,9 @@ class Listener:
 
     def _listen(self, connection: Any) -> bool:
         each(lambda notice: self._heard(notice.payload), connection.notifies(timeout=PAUSE_SECONDS))
+        if time.monotonic() > self._next_ping:  # a dead connection is as quiet as an idle database
+            connection.execute("SELECT 1")
+            self._next_ping = time.monotonic() + PING_SECONDS
         return self._stopped.is_set()
 
     def _heard(self, payload: str) -> None:
