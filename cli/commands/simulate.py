@@ -1,6 +1,7 @@
 """The simulate command."""
 
 import secrets
+from collections.abc import Iterator
 from itertools import chain
 from typing import Any
 
@@ -10,6 +11,8 @@ from msgspec.structs import replace
 
 from gamestore.analysis import simulation as simulations
 from gamestore.analysis.simulation import MOST_GAMES, SeatFigures, Showing, SimulatedGame, Simulation
+from gamestore.errors import BotError
+from gamestore.game import AnyGame
 from gamestore.gameplay.names import BOT, is_bot
 from gamestore.games import game_named
 from gamestore.text import counted
@@ -63,9 +66,25 @@ def simulate(
             writer.append(tuple(map(simulations.storable, some)))
         return tuple(map(lambda played: played.showings, some))
 
-    running = with_progress("Simulating", chain.from_iterable(simulations.run(simulation, programs, workers)), games)
-    showings = chain.from_iterable(map(kept, chunked(running, GAMES_A_SAVE)))
-    figures = simulations.figures(seats, tuple(showings))
+    failures: list[BotError] = []
+
+    def until_a_bot_fails() -> Iterator[SimulatedGame]:
+        try:
+            yield from chain.from_iterable(simulations.run(simulation, programs, workers))
+        except BotError as error:
+            failures.append(error)
+
+    running = with_progress("Simulating", until_a_bot_fails(), games)
+    showings = tuple(chain.from_iterable(map(kept, chunked(running, GAMES_A_SAVE))))
+    if showings:
+        _report(session, game, seed, len(showings), simulations.figures(seats, showings), as_json)
+    if failures:
+        raise failures[0]
+
+
+def _report(
+    session: Session, game: AnyGame, seed: int, games: int, figures: tuple[SeatFigures, ...], as_json: bool
+) -> None:
     if as_json:
         session.terminal.json({"games": games, "seed": seed, "seats": figures})
         return

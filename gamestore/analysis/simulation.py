@@ -17,7 +17,7 @@ from gamestore.core.memory import MemoryStore
 from gamestore.core.records import Record
 from gamestore.core.stream import Draft
 from gamestore.effects import fresh_id, fresh_opening, now
-from gamestore.errors import InputError
+from gamestore.errors import BotError, InputError
 from gamestore.game import Move, Names
 from gamestore.gameplay.audit import audit
 from gamestore.gameplay.creation import LARGEST_SEED, Plan, opening
@@ -94,7 +94,7 @@ def run(
 ) -> Iterator[tuple[SimulatedGame, ...]]:
     """The games in order, a few at a time. Each depends only on the seed and its own number."""
     # Small jobs keep every core busy to the end, and Ctrl-C waits for the jobs that have begun.
-    size = min(ceil(simulation.games / ENOUGH_JOBS), GAMES_A_JOB)
+    size = 1 if programs else min(ceil(simulation.games / ENOUGH_JOBS), GAMES_A_JOB)
     jobs = tuple(sliced(range(simulation.games), size))
     # An outside bot may remember earlier games, so it must meet them all, in order, in one process.
     # A handful of games is over before other processes could start.
@@ -126,7 +126,11 @@ def _play(simulation: Simulation, programs: Mapping[str, Program], number: int) 
     store.append((new,))
     start = new.change.after
     players = tuple(map(partial(_timed, start.state, programs, shift), places(entrants)))
-    end = last(run_bots(store, start, dict(enumerate(players, 1))), new.change).after
+    try:
+        end = last(run_bots(store, start, dict(enumerate(players, 1))), new.change).after
+    except BotError as error:
+        again = f"--seed {simulation.plan.seed} --games {number + 1}"
+        raise BotError(f"{error} That was game {number + 1}; to reach it again, use {again}.") from error
     by_seat = tuple(map(partial(_showing, end.state), places(entrants), players))
     return SimulatedGame(by_seat[-shift:] + by_seat[:-shift], store.read(end.ref) if simulation.keep_logs else ())
 

@@ -1,7 +1,10 @@
 """Outside bots, as real processes."""
 
 import json
+import select
 import shlex
+import signal
+import subprocess
 import sys
 
 import pytest
@@ -102,3 +105,54 @@ def test_no_shell_reads_the_command(console):
 def test_a_bad_bot_option_stores_nothing(console, typed, reason):
     assert reason in console.refusal("play", "take5", *SEATS, "--bot", typed)
     assert console.json("list") == []
+
+
+THINKS_WITH_A_CHILD = """
+import subprocess, sys, time
+subprocess.Popen(["sleep", "60"], stdout=subprocess.DEVNULL)
+input()
+print("thinking", file=sys.stderr, flush=True)
+"""
+
+
+@pytest.mark.parametrize("ending", [signal.SIGTERM, signal.SIGHUP, signal.SIGKILL, "the bot exits"])
+def test_nothing_that_a_run_starts_outlives_it(cli, console, ending):
+    is_signal = isinstance(ending, signal.Signals)
+    words = cli.words("simulate", "take5", *SEATS, *bot(console, THINKS_WITH_A_CHILD + "time.sleep(60)" * is_signal))
+    with subprocess.Popen(words, cwd=cli.folder, env=cli.env, stderr=subprocess.PIPE, bufsize=0) as run:
+        assert run.stderr.readline() == b"thinking\n"
+        if is_signal:
+            run.send_signal(ending)
+        # They all share its standard error, which therefore ends when the last of them does.
+        while True:
+            assert select.select([run.stderr], [], [], 20)[0]
+            if not run.stderr.read(4096):
+                break
+
+
+def test_a_tilde_in_the_command_is_the_home_folder(console):
+    bot(console, FIRST_MOVE)
+    console.env["HOME"] = str(console.folder)
+    console.run("play", "take5", *SEATS, "--bot", f"mine={shlex.quote(sys.executable)} -S '~/private program.py'")
+    assert len(asked(console)) == 10
+
+
+FAILS_IN_THE_THIRD_GAME = """
+import json, sys
+for number, line in enumerate(sys.stdin):
+    if number == 25:
+        sys.exit(json.loads(line)["moves"][0])
+    print(json.loads(line)["moves"][0], flush=True)
+"""
+
+
+def test_a_failure_in_a_simulation_keeps_the_results_so_far_and_can_be_reproduced(console, capfd):
+    words = ("simulate", "take5", *SEATS, "--deals", 1, *bot(console, FAILS_IN_THE_THIRD_GAME), "--json")
+    failed = console.run(*words, "--games", 5000, "--save", status=1)
+    so_far = json.loads(failed.stdout)
+    again = f"--seed {so_far['seed']} --games 3"
+    assert so_far["games"] == 2 == len(console.json("audit")["games"])
+    assert "That was game 3" in failed.stderr and again in failed.stderr
+    assert console.run(*words, *again.split(), status=1).stderr == failed.stderr
+    first_card, second_card = capfd.readouterr().err.split()
+    assert first_card == second_card
