@@ -39,7 +39,7 @@ def join(session: Session, link: str, word: str | None, scores: Path | None) -> 
 
     \b
     Example:
-      gamestore join 'http://127.0.0.1:8000/g/0123456789abcdef#TOKEN'
+      gamestore join "http://127.0.0.1:8000/g/0123456789abcdef#TOKEN"
     """
     from ..ui.remote_play import RemotePlay
 

@@ -26,7 +26,7 @@ class Link(Struct, frozen=True):
 
     @classmethod
     def parse(cls, text: str) -> Self:
-        found = LINK.fullmatch(text.strip().strip("<>"))
+        found = LINK.fullmatch(text.strip().strip("<>'\""))  # cmd.exe passes single quotes on
         if found is None:
             raise InputError("That is not a game's link; one looks like http://HOST/g/ID#TOKEN, and needs quotes.")
         return cls(found["server"], found["id"], found["token"] or None)

@@ -8,6 +8,8 @@ import sys
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager, suppress
 from functools import partial
+from itertools import chain
+from operator import attrgetter
 
 import uvicorn
 from msgspec import json
@@ -15,21 +17,21 @@ from starlette.applications import Starlette
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.responses import FileResponse, Response
-from starlette.routing import Mount, Route, WebSocketRoute
-from starlette.staticfiles import StaticFiles
+from starlette.routing import Match, Mount, Route, WebSocketRoute
 from starlette.types import ASGIApp
 from starlette.websockets import WebSocketClose
 
-from gamestore.errors import GamestoreError, InputError, NotFoundError
+from gamestore.errors import GamestoreError, InputError, NotFoundError, UnavailableError
 from gamestore.page.html_export import STATIC
 from gamestore.protocol.messages import API
 from gamestore.server import openapi, read_routes, write_routes
-from gamestore.server.limits import LARGEST_BODY, LARGEST_MESSAGE, Limits
+from gamestore.server.limits import HEALTH_SECONDS, LARGEST_BODY, LARGEST_HEAD, LARGEST_MESSAGE, Limits
 from gamestore.server.live_games import LiveGames
 from gamestore.server.middleware import Guard, refusal
 from gamestore.server.routing import UNCACHED, Server, route
 from gamestore.server.settings import Settings
-from gamestore.server.uvicorn_patches import BoundedHttp, PushSocket, bound, is_our_concern
+from gamestore.server.static_files import PageFiles
+from gamestore.server.uvicorn_patches import BoundedHttp, bound, is_our_concern
 from gamestore.server.websocket import live
 from gamestore.store import lookup
 from gamestore.writer import Writer
@@ -51,7 +53,9 @@ def application(writer: Writer, settings: Settings) -> ASGIApp:
 
     async def health(_request: Request) -> Response:
         try:
-            await server.live_games.query(lookup.numbers)
+            await asyncio.wait_for(server.live_games.query(lookup.numbers), HEALTH_SECONDS)
+        except TimeoutError:
+            return refusal(UnavailableError(f"The database gave no answer in {HEALTH_SECONDS} s."))
         except GamestoreError as error:
             return refusal(error)
         return Response(b'{"status":"ok"}', headers=UNCACHED, media_type="application/json")
@@ -63,7 +67,7 @@ def application(writer: Writer, settings: Settings) -> ASGIApp:
         Route(API + "/openapi.json", Response(described, media_type="application/json"), methods=["GET"]),
         Route("/health", health),
         *map(lambda path: Route(path, _page), ("/", "/g/{game}", "/g/{game}/replay")),
-        Mount("/static", StaticFiles(directory=STATIC)),
+        Mount("/static", PageFiles(directory=STATIC)),
     ]
     handlers = {HTTPException: _http_refusal}
     app = Starlette(routes=routes, lifespan=lifespan, exception_handlers=handlers, max_body_size=LARGEST_BODY)
@@ -74,7 +78,8 @@ def configured(app: ASGIApp, settings: Settings) -> uvicorn.Server:
     config = uvicorn.Config(
         app,
         http=BoundedHttp,
-        ws=PushSocket,
+        h11_max_incomplete_event_size=LARGEST_HEAD,
+        ws="websockets-sansio",
         ws_max_size=LARGEST_MESSAGE,
         ws_per_message_deflate=False,
         limit_concurrency=settings.max_connections + SPARE_CONNECTIONS,
@@ -103,15 +108,24 @@ def serve(writer: Writer, settings: Settings, listening: Callable[[int], None]) 
 
 
 async def _page(_request: Request) -> Response:
-    return FileResponse(STATIC / "index.html")
+    return FileResponse(STATIC / "index.html", media_type="text/html")
 
 
-async def _http_refusal(_request: Request, error: Exception) -> Response:
+async def _http_refusal(request: Request, error: Exception) -> Response:
     assert isinstance(error, HTTPException)
     kind = NotFoundError if error.status_code == 404 else InputError
     response = refusal(kind(f"{error.detail}; {API}/openapi.json lists what this server takes."), error.status_code)
-    response.headers.update(error.headers or {})
+    if error.status_code == 405:
+        response.headers["allow"] = ", ".join(_methods_for(request))
     return response
+
+
+def _methods_for(request: Request) -> list[str]:
+    """Starlette would name only those of the first route with this path."""
+    routes = filter(
+        lambda one: isinstance(one, Route) and one.matches(request.scope)[0] != Match.NONE, request.app.routes
+    )
+    return sorted(set(chain.from_iterable(map(attrgetter("methods"), routes)))) or ["GET", "HEAD"]
 
 
 def _allow_open_files(wanted: int) -> None:

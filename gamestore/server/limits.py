@@ -16,6 +16,7 @@ BURST_SECONDS = 10
 MESSAGES_A_SECOND = 50  # on one WebSocket
 CONNECTIONS_AN_ADDRESS = 256
 PATIENCE_SECONDS = 10  # for a request's headers, its body, or a WebSocket's hello
+HEALTH_SECONDS = 4  # for the database to answer /health
 UNREAD_SECONDS = 60  # for a client to take any of what it is sent
 MOST_UNSENT = 1_000_000  # bytes waiting for a slow client before it is dropped
 MOST_QUEUED = 32  # replays, or reviews, that wait for their thread

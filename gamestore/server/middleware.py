@@ -7,7 +7,7 @@ from contextlib import suppress
 from urllib.parse import urlsplit
 
 from msgspec import json
-from starlette.datastructures import Headers
+from starlette.datastructures import URL, Headers, MutableHeaders
 from starlette.responses import Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from starlette.websockets import WebSocketClose
@@ -37,7 +37,7 @@ class Guard:
         self._app = app
         self._settings = settings
         self._limits = limits
-        public = urlsplit((settings.public_url or "").lower())
+        self._public = public = urlsplit((settings.public_url or "").lower())
         self._public_origin = f"{public.scheme}://{public.netloc}" if public.netloc else None
         machine = socket.gethostname().lower()
         own_names = () if is_loopback(settings.host) else (settings.host.lower(), machine, f"{machine}.local")
@@ -49,11 +49,20 @@ class Guard:
         async def send_with_headers(message: Message) -> None:
             if message["type"] == "http.response.start":
                 message["headers"] = [*message["headers"], *HEADERS, *(REVALIDATED if is_page else ())]
+                self._redirect_in_public(message)
             await send(message)
 
         app = self._app if scope["type"] == "lifespan" else self._app_for(scope)
         with suppress(asyncio.CancelledError):  # the server is stopping, and this request outlasted its grace
             await app(scope, receive, send_with_headers if scope["type"] == "http" else send)
+
+    def _redirect_in_public(self, start: Message) -> None:
+        """A proxy need not pass on the scheme or the port that its client used, but --public-url has both."""
+        if start["status"] == 307 and self._public_origin:
+            headers = MutableHeaders(scope=start)
+            target = URL(headers["location"])
+            if target.hostname == self._public.hostname:
+                headers["location"] = str(target.replace(scheme=self._public.scheme, netloc=self._public.netloc))
 
     def _app_for(self, scope: Scope) -> ASGIApp:
         headers = Headers(scope=scope)

@@ -3,73 +3,58 @@
 import asyncio
 import logging
 import socket
-from collections.abc import Iterable
 
-from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
-from uvicorn.protocols.websockets.websockets_sansio_impl import WebSocketsSansIOProtocol
-from websockets.protocol import State
+import h11
+from uvicorn.protocols.http.h11_impl import H11Protocol
 
 from gamestore.errors import ServerError
-from gamestore.sequences import each
 from gamestore.server.limits import LARGEST_HEAD, PATIENCE_SECONDS, UNREAD_SECONDS
 from gamestore.server.settings import Settings
 from gamestore.text import printable
 
 
-class BoundedHttp(HttpToolsProtocol):
-    """Uvicorn by itself would wait for a request's headers for ever, and keep any amount of them."""
+class BoundedHttp(H11Protocol):
+    """Uvicorn by itself would wait for a request's headers for ever.
 
-    _patience: asyncio.TimerHandle | None = None  # set while headers are awaited
-    _head_bytes = 0
+    Its other parser, httptools, drops the body of a request that offers `Upgrade: h2c`, as Java's client does.
+    """
+
+    _patience: asyncio.TimerHandle | None = None
 
     def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
         super().connection_made(transport)
         self._await_head()
 
-    def data_received(self, data: bytes) -> None:
-        self._head_bytes += len(data)
-        super().data_received(data)
-        if self._patience and self._head_bytes > LARGEST_HEAD and not self.transport.is_closing():
-            self.send_400_response(f"A request's headers may have {LARGEST_HEAD:,} bytes.")
-
-    def on_headers_complete(self) -> None:
-        self._stop_waiting()
-        super().on_headers_complete()
-
     def on_response_complete(self) -> None:
         super().on_response_complete()
-        if self.cycle.response_complete and not self.transport.is_closing():
-            self._await_head()
+        self._await_head()
 
     def connection_lost(self, exc: Exception | None) -> None:
         self._stop_waiting()
         super().connection_lost(exc)
 
+    def send_400_response(self, msg: str) -> None:
+        if self.cycle:
+            self.cycle.disconnected = True  # or a request with a malformed body would be answered twice
+        if self.conn.our_state not in (h11.IDLE, h11.SEND_RESPONSE):
+            self.transport.close()
+        elif self.conn.our_state is h11.IDLE and len(self.conn.trailing_data[0]) > LARGEST_HEAD:
+            super().send_400_response(f"A request's headers may have {LARGEST_HEAD:,} bytes.")
+        else:
+            super().send_400_response(msg)
+
     def _await_head(self) -> None:
         self._stop_waiting()
-        self._patience, self._head_bytes = self.loop.call_later(PATIENCE_SECONDS, self.transport.close), 0
+        if not self.transport.is_closing():
+            self._patience = self.loop.call_later(PATIENCE_SECONDS, self._close_unless_busy)
 
     def _stop_waiting(self) -> None:
         if self._patience:
             self._patience.cancel()
-            self._patience = None
 
-
-class PushSocket(WebSocketsSansIOProtocol):
-    """Can be written to without waiting. ASGI's `send` must be awaited, which costs a task for every push."""
-
-    async def run_asgi(self) -> None:
-        self.scope["state"]["outlet"] = self
-        await super().run_asgi()
-
-    @property
-    def unsent_bytes(self) -> int:
-        return self.transport.get_write_buffer_size()
-
-    def push(self, messages: Iterable[bytes]) -> None:
-        if self.conn.state is State.OPEN and not self.transport.is_closing():
-            each(self.conn.send_text, messages)
-            self.transport.write(b"".join(self.conn.data_to_send()))
+    def _close_unless_busy(self) -> None:
+        if self.conn.our_state in (h11.IDLE, h11.DONE):  # a reply is owed in any other state, and for a WebSocket
+            self.transport.close()
 
 
 def bound(settings: Settings) -> socket.socket:
@@ -80,6 +65,8 @@ def bound(settings: Settings) -> socket.socket:
         cause = str(getattr(error, "strerror", None) or error).partition(" (")[0]
         place = f"{printable(settings.host)} port {settings.port}"
         raise ServerError(f"The server cannot listen on {place} ({cause}); try another --host or --port.") from error
+    # Connections inherit it. Only uvloop would set it for us, and without it each reply waits 40 ms for an ACK.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     if hasattr(socket, "TCP_USER_TIMEOUT"):  # or a dropped client that never reads would keep its socket
         listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_USER_TIMEOUT, UNREAD_SECONDS * 1000)
     return listener

@@ -23,10 +23,10 @@ from gamestore.server.limits import MESSAGES_A_SECOND, MOST_UNSENT, PATIENCE_SEC
 from gamestore.server.live_game import LiveGame
 from gamestore.server.live_games import LiveGames
 from gamestore.server.middleware import address_of
+from gamestore.server.outbox import Outbox
 from gamestore.server.refusals import decoded, refused
 from gamestore.server.routing import Server
 from gamestore.server.tasks import repeat_until, together
-from gamestore.server.uvicorn_patches import PushSocket
 from gamestore.writer import Writer
 
 POLICY_VIOLATION = 1008
@@ -81,10 +81,8 @@ class Subscriber:
         self._brief = hello.brief
         self._recent = hello.recent
         self._allowance = Allowance(MESSAGES_A_SECOND)
-        self._outlet: PushSocket = socket.scope["state"]["outlet"]
+        self._outbox = Outbox(socket)
         self._asked = question(live_game.stream.state, role) if role else None
-        self._unsent: list[bytes] = []
-        self._is_holding = True  # pushes wait behind the greeting, or to share one write with a reply
         self._dropped: asyncio.Future[GamestoreError] = asyncio.get_running_loop().create_future()
 
     async def run(self) -> None:
@@ -94,12 +92,10 @@ class Subscriber:
             await together(self._converse(self._live_game.stream), self._until_dropped())
         finally:
             self._live_game.listeners.discard(self)
+            self._outbox.close()
 
     def tell(self, shared: Update) -> None:
-        if not self._unsent and not self._is_holding:
-            # After every game's pushes are made. Writes that come in a burst wake their readers less often.
-            asyncio.get_running_loop().call_soon(self._flush)
-        self._unsent.append(self._push(shared))
+        self._send(self._push(shared))
 
     def revoke(self) -> None:
         self._drop(DeniedError(seat_actions.REVOKED))
@@ -111,13 +107,11 @@ class Subscriber:
         self._asked = state.question
         return encode(state)
 
-    def _flush(self) -> None:
-        """Never waits, so a slow client holds up nobody."""
-        messages, self._unsent, self._is_holding = self._unsent, [], False
-        if self._outlet.unsent_bytes > MOST_UNSENT:
+    def _send(self, message: bytes) -> None:
+        if self._outbox.unsent_bytes > MOST_UNSENT:
             self._drop(LimitError("This connection fell too far behind; connect again to catch up."))
-        elif messages and not self._dropped.done():
-            self._outlet.push(messages)
+        elif not self._dropped.done():
+            self._outbox.put(message)
 
     def _drop(self, reason: GamestoreError) -> None:
         if not self._dropped.done():
@@ -130,8 +124,7 @@ class Subscriber:
         greeting = await self._live_games.reading.run(
             self._greeting, self._live_games.writer, stream, self._live_game.seconds_left
         )
-        self._unsent.insert(0, encode(greeting))
-        self._flush()
+        self._outbox.open(encode(greeting))
         await repeat_until(self._listen)
 
     async def _listen(self) -> None:
@@ -139,10 +132,7 @@ class Subscriber:
         self._allowance.spend(HINT_COST if isinstance(message, LiveHint) else 1)
         if isinstance(message, Hello):
             raise InputError("Only the first message may be a hello.")
-        self._is_holding = True
-        reply = Pong() if isinstance(message, Ping) else await self._reply(message)
-        self._unsent.append(encode(reply))
-        self._flush()
+        self._send(encode(Pong() if isinstance(message, Ping) else await self._reply(message)))
 
     async def _reply(self, message: LiveMove | LiveHint) -> FromServer:
         try:
