@@ -14,10 +14,10 @@ from gamestore.effects import fresh_opening
 from gamestore.errors import InputError
 from gamestore.game import AnyGame, Names, Option
 from gamestore.gameplay.creation import Plan, setup_of
-from gamestore.gameplay.names import BOT, check_player_name, is_bot
+from gamestore.gameplay.names import BOT, check_player_name
 from gamestore.games import GAMES, game_named
 from gamestore.sequences import each
-from gamestore.text import listed, quoted
+from gamestore.text import listed
 
 from .options import FILE, name_option, seats_option, together
 from .session import Session
@@ -105,15 +105,6 @@ def programs_from(
         return player, made
 
     return dict(map(program, bots))
-
-
-def outside_bots(game: AnyGame, seats: Names) -> Names:
-    return tuple(filter(lambda player: is_bot(player) and player.removeprefix(BOT) not in game.bots, seats))
-
-
-def unknown_bot(game: AnyGame, player: str) -> InputError:
-    known = listed(map(BOT.__add__, game.bots), "or")
-    return InputError(f"There is no {quoted(player)}; choose {known}, or give its program with --bot NAME=COMMAND.")
 
 
 def _game_options(game: AnyGame) -> Iterable[click.Option]:

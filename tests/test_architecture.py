@@ -23,11 +23,12 @@ LAYERS = (
     ("gameplay",),
     ("projections", "effects"),
     ("store", "files", "bots"),
-    ("writer", "auditor"),
+    ("writer", "auditor", "playing"),
     ("analysis", "contract"),
     ("protocol",),
     ("page",),
     ("queries",),
+    ("library",),
     ("client", "server"),
     ("cli", "migrations"),
 )

@@ -1,6 +1,5 @@
 """The commands that start a game or move in one."""
 
-from functools import reduce
 from itertools import filterfalse
 from pathlib import Path
 from typing import Any
@@ -9,14 +8,12 @@ import click
 from more_itertools import first
 from msgspec.structs import replace
 
-from gamestore.bots.turns import lineup, run_bots
-from gamestore.core.stream import Change, unchanged
-from gamestore.errors import InputError, StaleError
+from gamestore import playing
+from gamestore.errors import InputError
 from gamestore.game import PUBLIC, AnyGame, Names
 from gamestore.gameplay import decisions
 from gamestore.gameplay.game_stream import GameChange
 from gamestore.gameplay.names import BOT
-from gamestore.gameplay.referee import question_id
 from gamestore.gameplay.replay import fork as forked
 from gamestore.games import game_named
 from gamestore.projections.narration import narrate_all
@@ -28,7 +25,9 @@ from gamestore.sequences import each
 from ..options import bot_options, game_argument, json_option, name_option, seats_option
 from ..score_files import score_file_for, scores_option
 from ..session import Session, pass_session
-from ..setup_options import SetupCommand, outside_bots, plan_from, programs_from, setup_options, unknown_bot
+from ..setup_options import SetupCommand, plan_from, programs_from, setup_options
+
+GIVE_A_PROGRAM = "give its program with --bot NAME=COMMAND"
 
 
 @click.command(cls=SetupCommand)
@@ -53,9 +52,9 @@ def play(session: Session, /, scores: Path | None, bots: tuple[str, ...], bot_ti
     game = game_named(plan.game)
     seats = plan.seats or game.default_seats
     programs = programs_from(session, game, seats, bots, bot_timeout)
-    stranger = first(filterfalse(programs.__contains__, outside_bots(game, seats)), None)
+    stranger = first(filterfalse(programs.__contains__, playing.outside_bots(game, seats)), None)
     if stranger:
-        raise unknown_bot(game, stranger)
+        raise playing.unknown_bot(game, stranger, GIVE_A_PROGRAM)
     each(lambda program: program.start(seats.index(program.player) + 1), programs.values())
     writer = session.writer
     score_file = score_file_for(session, game, scores)
@@ -133,13 +132,7 @@ def move(session: Session, game: str, seat: int, turn: int | None, answer: str, 
       gamestore move friday --seat 1 17
       gamestore move last --seat 2 --turn 6 s
     """
-    before = _with_bots(session, unchanged(session.load(game).stream))
-    position = before.after.state
-    asked = question_id(position, decisions.open_moves(position, seat)[0])
-    if turn not in (None, position.outcome.turns + 1):
-        raise StaleError(f"The turn being played is {position.outcome.turns + 1}, not {turn}; look at the game again.")
-    made = before.then(session.writer.execute(before.after, decisions.Answer(seat, answer, asked)))
-    _report(session, _with_bots(session, made), as_json)
+    _report(session, playing.move(session.writer, session.load(game).stream, seat, answer, turn), as_json)
 
 
 @click.command()
@@ -176,24 +169,16 @@ def fork(session: Session, game: str, turn: int, name: str | None, seats: Names 
 
 
 def _check_bots(session: Session, game: AnyGame, seats: Names) -> None:
-    """An outside bot may get its program later, from `resume`. A misspelt built-in one would wait for ever."""
-    from difflib import get_close_matches
-
-    def check(player: str) -> None:
+    def note(player: str) -> None:
         name = player.removeprefix(BOT)
-        if get_close_matches(name.lower(), game.bots, cutoff=0.8) and not name[-1].isdigit():
-            raise unknown_bot(game, player)
         session.terminal.note(f"{player} is not built in; give its program to resume with --bot {name}=COMMAND.")
 
-    each(check, dict.fromkeys(outside_bots(game, seats)))
-
-
-def _with_bots(session: Session, change: GameChange) -> GameChange:
-    return reduce(Change.then, run_bots(session.writer, change.after, lineup(change.after.state)), change)
+    playing.check_bot_names(game, seats, GIVE_A_PROGRAM)
+    each(note, dict.fromkeys(playing.outside_bots(game, seats)))
 
 
 def _announce(session: Session, created: GameChange, as_json: bool) -> None:
-    stream = _with_bots(session, created).after
+    stream = playing.with_bots(session.writer, created).after
     if as_json:
         session.terminal.json(snapshot(stream, PUBLIC))
         return

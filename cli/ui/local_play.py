@@ -19,6 +19,7 @@ from gamestore.gameplay.game_stream import GameChange, GameStream
 from gamestore.gameplay.names import BOT, is_bot
 from gamestore.gameplay.position import Position
 from gamestore.gameplay.referee import waiting_for
+from gamestore.playing import outside_bots
 from gamestore.projections.narration import advice, introduction, narrate_all
 from gamestore.projections.receipts import receipt
 from gamestore.projections.screens import drawing, recap
@@ -27,7 +28,6 @@ from gamestore.sequences import each, until
 
 from ..score_files import save_scores
 from ..session import Session
-from ..setup_options import outside_bots
 from .prompt import Keyboard, Leave
 
 

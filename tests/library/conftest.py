@@ -1,0 +1,8 @@
+import pytest
+
+from tests.console import Console
+
+
+@pytest.fixture
+def console(tmp_path):
+    return Console(tmp_path)
