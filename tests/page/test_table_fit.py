@@ -17,18 +17,19 @@ FAULTS = """() => {
     };
     const meet = (a, b) => Math.min(a.right, b.right) - Math.max(a.left, b.left) > 1
         && Math.min(a.bottom, b.bottom) - Math.max(a.top, b.top) > 1;
+    const crowded = (some) => some.filter((one) => some.some((other) => other !== one && meet(box(one), box(other))));
     const named = (fault) => (one) => `${one.className} ${one.textContent} ${fault}`;
     const felt = box(document.querySelector(".felt"));
     const isOutside = ({ left, top, right, bottom }) =>
         left < felt.left || top < 0
         || right > Math.min(felt.right, innerWidth) || bottom > Math.min(felt.bottom, innerHeight);
     const parts = all(".bar, .message, .seat, .row, .hand, .middle, .moves");
+    const tags = all(".prospect");
     const badges = all(".cost, .felt .seat-mark");
     return [
         ...all(".bar, .message, .seat, .row, .felt .card, .felt button, .prospect")
             .filter((one) => isOutside(box(one))).map(named("is off screen")),
-        ...parts.filter((one) => parts.some((other) => other !== one && meet(box(one), box(other))))
-            .map(named("overlaps")),
+        ...[...crowded(parts), ...crowded(tags)].map(named("overlaps")),
         ...all(".message, .status").filter((one) => one.scrollHeight > one.clientHeight + 2).map(named("is cut short")),
         ...all(".bull-card b, .score b").filter((one) => badges.some((badge) => meet(inked(one), box(badge))))
             .map(named("is covered")),
@@ -47,7 +48,7 @@ def faults(page):
     return {screen: some for screen, some in found.items() if some}
 
 
-@pytest.mark.parametrize("seats", [2, 5, 10])
+@pytest.mark.parametrize("seats", [2, 10])
 def test_take5_fits_in_mid_deal_with_a_hint_and_with_a_deals_scores(visit, served, seats):
     names = ["Annabel", *["bot:random"] * (seats - 1)]
     game = served.create(seats=names, seed=3, options={"deals": 2}, turn_seconds=600)

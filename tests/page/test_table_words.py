@@ -41,7 +41,7 @@ def test_the_reason_for_a_row_stays_until_the_next_move_and_through_a_reload(vis
         page.reload()
         expect(message(page)).to_have_text(reason)
         play(page)
-        expect(message(page)).not_to_contain_text("You took")
+        expect(message(page)).to_have_text("You chose 11. It stays secret until everyone has chosen.")
     page.get_by_role("button", name="Rules").click()
     expect(page.get_by_role("dialog")).to_contain_text("ends after the deal in which someone reaches 66")
     assert not TERMINAL.search(page.locator("body").inner_text())

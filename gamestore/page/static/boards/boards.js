@@ -3,10 +3,11 @@
 //   told(step, { kind, game })     the step as a sentence: a list of strings and drawn cards, which may be empty
 //   caption(step, scene)           the same, short enough for the bar
 //   news(unread, scene, steps)     what a player must know of the steps since their last move
+//   tip(scene)                     what the note says when there is no news
 //   deed(move, later, scene)       a move in the past tense, given the steps after it
 //   during(view, before, after)    a step's public view, with the viewer's own cards put back
 //   beats(step, view, previous)    how to animate the step: [{ ms, view, source, sink }]
-//   asking(scene), progress(view), answerName(ask, answer, legend), cardName(card, legend), cover(legend), tip, unit, keys
+//   asking(scene), progress(view), answerName(ask, answer, legend), cardName(card, legend), cover(legend), unit, keys
 // Whatever it leaves out is taken from the plain board.
 import { match15 } from "./match15.js";
 import { plain } from "./plain.js";

@@ -59,6 +59,6 @@ export const match15 = {
   answerName: (ask, answer) => ANSWERS[answer],
   cardName: match15Chip,
   cover: () => ["3R", "12P", "7G", "8O"].map(match15Card),
-  tip: "A card scores if it makes 15 with one on the table. A swap tries the front of your queue.",
+  tip: () => "A card scores if it makes 15 with one on the table. A swap tries the front of your queue.",
   keys: [["D", "Discard"], ["S", "Swap"]],
 };

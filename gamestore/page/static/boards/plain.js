@@ -25,7 +25,7 @@ export const plain = {
   answerName: (ask, answer) => answer,
   cardName: (card) => h("span.chip", {}, card),
   cover: () => [cardBack({}), cardBack({})],
-  tip: "",
+  tip: () => "",
   unit: "point",
   keys: [["← →", "Go from move to move"], ["Enter", "Make the move"]],
 };

@@ -64,6 +64,13 @@ export function news(unread, scene, steps) {
   return [...rowsTaken(turn.filter((step) => step.data.seat === scene.seat), scene), ...dealScores(end, steps, scene)];
 }
 
+export function tip(scene) {
+  const { choice, unplaced, reveals } = scene.view;
+  if (unplaced.length || scene.step) return "The cards are placed lowest first.";
+  if (choice) return ["You chose ", chip(scene, choice), ". It stays secret until everyone has chosen."];
+  return reveals.length ? "Nobody took a row in the last turn." : "Cards are placed lowest first. Whoever lays a row's sixth card takes the row.";
+}
+
 export function deed({ type, data }, later, scene) {
   if (type === "row_chosen") return `took row ${data.row}`;
   const card = later.find((step) => step.type === "cards_revealed")?.data.cards[scene.seat - 1] ?? scene.view.choice;

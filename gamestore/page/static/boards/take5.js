@@ -6,7 +6,7 @@ import { counted } from "../common/words.js";
 import { cardBack, gain, moveButton, score, seatName } from "./parts.js";
 import { take5Card, take5Chip } from "./take5-cards.js";
 import { dealtHand, hand, prospectOf, prospectText } from "./take5-hand.js";
-import { caption, deed, news, told } from "./take5-words.js";
+import { caption, deed, news, tip, told } from "./take5-words.js";
 
 const lastPlayed = (view) => view.reveals.at(-1)?.cards ?? [];
 
@@ -89,7 +89,7 @@ export const take5 = {
   answerName: (ask, answer, legend) => (ask === "row" ? `row ${answer}` : take5Chip(answer, legend)),
   cardName: take5Chip,
   cover: (legend) => [23, 55, 10].map((number) => take5Card(legend, number)),
-  tip: "Cards are placed lowest first. A row's sixth card takes the row, so keep clear of full ones.",
+  tip,
   unit: "head",
   keys: [["← →", "Look at a card, and where it would go"], ["Enter", "Play it"], ["1 to 4", "Take that row, when asked"]],
 };

@@ -49,7 +49,7 @@ export function layout(kind, board, first, token, { skip, hint }) {
     if (!step || told.length) update(caption, told || null);
     update(progress, whereabouts(board, scene));
     update(tools, toolsOf(scene));
-    update(message, h("span", {}, notice.length ? notice : isDealt ? board.tip : warnings(game).map((warning) => warning.textContent).join(" ")));
+    update(message, h("span", {}, notice.length ? notice : isDealt ? board.tip(scene) : warnings(game).map((warning) => warning.textContent).join(" ")));
     message.toggleAttribute("data-news", notice.length > 0);
   }
 

@@ -24,7 +24,7 @@ export function standing(board, scene) {
 export function whereabouts(board, scene) {
   const { game, view, seat, question, isDealt, awaitsSecondTap, unsent, isLate } = scene;
   if (unsent && isLate) return "It will be sent by itself";
-  if (question && awaitsSecondTap) return "Tap it again to play it";
+  if (question && awaitsSecondTap) return "Tap the raised card to play it";
   return [
     !seat && "Watching",
     isDealt && board.progress(view),
