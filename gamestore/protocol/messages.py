@@ -208,10 +208,11 @@ class Accepted(Struct, frozen=True, tag="accepted"):
 
 
 class Appraised(Struct, frozen=True):
-    """`expected` is the points that the seat can expect in the rest of the deal."""
+    """`expected` is the points that the seat can expect in the rest of the deal, and `win` its chance to win."""
 
     answer: str
     expected: float
+    win: float
 
 
 class Advice(Struct, frozen=True, tag="advice"):

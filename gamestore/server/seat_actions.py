@@ -58,7 +58,7 @@ async def hint(live_games: LiveGames, live_game: LiveGame, seat: int, asked: Hin
 
 
 def _advice(position: Position, seat: int, question: str) -> Advice:
-    ranking = tuple(map(lambda one: Appraised(one.move.answer, one.expected), appraisals(position, seat)))
+    ranking = tuple(map(lambda one: Appraised(one.move.answer, one.expected, one.win), appraisals(position, seat)))
     return Advice(question, advice(position, seat), ranking[0].answer if ranking else None, ranking)
 
 

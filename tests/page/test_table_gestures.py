@@ -1,5 +1,7 @@
 """One gesture makes one move, the highlighted move is the one made, and no control changes under the pointer."""
 
+import re
+
 import pytest
 from playwright.sync_api import expect
 
@@ -119,7 +121,9 @@ def test_a_hint_by_keyboard_marks_the_move_that_enter_then_makes(visit, duel):
     page.get_by_role("button", name="Take the hint").press("Enter")
     expect(page.locator("[data-advised][data-selected]")).to_be_focused()
     (advised,) = cards(page.locator("[data-advised]"))
-    expect(page.locator(".message")).to_contain_text(f"The expert picks {advised}.")
+    expect(page.locator(".message")).to_have_text(
+        re.compile(rf"The expert picks {advised}\. .* \d+% to win\. Next best")
+    )
     page.keyboard.press("Enter")
     expect(page.get_by_role("log")).to_contain_text(f"Ann plays {advised}")
 

@@ -2,6 +2,7 @@
 import { counted } from "../common/words.js";
 import { moveName } from "./status.js";
 
+const PERCENT = new Intl.NumberFormat("en-GB", { style: "percent" });
 const NOT_MOVES = ["hint_taken", "timed_out"];
 
 /** The steps since this seat last moved for itself. */
@@ -28,10 +29,8 @@ export function hintText(board, { question, best, ranking }, { kind }) {
   if (best === null) return "There is no hint for this question.";
   const named = (answer) => moveName(board, { question, answer }, kind);
   const [first, second] = ranking;
-  return [
-    "The expert picks ", named(best), `. Expect ${counted(first.expected.toFixed(1), board.unit)} more in this deal`,
-    second && [", or ", second.expected.toFixed(1), " with ", named(second.answer)], ".",
-  ];
+  const outlook = `about ${counted(first.expected.toFixed(1), board.unit)} more in this deal, and ${PERCENT.format(first.win)} to win`;
+  return ["The expert picks ", named(best), `. Expect ${outlook}.`, second && [" Next best: ", named(second.answer), "."]];
 }
 
 /** The server's own sentences about a move are written for a terminal. */
