@@ -50,6 +50,9 @@ SECTIONS = {
         "backup": Listing("transfer", "Copy the database, even while games are running."),
         "reindex": Listing("transfer", "Rebuild the caches behind list and stats."),
     },
+    "Leagues": {
+        "record": Listing("record", "Store a game that was played with real cards."),
+    },
     "Bots and analysis": {
         "review": Listing("review", "Set each choice beside the best one."),
         "fork": Listing("play", "Start a new game from a turn of an ended one."),

@@ -39,15 +39,20 @@ def _complete_kinds(_ctx: click.Context, _parameter: click.Parameter, typed: str
     return list(filter(lambda name: name.startswith(typed), GAMES))
 
 
+kind_argument = click.argument("kind", metavar="|".join(GAMES), shell_complete=_complete_kinds)
+league_option = click.option("--league", metavar="NAME", help="Count the game in this league's standings.")
+unlisted_option = click.option(
+    "--unlisted", is_flag=True, help="A server gives the game only to those who have its whole id."
+)
 setup_options = together(
-    click.argument("kind", metavar="|".join(GAMES), shell_complete=_complete_kinds),
+    kind_argument,
     name_option,
     seats_option,
-    click.option("--league", metavar="NAME", help="Count the game in this league's standings."),
+    league_option,
     click.option("--no-hints", is_flag=True, help="Let nobody take a hint."),
     click.option("--seed", type=int, metavar="N", help="Repeat the same deals and bot moves on any machine."),
     click.option("--deck", type=FILE, metavar="FILE", help="Stack the first deal: its cards, front first."),
-    click.option("--unlisted", is_flag=True, help="A server gives the game only to those who have its whole id."),
+    unlisted_option,
 )
 
 
@@ -64,8 +69,6 @@ def plan_from(
     **given: Any,
 ) -> Plan:
     game = game_named(kind)
-    typed = filter(lambda option: given[option] is not None, given)
-    options = dict(map(lambda option: (option, given[option]), typed))
     plan = Plan(
         game=kind,
         name=name,
@@ -73,7 +76,7 @@ def plan_from(
         league=league,
         no_hints=no_hints,
         seed=seed,
-        options=options,
+        options=given_options(given),
         unlisted=unlisted,
     )
     setup = setup_of(game, fresh_opening(plan).created)
@@ -84,6 +87,11 @@ def plan_from(
     found = read_deck(deck, game.cards(setup))
     each(session.terminal.note, found.notes)
     return replace(plan, decks=(found.deck,))
+
+
+def given_options(flags: dict[str, Any]) -> dict[str, Any]:
+    """Those of a game's own options that were typed."""
+    return dict(filter(lambda flag: flag[1] is not None, flags.items()))
 
 
 def programs_from(

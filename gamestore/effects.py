@@ -15,4 +15,4 @@ def fresh_id() -> str:
 
 
 def fresh_opening(plan: Plan) -> Opening:
-    return opening(plan, game_id=fresh_id(), fresh_secret=secrets.token_hex(32))
+    return opening(plan, game_id=fresh_id() if plan.id is None else plan.id, fresh_secret=secrets.token_hex(32))

@@ -34,6 +34,10 @@ class Move(Event, frozen=True):
         raise NotImplementedError
 
 
+class Entry(Event, frozen=True):
+    """What a scorer writes down in a game with real cards. It is no seat's, and there are too many to list."""
+
+
 class TurnEnded(Event, frozen=True):
     """Every game closes each turn with this. Replays and forks stop on it."""
 
@@ -89,6 +93,14 @@ class Points(Struct, frozen=True):
     seat: int
     points: int
     cards: tuple[str, ...]
+
+
+class Scoring(Struct, frozen=True, kw_only=True):
+    """What can be said of a game from its score sheet alone, when it was played with real cards."""
+
+    usual_options: Options = {}
+    why_impossible: Callable[[tuple[int, ...]], str | None] = lambda _points: None  # given one deal's points
+    is_over: Callable[[Setup, int, tuple[int, ...]], bool] = lambda _setup, _deals, _scores: True
 
 
 class Appraisal(Struct, frozen=True):
@@ -152,12 +164,18 @@ class Game(Struct, Generic[StateT, EventT, ViewT], frozen=True, kw_only=True, eq
     outcome: Callable[[StateT], Outcome]
     best: Literal["most", "fewest"]  # which score wins
     points: Callable[[EventT], Points | None]
+    scoring: Scoring = Scoring()
+    check_entry: Callable[[StateT, Entry], None] | None = None  # only a reported game has this
 
     view: Callable[[StateT, Viewer], ViewT]
     disclose: Callable[[EventT, Viewer], Mapping[str, Any]]  # the fields of an event that a viewer may see
 
     bots: Mapping[str, Bot[ViewT]]  # "greedy" also stands in for a player who runs out of time
     appraise: Appraiser[ViewT] | None = None  # best move first
+
+    @property
+    def is_reported(self) -> bool:
+        return self.check_entry is not None
 
 
 AnyGame: TypeAlias = Game[Any, Any, Any]

@@ -14,13 +14,14 @@ from gamestore.core.stream import GAME, Change, Draft, Stream, StreamRef
 from gamestore.errors import ConflictError, InputError
 from gamestore.gameplay.audit import AuditedLog
 from gamestore.gameplay.creation import Plan
-from gamestore.gameplay.game_stream import GameChange, GameDraft, first_draft
+from gamestore.gameplay.game_stream import GameChange, GameDraft, GameStream, first_draft
 from gamestore.gameplay.names import spare_name
+from gamestore.gameplay.reporting import Report
 from gamestore.projections.summary import summarise
 from gamestore.sequences import each
 from gamestore.store import categories, event_log, lookup, maintenance, summaries, tokens
 from gamestore.store.repository import Repository
-from gamestore.text import quoted
+from gamestore.text import printable, quoted
 
 
 class Writer(Repository):
@@ -57,9 +58,19 @@ class Writer(Repository):
                 if digests:
                     tokens.put(connection, change.after.ref.number, digests)
                 return change
-        if plan.name is None:
+        if plan.name is None and plan.id is None:
             return self.create(plan, events, digests, public)  # two ids that start alike
         raise InputError(f"There is already a game called {quoted(name)}; choose another name.")
+
+    def create_reported(self, report: Report, public: bool = False) -> GameStream:
+        """Store a game that is played with real cards. The same report, sent again, gives the stored game."""
+        with self.database.connection() as connection:
+            ref = lookup.with_id(connection, printable(report.plan.id or ""))
+        if ref is None:
+            return self.create(report.plan, report.events(self.now()), public=public).after
+        stored = self.load(ref).stream
+        report.check_is_repeat(stored.state)
+        return stored
 
     def import_log(self, imported: AuditedLog) -> tuple[StreamRef, int]:
         """Store an audited log, or the part of it that is new here. Gives the number of events added."""

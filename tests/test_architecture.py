@@ -19,7 +19,7 @@ LAYERS = (
     ("core",),
     ("game",),
     ("appraising",),
-    ("games",),
+    ("games", "reported"),
     ("gameplay",),
     ("projections", "effects"),
     ("store", "files", "bots"),
@@ -33,7 +33,7 @@ LAYERS = (
     ("cli", "migrations"),
 )
 HEIGHTS = {name: height for height, names in enumerate(LAYERS) for name in names}
-PURE = ("core", "game", "appraising", "games", "gameplay", "projections")
+PURE = ("core", "game", "appraising", "games", "reported", "gameplay", "projections")
 EFFECTS = {"sqlalchemy", "click", "os", "sys", "time", "random", "secrets", "subprocess", "pathlib", "socket"}
 
 

@@ -15,11 +15,23 @@ import pytest
 
 from tests.support import ROOT
 
-PURE = ("errors", "text", "sequences", "containers", "game", "appraising", "games", "core", "gameplay", "projections")
+PURE = (
+    "errors",
+    "text",
+    "sequences",
+    "containers",
+    "game",
+    "appraising",
+    "games",
+    "reported",
+    "core",
+    "gameplay",
+    "projections",
+)
 WHOLE_MODULES = "bisect collections dataclasses enum fractions functools hashlib heapq itertools math msgspec operator"
 WHOLE_MODULES += " re types typing unicodedata numpy.typing"
 PARTS_OF_MODULES = {
-    "datetime": "UTC timedelta datetime.fromisoformat",
+    "datetime": "UTC timedelta date.fromisoformat datetime.fromisoformat",
     "more_itertools": """all_equal all_unique chunked duplicates_everseen first first_true flatten ilen is_sorted
         iter_suppress iterate last locate map_reduce nth one only partition sliced split_after split_before tail take
         unique_everseen""",

@@ -111,6 +111,7 @@ def resume(session: Session, game: str | None, scores: Path | None, bots: tuple[
         raise InputError(
             f"{stream.ref.name} is {position.status}; watch it with: {session.command('replay', stream.ref)}"
         )
+    decisions.check_is_dealt_here(position)
     programs = programs_from(session, position.game, position.created.seats, bots, bot_timeout)
     LocalPlay(session, stream, programs, score_file_for(session, position.game, scores)).resume(log)
 

@@ -110,7 +110,7 @@ def log(session: Session, game: str, seat: int | None, reveal: bool, as_json: bo
 def _row(game: Mapping[str, Any]) -> tuple[object, ...]:
     labels = f" ({', '.join(game['labels'])})" if game.get("labels") else ""
     scores = ", ".join(map("{}: {}".format, game.get("seats", ()), game.get("scores", ())))
-    turn, started = game.get("turn", ""), _local_time(game.get("created_at", ""))
+    turn, started = game.get("turn", ""), game.get("played_on") or _local_time(game.get("created_at", ""))
     return game["id"][:8], game["name"], game["game"], game["status"], turn, started, scores + labels
 
 

@@ -40,6 +40,7 @@ class Listed(Struct, frozen=True):
     scores: tuple[int, ...] = ()
     turn: int = 0
     created_at: str = ""
+    played_on: str | None = None
 
 
 class ShownSummary(Struct, frozen=True):

@@ -95,7 +95,7 @@ def _lines(report: AuditReport) -> tuple[str, ...]:
         return *map(lambda fault: f"FAULT {game}: {fault}", report.faults), *prefix
     checked = (report.receipts_checked and "matches its receipt", report.scores_checked and "matches the score file")
     facts = filter(None, (report.status, extent, *report.labels, *checked))
-    return (f"OK    {game}: {', '.join(map(str, facts))}",)
+    return f"OK    {game}: {', '.join(map(str, facts))}", *map("      {}".format, report.scope)
 
 
 def _print_ledger(terminal: Terminal, log: AuditedLog) -> None:

@@ -10,7 +10,7 @@ from msgspec import Struct
 from gamestore.errors import InputError
 from gamestore.game import Move
 from gamestore.gameplay.audit import AuditedLog
-from gamestore.gameplay.decisions import appraisals
+from gamestore.gameplay.decisions import appraisals, check_is_dealt_here
 from gamestore.gameplay.game_stream import GameStream
 from gamestore.gameplay.position import is_shared
 from gamestore.gameplay.referee import moves
@@ -72,6 +72,7 @@ def summed_up(log: AuditedLog, seats: Collection[int], judged: Iterable[Choice])
 def decisions(log: AuditedLog, seats: Collection[int]) -> tuple[Transition, ...]:
     """The real choices of these seats, in turns that are over: a review must not serve as a hint."""
     game, completed = log.position.game, log.position.outcome.turns
+    check_is_dealt_here(log.position)
     if game.appraise is None:
         raise InputError(f"{game.wording.title} has no expert to review it.")
 

@@ -32,6 +32,7 @@ class Line(Struct, frozen=True):
     source: str
     number: int
     text: str
+    raw: str = ""  # with the white space at its ends, where a tab may stand for an empty cell
 
     @property
     def is_comment(self) -> bool:
@@ -66,7 +67,8 @@ def lines_of(content: bytes, source: str, most_lines: int = MOST_LINES) -> tuple
     texts = LINE_END.split(text.rstrip("\x1a\r\n"), maxsplit=most_lines)
     if len(texts) > most_lines:
         raise InputError(f"{source} is over the limit of {most_lines:,} lines.")
-    numbered = map(lambda number, raw: Line(source, number, raw.lstrip("\ufeff").strip()), count(1), texts)
+    unmarked = map(lambda raw: raw.lstrip("\ufeff"), texts)
+    numbered = map(lambda number, raw: Line(source, number, raw.strip(), raw), count(1), unmarked)
     lines = tuple(filter(lambda line: line.text, numbered))
     too_long = first(filter(lambda line: len(line.text) > LONGEST_LINE, lines), None)
     if too_long:

@@ -1,6 +1,7 @@
 """A game's first two events: making them from a plan, and checking them wherever they come from."""
 
 import re
+from datetime import date
 from functools import partial
 from itertools import filterfalse
 from typing import Self
@@ -24,12 +25,14 @@ from gamestore.gameplay.names import (
 from gamestore.gameplay.shuffle import commitment, seeded_secret
 from gamestore.gameplay.support import rules_for
 from gamestore.games import game_named
+from gamestore.reported import reported
 from gamestore.sequences import each
 from gamestore.text import counted, listed, quoted
 
 ID = re.compile(r"[0-9a-f]{16}")
 DIGEST = re.compile(r"[0-9a-f]{64}")
 LARGEST_SEED = 2**53 - 1  # what every JSON reader holds exactly
+EARLIEST_DATE = "1970-01-01"
 LONGEST_TURN = 7 * 24 * 60 * 60
 
 
@@ -49,6 +52,8 @@ class Plan(Struct, frozen=True, kw_only=True):
     turn_seconds: int | None = None
     unlisted: bool = False
     parent: Parent | None = None
+    played_on: str | None = None
+    id: str | None = None  # chosen by someone who may have to ask twice
     rules_version: int | None = None  # a fork keeps its parent's; any other game gets the newest
 
 
@@ -65,6 +70,7 @@ class Opening(Struct, frozen=True):
 
 def opening(plan: Plan, game_id: str, fresh_secret: str) -> Opening:
     game = game_named(plan.game) if plan.rules_version is None else rules_for(plan.game, plan.rules_version, {})
+    game = game if plan.played_on is None else reported(game)
     each(partial(_check_option, game), plan.options, plan.options.values())
     secret = fresh_secret if plan.seed is None else seeded_secret(plan.seed)
     created = GameCreated(
@@ -84,6 +90,7 @@ def opening(plan: Plan, game_id: str, fresh_secret: str) -> Opening:
         awaits_words=plan.awaits_words,
         turn_seconds=plan.turn_seconds,
         parent=plan.parent,
+        played_on=plan.played_on,
         unlisted=plan.unlisted,
     )
     kept = SecretKept(secret, plan.seed, plan.decks)
@@ -95,12 +102,23 @@ def opening(plan: Plan, game_id: str, fresh_secret: str) -> Opening:
 
 
 def rules_of(created: GameCreated) -> AnyGame:
-    return rules_for(created.game, created.rules_version, created.options)
+    return rules_for(created.game, created.rules_version, created.options, created.played_on is not None)
 
 
 def setup_of(game: AnyGame, created: GameCreated) -> Setup:
     """An option that was added after the game began takes its default."""
     return Setup(len(created.seats), game.with_defaults(created.options))
+
+
+def checked_date(text: str) -> date:
+    """Only one spelling is taken, so that dates sort as text."""
+    try:
+        day = date.fromisoformat(text)
+    except ValueError:
+        day = None
+    if day is None or day.isoformat() != text or text < EARLIEST_DATE:
+        raise InputError(f"{quoted(text)} is not a date; write year, month and day, as in 2026-03-31.")
+    return day
 
 
 def _check_opening(before: Events, event: Event) -> None:
@@ -135,11 +153,20 @@ def _check_created(created: GameCreated) -> None:
         raise InputError("A fork names its parent by an id, a head hash and a turn.")
     if created.turn_seconds is not None and not 1 <= created.turn_seconds <= LONGEST_TURN:
         raise InputError(f"A turn timer runs from 1 to {LONGEST_TURN:,} seconds.")
+    if created.played_on is not None:
+        _check_reported(created, created.played_on)
     check_game_name(created.name)
     if created.league is not None:
         check_league_name(created.league)
     _check_seats(game, created.seats)
     each(partial(_check_option, game), created.options, created.options.values())
+
+
+def _check_reported(created: GameCreated, played_on: str) -> None:
+    checked_date(played_on)
+    dealt_here = (created.seeded, created.stacked, created.simulated, created.awaits_words, created.parent)
+    if any(dealt_here) or created.turn_seconds or any(map(is_bot, created.seats)):
+        raise InputError("A game with real cards has no bots, seed, deck or timer.")
 
 
 def _check_kept(created: GameCreated, kept: SecretKept) -> None:

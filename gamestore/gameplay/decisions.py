@@ -80,6 +80,7 @@ def open_moves(position: Position, seat: int, question: str | None = None) -> tu
     """The seat's moves, or the reason why it has none."""
     check_seat(position, seat)
     _check_playing(position)
+    check_is_dealt_here(position)
     choices = moves(position, seat)
     if not choices:
         others = listed(waiting_for(position))
@@ -87,6 +88,12 @@ def open_moves(position: Position, seat: int, question: str | None = None) -> tu
     if question not in (None, question_id(position, choices[0])):
         raise StaleError(f"The game has moved on since seat {seat} was asked that; look at it again.")
     return choices
+
+
+def check_is_dealt_here(position: Position) -> None:
+    if position.game.is_reported:
+        name = position.created.name
+        raise InputError(f"{name} is a reported game. Its cards are real, so it cannot be played, forked or reviewed.")
 
 
 def check_seat(position: Position, seat: int) -> None:

@@ -34,6 +34,7 @@ class GameCreated(Event, frozen=True, kw_only=True):
     awaits_words: bool = False
     turn_seconds: int | None = None
     parent: Parent | None = None
+    played_on: str | None = None  # the date of a reported game: one that was played with real cards
     league: str | None = None
     no_hints: bool = False
     unlisted: bool = False

@@ -4,7 +4,7 @@ from functools import partial
 
 from gamestore.core.event import Event
 from gamestore.errors import UnexpectedEventError
-from gamestore.game import Deck, Move
+from gamestore.game import Deck, Entry, Move
 from gamestore.gameplay.events import GameAbandoned, GameFinished, HintTaken, SecretShown, TimedOut, WordAdded
 from gamestore.gameplay.names import LONGEST_NAME
 from gamestore.gameplay.position import Position
@@ -12,7 +12,7 @@ from gamestore.gameplay.shuffle import shuffled
 from gamestore.sequences import places
 from gamestore.text import UNPRINTABLE, listed
 
-CHOICES = (Move, HintTaken, TimedOut, GameAbandoned)  # every other event falls due by the rules
+CHOICES = (Move, Entry, HintTaken, TimedOut, GameAbandoned)  # every other event falls due by the rules
 
 
 def moves(position: Position, seat: int) -> tuple[Move, ...]:
@@ -47,9 +47,13 @@ def check(position: Position, choice: Event) -> None:
     is_listed_move = isinstance(choice, Move) and choice in moves(position, choice.seat)
     if not (is_listed_move or _is_other_choice(position, choice)):
         raise UnexpectedEventError(choice.type)
+    if position.game.check_entry and isinstance(choice, Entry):
+        position.game.check_entry(position.game_state, choice)
 
 
 def expects(position: Position) -> str:
+    if position.game.is_reported and not position.ended:
+        return "an entry on the score sheet"
     seats = waiting_for(position)
     return f"a legal move by seat {listed(seats, 'or')}" if seats else "the end of the log"
 
@@ -72,7 +76,7 @@ def _is_other_choice(position: Position, event: Event) -> bool:
         case TimedOut():
             return position.created.turn_seconds is not None and bool(moves(position, event.seat))
         case _:
-            return isinstance(event, GameAbandoned) and position.status == "playing" and not due(position)
+            return isinstance(event, GameAbandoned | Entry) and position.status == "playing" and not due(position)
 
 
 def _result(position: Position) -> tuple[Event, ...]:

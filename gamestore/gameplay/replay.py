@@ -14,6 +14,7 @@ from gamestore.errors import InputError, NotFoundError
 from gamestore.game import Names, Points, TurnEnded
 from gamestore.gameplay.audit import AuditedLog
 from gamestore.gameplay.creation import Plan
+from gamestore.gameplay.decisions import check_is_dealt_here
 from gamestore.gameplay.events import Parent
 from gamestore.gameplay.game_stream import GameChange, GameStream
 from gamestore.gameplay.names import check_visible
@@ -103,6 +104,7 @@ def points(transition: Transition) -> Points | None:
 def fork(log: AuditedLog, turn: int, name: str | None, seats: Names | None) -> Fork:
     """A new game with this one's past. It carries the decks dealt so far, so it audits on its own."""
     stream, created = log.stream, log.opening.created
+    check_is_dealt_here(stream.state)
     if not stream.state.ended:
         raise InputError(
             f"{stream.ref.name} is unfinished, and a fork would show its hidden cards; finish or abandon it first."

@@ -13,6 +13,7 @@ from gamestore.game import AnyGame
 from gamestore.gameplay.events import FORMAT, GameCreated
 from gamestore.gameplay.names import LONGEST_NAME
 from gamestore.games import GAMES
+from gamestore.reported import reported
 from gamestore.text import quoted, shortened
 
 NEWER = "it is from a newer release, with {}; upgrade gamestore, or the package that has the game."
@@ -27,7 +28,7 @@ class _Header(Struct, frozen=True):
     options: dict[str, Any] = {}
 
 
-def rules_for(name: str, version: int, options: Mapping[str, object]) -> AnyGame:
+def rules_for(name: str, version: int, options: Mapping[str, object], is_reported: bool = False) -> AnyGame:
     if name not in GAMES:
         raise UnsupportedError(f"the game {quoted(name)} is not installed; install the package that has it.")
     newest = GAMES[name]
@@ -37,7 +38,7 @@ def rules_for(name: str, version: int, options: Mapping[str, object]) -> AnyGame
     if game is None:
         raise UnsupportedError(NEWER.format(f"version {version} of the rules"))
     _check_options_are_known(game, options)
-    return game
+    return reported(game) if is_reported else game
 
 
 def is_supported(name: str, version: int, options: Mapping[str, object]) -> bool:

@@ -60,6 +60,7 @@ def kind(game: AnyGame) -> Kind:
         options=game.options,
         has_expert=game.appraise is not None,
         legend=dict(game.legend),
+        reported=game.is_reported,
     )
 
 

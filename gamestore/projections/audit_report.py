@@ -10,9 +10,15 @@ from msgspec.structs import replace
 from gamestore.core.audit import Fault, StreamAudit
 from gamestore.core.stream import GAME, StreamRef
 from gamestore.gameplay.audit import Audit
+from gamestore.gameplay.position import Position
 from gamestore.projections.receipts import Receipt, broken_promise, receipt
 from gamestore.projections.summary import labels
 from gamestore.text import printable
+
+REPORTED_SCOPE = (
+    "Checked: the hash chain, that each deal's points are possible, the totals and the winner.",
+    "Not checked: the cards and the play. The names, the date and the points are as reported.",
+)
 
 
 class AuditReport(Struct, frozen=True, kw_only=True):
@@ -29,6 +35,7 @@ class AuditReport(Struct, frozen=True, kw_only=True):
     receipts_checked: int = 0
     scores_checked: bool = False
     category: str = GAME
+    scope: tuple[str, ...] = ()  # what was and was not checked, if that is less than usual
     receipt: Receipt | None = None  # its hash could give hidden cards away, so reports leave it out
 
     @classmethod
@@ -73,8 +80,13 @@ def report(
         scores=position.outcome.scores,
         winners=position.winners,
         receipts_checked=len(promised),
+        scope=scope(log.position),
         receipt=receipt(log.stream),
     )
+
+
+def scope(position: Position) -> tuple[str, ...]:
+    return REPORTED_SCOPE if position.game.is_reported else ()
 
 
 def stream_report(checked: StreamAudit[Any]) -> AuditReport:

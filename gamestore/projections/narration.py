@@ -78,6 +78,7 @@ def _dealing(stream: GameStream) -> Lines:
     created = stream.state.created
     parent = created.parent
     warnings = (
+        created.played_on and f"This game is reported: it was played with real cards, on {created.played_on}.",
         created.stacked and "This game is stacked: its first deal was chosen, not shuffled.",
         created.seeded and "This game is seeded: whoever knows the seed knows the deals.",
         parent and f"This game is forked from {parent.id} after turn {parent.turn}.",
@@ -100,6 +101,6 @@ def _shared(position: Position, event: SharedEvent, names: Names) -> Lines:
         case GameAbandoned():
             return "", "The game was abandoned, and has no result."
         case SecretShown():
-            return (f"The game's secret was {event.secret}",)
+            return () if position.game.is_reported else (f"The game's secret was {event.secret}",)
         case _:
             assert_never(event)

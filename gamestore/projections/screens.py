@@ -45,6 +45,8 @@ def standing(stream: GameStream) -> Lines:
         return result(position)
     if position.status == "abandoned":
         return (f"Abandoned after turn {turn}.",)
+    if position.game.is_reported:
+        return ("The result has not been confirmed.",)
     seats = map(lambda seat: f"{stream.state.names[seat - 1]} (seat {seat})", waiting_for(position))
     waiting = listed(seats)
     return (f"Turn {turn + 1}: waiting for {waiting}." if waiting else f"Turn {turn} has just ended.",)

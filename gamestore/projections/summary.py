@@ -11,7 +11,7 @@ from gamestore.gameplay.game_stream import GameStream
 from gamestore.gameplay.position import Status
 from gamestore.gameplay.referee import waiting_for
 
-LABELS = ("seeded", "stacked", "forked", "simulated", "imported", "hinted")
+LABELS = ("seeded", "stacked", "forked", "simulated", "imported", "hinted", "reported")
 
 ListedStatus: TypeAlias = Literal[Status, "damaged", "unsupported"]
 WantedStatus: TypeAlias = Literal[Status, "damaged"]
@@ -34,13 +34,14 @@ class Summary(Struct, frozen=True, kw_only=True):
     created_at: str
     updated_at: str
     rules_version: int = 1
+    played_on: str | None = None  # a reported game's date
     league: str | None = None
     no_hints: bool = False
     unlisted: bool = False
 
     @property
     def rated(self) -> bool:
-        return self.status == "finished" and not self.labels
+        return self.status == "finished" and self.labels in ((), ("reported",))
 
 
 class Filter(Struct, frozen=True, kw_only=True):
@@ -76,6 +77,7 @@ def summarise(stream: GameStream) -> Summary:
         created_at=stream.created_at,
         updated_at=stream.last.at,
         rules_version=position.game.rules_version,
+        played_on=position.created.played_on,
         unlisted=position.created.unlisted,
     )
 
@@ -105,4 +107,5 @@ def labels(stream: GameStream) -> tuple[str, ...]:
     """Everything that sets a game apart from a fair one played here without help."""
     created = stream.state.created
     how_dealt = (created.seeded, created.stacked, created.parent is not None)
-    return tuple(compress(LABELS, (*how_dealt, created.simulated, stream.ref.imported, stream.state.hinted)))
+    how_played = (created.simulated, stream.ref.imported, stream.state.hinted, created.played_on is not None)
+    return tuple(compress(LABELS, (*how_dealt, *how_played)))

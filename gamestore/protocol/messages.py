@@ -99,6 +99,7 @@ class Kind(Struct, frozen=True):
     options: tuple[Option, ...]
     has_expert: bool
     legend: dict[str, Any]
+    reported: bool = False  # true only in the replay of a game with real cards
 
 
 class Catalogue(Struct, frozen=True):

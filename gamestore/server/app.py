@@ -24,7 +24,7 @@ from starlette.websockets import WebSocketClose
 from gamestore.errors import GamestoreError, InputError, NotFoundError, UnavailableError
 from gamestore.page.html_export import STATIC
 from gamestore.protocol.messages import API
-from gamestore.server import openapi, read_routes, write_routes
+from gamestore.server import openapi, read_routes, sheet_routes, write_routes
 from gamestore.server.limits import HEALTH_SECONDS, LARGEST_BODY, LARGEST_HEAD, LARGEST_MESSAGE, Limits
 from gamestore.server.live_games import LiveGames
 from gamestore.server.middleware import Guard, refusal
@@ -36,7 +36,7 @@ from gamestore.server.websocket import live
 from gamestore.store import lookup
 from gamestore.writer import Writer
 
-OPERATIONS = (*read_routes.OPERATIONS, *write_routes.OPERATIONS)
+OPERATIONS = (*read_routes.OPERATIONS, *write_routes.OPERATIONS, *sheet_routes.OPERATIONS)
 SPARE_CONNECTIONS = 512  # for HTTP, beyond the WebSockets
 
 
@@ -66,7 +66,7 @@ def application(writer: Writer, settings: Settings) -> ASGIApp:
         WebSocketRoute("/{elsewhere:path}", WebSocketClose()),
         Route(API + "/openapi.json", Response(described, media_type="application/json"), methods=["GET"]),
         Route("/health", health),
-        *map(lambda path: Route(path, _page), ("/", "/g/{game}", "/g/{game}/replay")),
+        *map(lambda path: Route(path, _page), ("/", "/g/{game}", "/g/{game}/replay", "/record", "/record/{game}")),
         Mount("/static", PageFiles(directory=STATIC)),
     ]
     handlers = {HTTPException: _http_refusal}

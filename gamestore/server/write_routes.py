@@ -1,6 +1,5 @@
 """The operations that create a game or change one."""
 
-import secrets
 from functools import partial
 from itertools import filterfalse
 
@@ -12,10 +11,11 @@ from gamestore.gameplay.creation import Plan
 from gamestore.gameplay.names import BOT, is_bot, tidied
 from gamestore.games import game_named
 from gamestore.projections.summary import Summary, summarise
-from gamestore.protocol.links import HOST, Link, digest, is_loopback, new_token
+from gamestore.protocol.links import HOST, Link, digest, new_token
 from gamestore.protocol.messages import Accepted, Advice, Answering, Created, Hinting, Invite, NewGame
 from gamestore.sequences import places
 from gamestore.server import seat_actions
+from gamestore.server.keys import check_key
 from gamestore.server.live_game import LiveGame
 from gamestore.server.routing import Call, Operation
 from gamestore.text import listed, quoted
@@ -23,7 +23,7 @@ from gamestore.text import listed, quoted
 
 async def create_game(call: Call, wanted: NewGame) -> Created:
     """Create a game. The first deal waits until every person has joined and may have added a word."""
-    _check_key(call)
+    check_key(call, "creating games")
     plan = _plan(wanted)
     players = plan.seats or ()
     people = filter(lambda seat: not is_bot(players[seat - 1]), places(players))
@@ -65,14 +65,6 @@ async def reissue(call: Call) -> Invite:
     await live_games.commits.thread.run(live_games.writer.set_tokens, ref, {seat: digest(token)})
     await live_games.expel_revoked((live_game,))
     return Invite(seat, str(Link(call.address, ref.id, token)))
-
-
-def _check_key(call: Call) -> None:
-    key = call.settings.key
-    if key is None and not is_loopback(call.client):  # through a proxy that the server was not told of
-        raise DeniedError("This server has no key, so only its own machine can create games; start it with --key.")
-    if key is not None and not secrets.compare_digest(digest(call.token or ""), digest(key)):
-        raise DeniedError("This server needs its key for creating games; give it with --key.")
 
 
 async def _seated(call: Call) -> tuple[LiveGame, int]:

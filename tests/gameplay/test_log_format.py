@@ -12,6 +12,7 @@ from gamestore.gameplay.replay import fork
 from gamestore.gameplay.shuffle import commitment, seeded_secret, shuffled
 from gamestore.games import GAMES
 from gamestore.projections.receipts import receipt
+from gamestore.reported.events import SheetEvent
 from tests.evidence import FIXTURES, contents, forged
 from tests.gameplay.verifier import ForgeryError, verify
 from tests.support import ROOT, play_on, played
@@ -67,7 +68,11 @@ def test_the_verifier_sees_an_edit():
 
 
 def test_the_page_names_every_event_and_field():
-    kinds = {SecretKept, *get_args(SharedEvent), *(kind for game in GAMES.values() for kind in game.events)}
+    kinds = {
+        SecretKept,
+        *get_args(SharedEvent | SheetEvent),
+        *(kind for game in GAMES.values() for kind in game.events),
+    }
     for kind in kinds:
         rows = re.findall(rf"^\| `{kind.type}` \|(.*?)\|", PAGE, re.MULTILINE)
         assert set(kind.__struct_fields__) in [set(re.findall(r"`(\w+)`", row)) for row in rows], kind

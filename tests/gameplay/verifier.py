@@ -1,4 +1,4 @@
-"""Checks a log's chain, commitment and deals from docs/log-format.md alone, with the standard library."""
+"""Checks a log's chain, commitment, deals and sums from docs/log-format.md alone, with the standard library."""
 
 import json
 from hashlib import sha256
@@ -35,6 +35,8 @@ def verify(text):
     require(all(shown["secret"] == secret for shown in every("secret_shown")), "commitment")
     require("seed" not in kept or digest("seed", kept["seed"]) == secret, "seed")
 
+    if "played_on" in created:
+        check_sheet(events, created)
     given = {added["seat"]: added["word"] for added in every("word_added")}
     words = [given.get(seat, "") for seat in range(1, players + 1)]
     for number, dealt in enumerate(every("cards_dealt"), 1):
@@ -44,6 +46,27 @@ def verify(text):
         deck = decks[number - 1] if number <= len(decks) else shuffled
         require(dealt == (match15(deck) if created["game"] == "match15" else take5(deck, players, number)), "deal")
     return f"{created['id']} {len(events)} {previous.hex()}", len(every("cards_dealt"))
+
+
+def check_sheet(events, created):
+    deals, counted = {}, [0] * len(created["seats"])
+    for event in events:
+        kind, data = event["type"], event["data"]
+        require(kind != "cards_dealt", "sheet")
+        if kind in ("deal_reported", "deal_corrected"):
+            require(data["deal"] in (deals if kind == "deal_corrected" else [len(deals) + 1]), "sheet")
+            deals[data["deal"]] = data["points"]
+        elif kind == "deal_withdrawn":
+            require(data["deal"] == len(deals), "sheet")
+            del deals[data["deal"]]
+        elif kind == "points_counted":
+            counted[data["seat"] - 1] += data["points"]
+        elif kind == "turn_ended":
+            require(counted == [sum(deal[seat] for deal in deals.values()) for seat in range(len(counted))], "scores")
+        elif kind == "game_finished":
+            best = (max if created["game"] == "match15" else min)(counted)
+            winners = [seat for seat, score in enumerate(counted, 1) if score == best]
+            require(data == {"scores": counted, "winners": winners}, "scores")
 
 
 def cards(created):

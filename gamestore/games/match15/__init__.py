@@ -2,7 +2,7 @@
 
 from typing import get_args
 
-from gamestore.game import Game
+from gamestore.game import Game, Scoring
 from gamestore.games.match15 import bots, rules, state, view
 from gamestore.games.match15.cards import DECK, PILE_SIZE, PLAYERS
 from gamestore.games.match15.events import Match15Event
@@ -26,6 +26,7 @@ MATCH15: Game[state.State, Match15Event, view.View] = Game(
     outcome=rules.outcome,
     best="most",
     points=rules.points,
+    scoring=Scoring(why_impossible=rules.why_impossible),
     view=view.view,
     disclose=view.disclose,
     bots={"random": bots.random, "greedy": bots.greedy, "expert": bots.expert},

@@ -1,8 +1,9 @@
 """What may happen next in Match 15."""
 
+from itertools import filterfalse
 from typing import assert_never
 
-from more_itertools import sliced
+from more_itertools import first, sliced
 
 from gamestore.core.event import Event
 from gamestore.game import Move, Outcome, Points, Shuffle, TurnEnded
@@ -20,6 +21,7 @@ from gamestore.games.match15.events import (
     TableRefilled,
 )
 from gamestore.games.match15.state import State
+from gamestore.text import listed
 
 
 def moves(state: State, seat: int) -> tuple[Move, ...]:
@@ -62,6 +64,12 @@ def points(event: Match15Event) -> Points | None:
     if isinstance(event, MatchMade):
         return Points(event.seat, event.points, (event.card, event.table_card))
     return None
+
+
+def why_impossible(points: tuple[int, ...]) -> str | None:
+    possible = range(0, MATCH * TURNS // PLAYERS + 1, MATCH)
+    wrong = first(filterfalse(possible.__contains__, points), None)
+    return None if wrong is None else f"a player scores {listed(possible, 'or')}, never {wrong}"
 
 
 def _match(state: State, card: Card) -> tuple[Event, ...]:

@@ -6,6 +6,7 @@ from gamestore.game import Game
 from gamestore.games.take5 import bots, rules, setup, state, view
 from gamestore.games.take5.board import HAND_SIZE, HIGHEST_CARD, ROW_LENGTH, heads
 from gamestore.games.take5.events import Take5Event
+from gamestore.games.take5.scoring import SCORING
 from gamestore.games.take5.wording import WORDING
 
 TAKE5: Game[state.State, Take5Event, view.View] = Game(
@@ -30,6 +31,7 @@ TAKE5: Game[state.State, Take5Event, view.View] = Game(
     outcome=rules.outcome,
     best="fewest",
     points=rules.points,
+    scoring=SCORING,
     view=view.view,
     disclose=view.disclose,
     bots={"random": bots.random, "greedy": bots.greedy, "expert": bots.expert},

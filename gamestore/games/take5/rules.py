@@ -74,6 +74,4 @@ def _between_deals(state: State) -> bool:
 
 
 def _is_over(state: State) -> bool:
-    target = state.settings.target
-    reached_target = target is not None and max(state.scores) >= target
-    return _between_deals(state) and (reached_target or state.deal == state.settings.deals)
+    return _between_deals(state) and state.settings.end_after(state.deal, state.scores)

@@ -34,6 +34,9 @@ class Settings(Struct, frozen=True):
     deals: int = MOST_DEALS
     target: int | None = None
 
+    def end_after(self, deals: int, scores: tuple[int, ...]) -> bool:
+        return deals >= self.deals or (self.target is not None and max(scores) >= self.target)
+
 
 def with_defaults(given: Options) -> Options:
     chosen: Options = {"rules": "simple", "tactics": False, **given}

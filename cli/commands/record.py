@@ -1,0 +1,98 @@
+"""The record command: a game that was played with real cards, from its score sheet."""
+
+from contextlib import suppress
+from datetime import datetime
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import click
+from more_itertools import first
+
+from gamestore.effects import fresh_id
+from gamestore.errors import GamestoreError, ServerError, StoreError
+from gamestore.files.score_sheets import read_score_sheet
+from gamestore.games import game_named
+from gamestore.projections.summary import Filter
+from gamestore.protocol.sheets import NewSheet, Recorded
+from gamestore.sequences import each
+from gamestore.text import quoted
+
+from ..options import FILE, json_option, name_option
+from ..session import Session, pass_session
+from ..setup_options import SetupCommand, given_options, kind_argument, league_option, unlisted_option
+
+RETRY_SECONDS = 5
+
+
+@click.command(cls=SetupCommand)
+@kind_argument
+@click.argument("file", type=FILE)
+@name_option
+@league_option
+@click.option("--date", "played_on", metavar="DATE", help="When it was played, as 2026-03-31. The default is today.")
+@unlisted_option
+@click.option("--key", envvar="GAMESTORE_KEY", help="The server's key. Also GAMESTORE_KEY.")
+@json_option
+@pass_session
+def record(
+    session: Session,
+    /,
+    kind: str,
+    file: Path,
+    name: str | None,
+    league: str | None,
+    played_on: str | None,
+    unlisted: bool,
+    key: str | None,
+    as_json: bool,
+    **given: Any,
+) -> None:
+    """Store a game that was played with real cards. It is labelled as reported.
+
+    FILE is its score sheet, as CSV or plain text: a row of names, then a row of points for each deal, and perhaps
+    a row labelled Total, which is checked. Take5 is taken to follow the official rules.
+
+    \b
+    Examples:
+      gamestore record take5 friday.csv --league spring --date 2026-03-06
+      gamestore --server http://127.0.0.1:8000 record match15 sheet.txt
+    """
+    found, terminal = read_score_sheet(file, game_named(kind)), session.terminal
+    day = datetime.now().astimezone().date().isoformat() if played_on is None else played_on
+    options = given_options(given)
+    sheet = NewSheet(fresh_id(), kind, found.names, day, name, league, unlisted, options, found.deals, finished=True)
+    stored = _store(session, key, sheet)
+    if as_json:
+        terminal.json(stored.view)
+    else:
+        terminal.say(*stored.lines, f"Receipt: {stored.receipt}")
+    each(lambda line: terminal.note(f"Line {line.number} is passed over: {quoted(line.text)}"), found.skipped)
+    _note_twins(session, sheet)
+
+
+def _store(session: Session, key: str | None, sheet: NewSheet) -> Recorded:
+    """The sheet carries its id, so it is safe to send again when a reply is lost."""
+    if not session.server:
+        return Recorded.of(session.writer.create_reported(sheet.report()))
+    from gamestore.client.rest import Client, retrying
+
+    send = partial(Client(session.server, key).post, "/sheets", Recorded, sheet)
+    return retrying(send, (ServerError, StoreError), RETRY_SECONDS)
+
+
+def _note_twins(session: Session, sheet: NewSheet) -> None:
+    """Two games can end alike, so the same sheet is not refused a second time."""
+    result = (sheet.played_on, sheet.seats, tuple(map(sum, zip(*sheet.deals, strict=True))))
+
+    def is_twin(game: Any) -> bool:
+        theirs = (game.get("played_on"), tuple(game.get("seats", ())), tuple(game.get("scores", ())))
+        return bool(game["id"] != sheet.id and theirs == result)
+
+    with suppress(GamestoreError):  # the game is stored, so this command must not now seem to fail
+        twin = first(filter(is_twin, session.source.games(Filter(game=sheet.game, status="finished"))), None)
+        if twin:
+            session.terminal.note(f"{twin['name']} has the same date, players and scores. If it is a repeat, void it.")
+
+
+COMMANDS = {"record": record}

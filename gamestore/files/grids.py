@@ -1,0 +1,115 @@
+"""A table of numbers under a row of headings, found in a text file whatever separates its cells."""
+
+import csv
+import re
+import unicodedata
+from collections.abc import Callable, Sequence
+from functools import partial
+from itertools import filterfalse, pairwise
+from typing import TypeAlias
+
+from more_itertools import first, first_true
+from msgspec import Struct
+
+from gamestore.files.reading import Line
+from gamestore.text import quoted
+
+Splitter: TypeAlias = Callable[[str], Sequence[str]]
+
+DELIMITERS = "\t;|,:"  # the comma comes late, since it may be a decimal mark
+WIDE_GAP = re.compile(r"\s{2,}")
+NOTHING = re.compile(r"[-\u2010-\u2015:=_+\s]*")  # an empty cell, a dash, or part of a ruled line
+NUMBER = re.compile(r"'?(?P<whole>[+-]?[0-9]{1,9})(?:[.,](?P<decimals>[0-9]{0,20}))?")
+THOUSANDS = re.compile(r"[+-]?[1-9][0-9]{0,2}[.,][0-9]{3}")
+LONGEST_NUMBER = 40
+MOST_TITLES = 100
+
+
+class Row(Struct, frozen=True):
+    line: Line
+    cells: tuple[str, ...]  # "" where there is nothing
+
+    @property
+    def filled(self) -> tuple[int, ...]:
+        """The indexes of the cells that hold something."""
+        return tuple(filter(self.cells.__getitem__, range(len(self.cells))))
+
+    @property
+    def numbers(self) -> int:
+        return sum(map(is_number, self.cells))
+
+
+class Grid(Struct, frozen=True):
+    above: tuple[Row, ...]
+    headings: Row
+    below: tuple[Row, ...]
+    is_delimited: bool  # or else only spaces part the cells, and an empty one cannot be seen
+
+
+def find_grid(lines: Sequence[Line]) -> Grid | None:
+    delimited = map(lambda delimiter: _grid(lines, partial(_delimited, delimiter), True), DELIMITERS)
+    found = first(filter(None, delimited), None)
+    if found:
+        return found
+    # A name may hold a single space, so wide gaps are tried first.
+    spaced = tuple(filter(None, (_grid(lines, _by_wide_gaps, False), _grid(lines, str.split, False))))
+    return first_true(spaced, first(spaced, None), lambda grid: len(grid.headings.cells) == len(grid.below[0].cells))
+
+
+def is_number(cell: str) -> bool:
+    return NUMBER.fullmatch(_plain(cell)) is not None
+
+
+def whole_number(line: Line, cell: str) -> int:
+    """An empty cell is 0."""
+    number = NUMBER.fullmatch(_plain(cell or "0"))
+    if number is None:
+        raise line.error(f"{quoted(cell)} is not a number of points.")
+    if THOUSANDS.fullmatch(number[0]):
+        raise line.error(f"{quoted(cell)} could have decimals or thousands; write it as a plain whole number.")
+    if (number["decimals"] or "").strip("0"):
+        raise line.error(f"{quoted(cell)} is not a whole number of points.")
+    return int(number["whole"])
+
+
+def _grid(lines: Sequence[Line], split: Splitter, is_delimited: bool) -> Grid | None:
+    """The headings are the first row of words that has numbers right under it."""
+
+    def rows(some: Sequence[Line]) -> tuple[Row, ...]:
+        return tuple(filter(lambda row: any(row.cells), map(partial(_row, split), some)))
+
+    def starts_table(pair: tuple[Row, Row]) -> bool:
+        upper, lower = pair
+        has_points = lower.numbers >= min(len(lower.filled), 2) and len(lower.cells) > 1
+        return len(upper.filled) > 1 and not upper.numbers and has_points
+
+    top = rows(lines[: MOST_TITLES + 2])
+    headings, _ = first(filter(starts_table, pairwise(top)), (None, None))
+    if headings is None:
+        return None
+    below = rows(lines[lines.index(headings.line) + 1 :])
+    return Grid(top[: top.index(headings)], headings, tuple(filterfalse(_is_comment, below)) or below, is_delimited)
+
+
+def _row(split: Splitter, line: Line) -> Row:
+    return Row(line, tuple(map(lambda cell: "" if NOTHING.fullmatch(cell) else cell.strip(), split(line.raw))))
+
+
+def _is_comment(row: Row) -> bool:
+    """`#3` may be a deal's number."""
+    return row.line.is_comment and not row.line.text[1:2].isdigit()
+
+
+def _delimited(delimiter: str, text: str) -> Sequence[str]:
+    try:
+        return first(csv.reader((text,), delimiter=delimiter, skipinitialspace=True))
+    except csv.Error:
+        return (text,)
+
+
+def _by_wide_gaps(text: str) -> Sequence[str]:
+    return WIDE_GAP.split(text.strip())
+
+
+def _plain(cell: str) -> str:
+    return unicodedata.normalize("NFKC", cell).replace("\u2212", "-") if len(cell) <= LONGEST_NUMBER else ""

@@ -1,0 +1,226 @@
+"""The score sheet of a game with real cards: a row of names, a row of points for each deal, and perhaps a total."""
+
+import re
+from collections.abc import Sequence
+from functools import partial
+from itertools import count, filterfalse, takewhile
+from pathlib import Path
+
+from more_itertools import first, rstrip
+from msgspec import Struct
+from msgspec.structs import replace
+
+from gamestore.effects import fresh_opening
+from gamestore.errors import InputError
+from gamestore.files.grids import Grid, Row, find_grid, is_number, whole_number
+from gamestore.files.reading import MEGABYTE, MOST_TYPED_LINES, Line, read_lines
+from gamestore.game import AnyGame, Names
+from gamestore.gameplay.creation import EARLIEST_DATE, Plan
+from gamestore.reported.rules import MOST_ENTRIES
+from gamestore.sequences import each
+from gamestore.text import counted, printable, quoted
+
+_DEAL = "deal|round|rnd|hand|game|turn|no|nr|number|runde|spiel|manche|donne|ronde|ronda|mano|runda|[#№]"
+DEAL_HEADING = re.compile(rf"(?:{_DEAL}|player|name)s?\.?(?:[ _]?(?:#|no|nr|number)\.?)?:?", re.IGNORECASE)
+DEAL_NUMBER = re.compile(rf"(?:(?:{_DEAL}|[dr])\.? ?#?)?([0-9]{{1,4}})(?:[.,]0+|[.:)]|st|nd|rd|th)?", re.IGNORECASE)
+_TOTAL = "total[es]?|totaal|sum|summe|summ?a|gesamt|final|[\u03a3\u2211]"
+TOTAL = re.compile(rf"(?:grand |final )?(?:{_TOTAL})(?: (?:points|scores?|heads))?[:.]?", re.IGNORECASE)
+REMARKS = re.compile(r"notes?|comments?|remarks?|dealer|date|time", re.IGNORECASE)
+
+
+class ScoreSheet(Struct, frozen=True):
+    names: Names
+    deals: tuple[tuple[int, ...], ...]
+    skipped: tuple[Line, ...]  # titles above the names, and remarks under the points
+
+
+class _Columns(Struct, frozen=True):
+    """Indexes into a row."""
+
+    numbering: tuple[int, ...]
+    players: tuple[int, ...]
+    sums: tuple[int, ...]
+    unheaded: tuple[int, ...]
+
+
+def read_score_sheet(path: Path, game: AnyGame) -> ScoreSheet:
+    grid = find_grid(read_lines(path, MEGABYTE, MOST_TYPED_LINES))
+    if grid is None:
+        raise InputError(f"{printable(str(path))} has no row of names with a row of points under it.")
+    return parse_score_sheet(grid, game)
+
+
+def parse_score_sheet(grid: Grid, game: AnyGame) -> ScoreSheet:
+    _check_headings(grid)
+    body = tuple(rstrip(grid.below, _is_remark))
+    played = tuple(takewhile(lambda row: not _is_total(row), body))
+    totals = body[len(played) :]
+    headings = _with_corner(grid.headings, played)
+    columns = _columns(headings, played, totals)
+    names = _names(headings, columns, game)
+    fitted = map(partial(_fitted, headings, columns), played)
+    rows = tuple(filter(lambda row: any(_cells(row, columns.players)), fitted))
+    if not rows:
+        raise headings.line.error("there are no points under these names.")
+    if len(rows) > MOST_ENTRIES:
+        raise rows[MOST_ENTRIES].line.error(f"a sheet may have {MOST_ENTRIES:,} deals.")
+    each(partial(_check_numbering, rows), columns.numbering)
+    deals = tuple(map(partial(_deal, game, columns), rows))
+    if totals:
+        _check_total(names, deals, _total(headings, columns, totals), totals[0].line)
+    elif len(deals) > 1 and not any(_cells(rows[-1], columns.numbering)) and deals[-1] == _sums(deals[:-1]):
+        raise rows[-1].line.error("this could be a deal or the total; label it 'Total', or number the deals.")
+    return ScoreSheet(names, deals, tuple(map(lambda row: row.line, grid.above + grid.below[len(body) :])))
+
+
+def _check_headings(grid: Grid) -> None:
+    """Nothing that is passed over as a title may look like part of the table."""
+    headings = grid.headings
+    early = first(filter(lambda row: row.numbers >= max(len(headings.filled) - 1, 2), grid.above), None)
+    if early and (grid.is_delimited or early.numbers == len(early.filled)):
+        raise early.line.error(f"it has points, but the names are on line {headings.line.number}; put them first.")
+    title = grid.above[-1] if grid.above else None
+    if grid.is_delimited and title and title.filled == headings.filled and not (title.numbers or title.line.is_comment):
+        raise title.line.error(f"either this or line {headings.line.number} could be the names; keep one.")
+    if headings.line.text.count('"') % 2:
+        raise headings.line.error("a quotation mark is not closed; keep each name on one line.")
+
+
+def _is_total(row: Row) -> bool:
+    return any(map(TOTAL.fullmatch, row.cells))
+
+
+def _is_remark(row: Row) -> bool:
+    """Words at the foot of the sheet, as in `Winner: Bo`, or a total that nobody filled in."""
+    starts_with_a_word = not row.cells[row.filled[0]][0].isdigit()
+    is_short = len(row.filled) == 1 or row.line.text.casefold().startswith("winner")
+    return starts_with_a_word and is_short and not row.numbers and not re.match(r"total\W*\d", row.line.text, re.I)
+
+
+def _with_corner(headings: Row, played: Sequence[Row]) -> Row:
+    """A column of deal numbers may have no cell over it at all."""
+    is_wider = len(played) > 1 and all(map(lambda row: len(row.cells) == len(headings.cells) + 1, played))
+    return replace(headings, cells=("", *headings.cells)) if is_wider and _counts_up(played, 0) else headings
+
+
+def _columns(headings: Row, played: Sequence[Row], totals: Sequence[Row]) -> _Columns:
+    def headed(pattern: re.Pattern[str]) -> tuple[int, ...]:
+        return tuple(filter(lambda column: pattern.fullmatch(headings.cells[column]), headings.filled))
+
+    start, sums = headings.filled[0], headed(TOTAL)
+    numbering = tuple(filter(lambda column: column == start, headed(DEAL_HEADING)))
+    if not numbering and _counts_up(played, start) and not _has_label_beside(headings, totals):
+        numbering = _numbering_by_total(headings, played, totals)
+    remarks = filterfalse(partial(_has_numbers, played), headed(REMARKS))  # someone may be called Dealer
+    players = tuple(filterfalse({*numbering, *sums, *remarks}.__contains__, headings.filled))
+    unheaded = filterfalse(headings.cells.__getitem__, range(start, len(headings.cells)))
+    return _Columns((*range(start), *numbering), players, sums, tuple(unheaded))
+
+
+def _has_numbers(rows: Sequence[Row], column: int) -> bool:
+    return any(map(lambda row: is_number(_cell(row, column)), rows))
+
+
+def _numbering_by_total(headings: Row, played: Sequence[Row], totals: Sequence[Row]) -> tuple[int, ...]:
+    """The first column runs 1, 2, 3 under an unknown word. A player could have scored that."""
+    start = headings.filled[0]
+    if totals:
+        return () if is_number(_cell(totals[0], start)) else (start,)
+    if len(played) > 1 and not any(map(lambda row: any(row.cells[:start]), played)):
+        word = quoted(headings.cells[start])
+        raise headings.line.error(f"{word} could be a player or the deals' numbers; head it 'Deal', or add a total.")
+    return ()
+
+
+def _has_label_beside(headings: Row, totals: Sequence[Row]) -> bool:
+    """Whether the total's label is in a cell of its own, beyond the table's columns."""
+    return bool(totals) and totals[0].filled[-1] >= len(headings.cells)
+
+
+def _names(headings: Row, columns: _Columns, game: AnyGame) -> Names:
+    names = _cells(headings, columns.players)
+    if any(map(lambda name: "\ufffd" in name, names)):
+        raise headings.line.error("a name has a letter that cannot be read; save the file as UTF-8.")
+    try:
+        return fresh_opening(Plan(game=game.name, seats=names, played_on=EARLIEST_DATE)).created.seats
+    except InputError as error:
+        raise headings.line.error(str(error)) from error
+
+
+def _fitted(headings: Row, columns: _Columns, row: Row) -> Row:
+    """The row, once it is clear whose points each cell holds."""
+    if max(row.filled, default=0) >= len(headings.cells) or len(row.cells) <= columns.players[-1]:
+        if len(row.filled) == 1 and row.filled[0] in columns.numbering and DEAL_NUMBER.fullmatch(row.line.text):
+            return row  # numbered in advance, and not played
+        found = f"it has {counted(len(row.cells), 'cell')}, and line {headings.line.number} has {len(headings.cells)}"
+        raise row.line.error(f"{found}; give each player one whole number, with 0 for no points.")
+    stray = first(filter(None, _cells(row, columns.unheaded)), None)
+    if stray:
+        raise row.line.error(f"{quoted(stray)} is in a column with no name.")
+    return row
+
+
+def _counts_up(rows: Sequence[Row], column: int) -> bool:
+    return all(map(lambda row, number: _deal_number(row, column) == number, rows, count(1)))
+
+
+def _deal_number(row: Row, column: int) -> int | None:
+    found = DEAL_NUMBER.fullmatch(_cell(row, column))
+    return int(found[1]) if found else None
+
+
+def _check_numbering(rows: Sequence[Row], column: int) -> None:
+    def check(row: Row, expected: int) -> None:
+        if _deal_number(row, column) != expected:
+            found = quoted(_cell(row, column))
+            raise row.line.error(f"deal {expected} should come next, not {found}; number each deal, or write 'Total'.")
+
+    if any(map(lambda row: column in row.filled, rows)):
+        each(check, rows, count(0 if _deal_number(rows[0], column) == 0 else 1))
+
+
+def _deal(game: AnyGame, columns: _Columns, row: Row) -> tuple[int, ...]:
+    points = _points(columns, row)
+    reason = game.scoring.why_impossible(points)
+    if reason:
+        raise row.line.error(f"this deal cannot be right: {reason}.")
+    return points
+
+
+def _points(columns: _Columns, row: Row) -> tuple[int, ...]:
+    number = partial(whole_number, row.line)
+    points = tuple(map(number, _cells(row, columns.players)))
+    wrong = first(filter(lambda cell: cell and number(cell) != sum(points), _cells(row, columns.sums)), None)
+    if wrong:
+        raise row.line.error(f"the row adds up to {sum(points)}, but its total says {quoted(wrong)}.")
+    return points
+
+
+def _total(headings: Row, columns: _Columns, totals: Sequence[Row]) -> tuple[int, ...]:
+    row, *later = totals
+    if later:
+        raise later[0].line.error(f"it comes after the total on line {row.line.number}; keep one game in a file.")
+    label = first(filter(lambda column: TOTAL.fullmatch(row.cells[column]), row.filled))
+    gap = () if label in columns.players else ("",)  # a label in a player's column has pushed the points along
+    return _points(
+        columns, _fitted(headings, columns, replace(row, cells=row.cells[:label] + gap + row.cells[label + 1 :]))
+    )
+
+
+def _check_total(names: Names, deals: Sequence[tuple[int, ...]], claimed: tuple[int, ...], line: Line) -> None:
+    wrong = first(filter(lambda seat: seat[1] != seat[2], zip(names, _sums(deals), claimed, strict=True)), None)
+    if wrong:
+        hint = "; give each deal's own points, not running totals" if claimed == deals[-1] else ""
+        raise line.error("{}'s points add up to {}, but the total says {}{}.".format(*wrong, hint))
+
+
+def _sums(deals: Sequence[tuple[int, ...]]) -> tuple[int, ...]:
+    return tuple(map(sum, zip(*deals, strict=True)))
+
+
+def _cells(row: Row, columns: Sequence[int]) -> tuple[str, ...]:
+    return tuple(map(partial(_cell, row), columns))
+
+
+def _cell(row: Row, column: int) -> str:
+    return row.cells[column] if column < len(row.cells) else ""

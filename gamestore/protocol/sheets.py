@@ -1,0 +1,78 @@
+"""The messages that record a game played with real cards."""
+
+from typing import Any, Literal, Self
+
+from msgspec import Struct, field
+
+from gamestore.core.decider import Decision
+from gamestore.game import PUBLIC, Entry, Lines, Names, OptionValue
+from gamestore.gameplay.creation import Plan
+from gamestore.gameplay.events import GameAbandoned
+from gamestore.gameplay.game_stream import GameStream
+from gamestore.gameplay.position import Position
+from gamestore.gameplay.reporting import Enter, Report
+from gamestore.projections.receipts import receipt
+from gamestore.projections.screens import description
+from gamestore.projections.visibility import snapshot
+from gamestore.protocol.messages import Count, Request, Short
+from gamestore.reported.events import DealCorrected, DealReported, DealWithdrawn, ResultConfirmed
+
+
+class NewSheet(Request, frozen=True):
+    """`id` is 16 random hex digits, and becomes the game's. Sending the same sheet again then stores nothing."""
+
+    id: Short
+    game: Short
+    seats: Names
+    played_on: Short
+    name: Short | None = None
+    league: Short | None = None
+    unlisted: bool = False
+    options: dict[str, OptionValue] = field(default_factory=dict)
+    deals: tuple[tuple[int, ...], ...] = ()
+    finished: bool = False
+
+    def report(self) -> Report:
+        plan = Plan(
+            id=self.id,
+            game=self.game,
+            seats=self.seats,
+            played_on=self.played_on,
+            name=self.name,
+            league=self.league,
+            unlisted=self.unlisted,
+            options=self.options,
+        )
+        return Report(plan, self.deals, self.finished)
+
+
+class NewEntry(Request, frozen=True):
+    """`turn` is the sheet's as the scorer last saw it. Sending the same entry again counts once."""
+
+    turn: Count
+    action: Literal["report", "correct", "withdraw", "confirm", "abandon"]
+    deal: Count = 0
+    points: tuple[int, ...] = ()
+
+    def decision(self) -> Decision[Position]:
+        choices: dict[str, Entry | GameAbandoned] = {
+            "report": DealReported(self.deal, self.points),
+            "correct": DealCorrected(self.deal, self.points),
+            "withdraw": DealWithdrawn(self.deal),
+            "confirm": ResultConfirmed(),
+            "abandon": GameAbandoned(),
+        }
+        return Enter(self.turn, choices[self.action])
+
+
+class Recorded(Struct, frozen=True):
+    """`view` is what `show --json` prints, and `lines` what `show` prints."""
+
+    view: dict[str, Any]
+    lines: Lines
+    receipt: str | None
+
+    @classmethod
+    def of(cls, stream: GameStream) -> Self:
+        kept = str(receipt(stream)) if stream.state.ended else None
+        return cls(snapshot(stream, PUBLIC), description(stream, PUBLIC), kept)

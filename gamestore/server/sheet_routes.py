@@ -1,0 +1,26 @@
+"""The operations that record a game played with real cards. All of them need the server's key."""
+
+from gamestore.protocol.sheets import NewEntry, NewSheet, Recorded
+from gamestore.server.keys import check_key
+from gamestore.server.routing import Call, Operation
+
+
+async def create_sheet(call: Call, sheet: NewSheet) -> Recorded:
+    """Record a game that is played with real cards: whole, or with the deals so far."""
+    check_key(call, "recording games")
+    live_games = call.live_games
+    return Recorded.of(await live_games.commits.thread.run(live_games.writer.create_reported, sheet.report(), True))
+
+
+async def add_entry(call: Call, entry: NewEntry) -> Recorded:
+    """Report, correct or withdraw a deal, confirm the result, or abandon the game."""
+    check_key(call, "recording games")
+    live_game = await call.live_games.find(call.game)
+    return Recorded.of(await call.live_games.commits.execute(live_game, entry.decision()))
+
+
+KEY = "The server's key, if it has one."
+OPERATIONS = (
+    Operation("POST", "/sheets", create_sheet, Recorded, NewSheet, KEY, cost=4, status=201),
+    Operation("POST", "/sheets/{game}/entries", add_entry, Recorded, NewEntry, KEY),
+)
