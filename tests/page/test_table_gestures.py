@@ -138,3 +138,9 @@ def test_a_hint_at_a_row_question_marks_a_row_and_no_card(visit, served):
     row = page.locator(".take-row[data-advised]").get_attribute("data-choice")
     expect(page.locator(".message")).to_contain_text(f"The expert picks row {row}.")
     assert page.locator(".hand :is([data-selected], [data-advised])").count() == 0
+
+
+def test_a_game_without_hints_offers_none(visit, served):
+    page = visit(served.create(seats=["Ann", "bot:greedy"], no_hints=True)["invites"]["1"])
+    assert is_asked(page)
+    assert page.get_by_role("button", name="Hint").count() == 0

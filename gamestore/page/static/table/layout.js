@@ -17,6 +17,7 @@ export function layout(kind, board, first, token, { skip, hint }) {
   const { game } = first;
   const story = narration(board, kind);
   const timer = countdown();
+  const hasHints = kind.has_expert && !game.no_hints;
   const [status, caption, progress] = [h("p.status", { role: "status" }), h("p.status", { "aria-hidden": true }), h("p.progress")];
   const [tools, surface, ending, facts] = [h("span.tools"), h("div.surface"), h("div"), h("dl.facts")];
   const offline = h("p.notice.offline", { role: "alert", hidden: true }, "The connection is lost. Reconnecting…");
@@ -38,7 +39,7 @@ export function layout(kind, board, first, token, { skip, hint }) {
   // Each tool keeps its own place, so that neither turns into the other under the pointer.
   const toolsOf = ({ step, question, canPlay, isDealt, isThinking }) => isDealt && [
     h("button.skip", { onclick: skip, disabled: !step, title: "Skip the animation", "aria-label": "Skip", "aria-keyshortcuts": "Escape" }, icon("last")),
-    canPlay && kind.has_expert && h("button", { onclick: hint, "aria-disabled": !question || isThinking, "aria-keyshortcuts": "H" }, "Hint"),
+    canPlay && hasHints && h("button", { onclick: hint, "aria-disabled": !question || isThinking, "aria-keyshortcuts": "H" }, "Hint"),
   ];
 
   function drawHead(scene) {
