@@ -16,6 +16,7 @@ from gamestore.gameplay.referee import moves, waiting_for
 
 ROOT = Path(__file__).parent.parent
 COMMAND = str(Path(sys.executable).with_name("gamestore"))
+EVERY_CARD = [*range(1, 105)] * 20  # as answers, these play a deal of Take5: whatever is not allowed is asked again
 NOON = "2026-01-01T12:00:00.000Z"
 
 

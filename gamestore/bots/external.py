@@ -25,7 +25,7 @@ from gamestore.text import listed, quoted
 LONGEST_ANSWER = 1_000
 GOODBYE_SECONDS = 0.5
 # Leads a bot's process group, and kills all of it when its own input ends, as that does however gamestore ends.
-WATCHDOG = ("/bin/sh", "-c", "trap '' HUP INT TERM; read _; kill -s KILL 0")
+WATCHDOG = ("/bin/sh", "-c", "trap '' HUP INT TERM TTIN TTOU; read _; kill -s KILL 0")
 
 
 class Program:

@@ -15,7 +15,7 @@ import pytest
 
 from tests.server.serving import Client, Served
 from tests.server.tables import eventually
-from tests.support import ROOT, Cli
+from tests.support import EVERY_CARD, ROOT, Cli
 
 pytestmark = pytest.mark.environment
 
@@ -90,7 +90,7 @@ def test_a_whole_game_and_its_review(proxy):
     link = created["invites"]["1"]
     assert link.startswith(f"{proxy.url}/g/")
 
-    played = proxy.cli.run("join", link, answers=[*range(1, 105)] * 20)  # whatever is not allowed is asked again
+    played = proxy.cli.run("join", link, answers=EVERY_CARD)
 
     assert "Receipt:" in played.stdout
     status, _, review = proxy.get(f"/api/v1/games/{created['id']}/review", Origin=proxy.url)
