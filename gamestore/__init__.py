@@ -14,7 +14,9 @@ __all__ = [
     "Playthrough",
     "Queue",
     "Stack",
+    "Store",
     "View",
+    "connect",
     "start",
     "turn_take5",
 ]
@@ -24,6 +26,7 @@ if TYPE_CHECKING:
     from gamestore.errors import GamestoreError, MoveError
     from gamestore.games.take5.turn_take5 import turn_take5
     from gamestore.library.playthrough import Playthrough, start
+    from gamestore.library.store import Store, connect
     from gamestore.library.view import View
 else:
     # Each is loaded on first use, so `gamestore --help` waits for no game, and a game in memory for no database.
@@ -32,6 +35,7 @@ else:
         **dict.fromkeys(("EmptyError", "FullError", "Queue", "Stack"), "containers"),
         **dict.fromkeys(("GamestoreError", "MoveError"), "errors"),
         **dict.fromkeys(("Playthrough", "start"), "library.playthrough"),
+        **dict.fromkeys(("Store", "connect"), "library.store"),
         "View": "library.view",
         "turn_take5": "games.take5.turn_take5",
     }

@@ -4,11 +4,15 @@ from collections.abc import Iterator
 from typing import Self
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from gamestore.game import Viewer
 from gamestore.gameplay.audit import AuditedLog
+from gamestore.gameplay.names import tidied
 from gamestore.gameplay.replay import stream_at
+from gamestore.games import game_named
 from gamestore.projections.screens import Frame, description, frames
+from gamestore.projections.summary import Filter
 from gamestore.projections.visibility import (
     Asker,
     Disclosed,
@@ -19,6 +23,7 @@ from gamestore.projections.visibility import (
     viewer_of,
 )
 from gamestore.protocol.messages import Shown
+from gamestore.text import printable
 
 
 class Perspective(Struct, frozen=True):
@@ -53,3 +58,13 @@ class Perspective(Struct, frozen=True):
         if form == "log":
             check_log_is_open(self.log.stream, self.asker, self.viewer)
         return EXPORTS[form](self.log, self.viewer)
+
+
+def as_typed(wanted: Filter) -> Filter:
+    """A filter that someone has typed, with its names spelt as they are stored."""
+    return replace(
+        wanted,
+        game=wanted.game and game_named(wanted.game).name,
+        player=wanted.player and printable(tidied(wanted.player)),
+        league=wanted.league and printable(wanted.league),
+    )

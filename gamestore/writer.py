@@ -60,7 +60,7 @@ class Writer(Repository):
                 return change
         if plan.name is None and plan.id is None:
             return self.create(plan, events, digests, public)  # two ids that start alike
-        raise InputError(f"There is already a game called {quoted(name)}; choose another name.")
+        raise _name_taken(name)
 
     def create_reported(self, report: Report, public: bool = False) -> GameStream:
         """Store a game that is played with real cards. The same report, sent again, gives the stored game."""
@@ -72,11 +72,14 @@ class Writer(Repository):
         report.check_is_repeat(stored.state)
         return stored
 
-    def import_log(self, imported: AuditedLog) -> tuple[StreamRef, int]:
-        """Store an audited log, or the part of it that is new here. Gives the number of events added."""
+    def import_log(self, imported: AuditedLog, keeps_name: bool = False) -> tuple[StreamRef, int]:
+        """Store an audited log, or the part of it that is new here. Gives the number of events added.
+
+        If its name is taken, it gets a spare one, or with `keeps_name` is refused.
+        """
         with self.database.writing() as connection:
             self.database.advisory_lock(connection, "naming")
-            ref = lookup.with_id(connection, imported.ref.id) or self._add_imported(connection, imported)
+            ref = lookup.with_id(connection, imported.ref.id) or self._add_imported(connection, imported, keeps_name)
             stored = event_log.read(self.database, connection, ref)
             if any(map(lambda ours, theirs: ours != theirs, stored, imported.records)):
                 raise InputError(f"The game {ref.id} is here already, with a different history; use another --db.")
@@ -115,8 +118,14 @@ class Writer(Repository):
         numbered = Change(replace(change.before, ref=ref), change.events, replace(change.after, ref=ref))
         return Draft(numbered, draft.records)
 
-    def _add_imported(self, connection: Connection, imported: AuditedLog) -> StreamRef:
+    def _add_imported(self, connection: Connection, imported: AuditedLog, keeps_name: bool) -> StreamRef:
         ref, unlisted = imported.ref, imported.position.created.unlisted
         name = spare_name(ref.name, ref.id) if lookup.named(connection, ref.name) else ref.name
+        if keeps_name and name != ref.name:
+            raise _name_taken(ref.name)
         local = replace(ref, name=name, imported=True)
         return replace(local, number=event_log.add_game(self.database, connection, local, unlisted))
+
+
+def _name_taken(name: str) -> InputError:
+    return InputError(f"There is already a game called {quoted(name)}; choose another name.")

@@ -7,11 +7,10 @@ from typing import Any, get_args
 import click
 from msgspec import json
 
-from gamestore.gameplay.names import tidied
 from gamestore.games import game_named
 from gamestore.projections.summary import Filter, WantedStatus
 from gamestore.projections.visibility import Disclosed
-from gamestore.text import printable
+from gamestore.queries import as_typed
 
 from ..options import game_argument, json_option, league_filter, number_option, viewer_options
 from ..session import Session, pass_session
@@ -44,15 +43,8 @@ def list_games(
       gamestore list
       gamestore list --game take5 --status playing --player ann
     """
-    wanted = Filter(
-        game=kind and game_named(kind).name,
-        status=status,
-        player=player and printable(tidied(player)),
-        league=league and printable(league),
-        simulated=simulated,
-        limit=limit + 1,
-    )
-    found = session.source.games(wanted)
+    wanted = Filter(game=kind, status=status, player=player, league=league, simulated=simulated, limit=limit + 1)
+    found = session.source.games(as_typed(wanted))
     games, terminal = found[:limit], session.terminal
     if as_json:
         terminal.json(games)

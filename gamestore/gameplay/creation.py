@@ -19,6 +19,7 @@ from gamestore.gameplay.names import (
     check_league_name,
     check_player_name,
     check_visible,
+    default_name,
     is_bot,
     tidied,
 )
@@ -76,7 +77,7 @@ def opening(plan: Plan, game_id: str, fresh_secret: str) -> Opening:
     created = GameCreated(
         format=FORMAT,
         id=game_id,
-        name=f"{game.name}-{game_id[:6]}" if plan.name is None else tidied(plan.name),
+        name=default_name(game.name, game_id) if plan.name is None else tidied(plan.name),
         game=game.name,
         rules_version=game.rules_version,
         seats=game.default_seats if plan.seats is None else tuple(map(tidied, plan.seats)),

@@ -73,6 +73,10 @@ def check_player_name(name: str) -> None:
         raise InputError(f"{quoted(name)} needs a bot's name after '{BOT}', as in {BOT}greedy.")
 
 
+def default_name(kind: str, game_id: str) -> str:
+    return f"{kind}-{game_id[:6]}"
+
+
 def spare_name(name: str, game_id: str) -> str:
     """For an imported game whose own name is taken."""
     return f"{name}-{game_id}"

@@ -29,6 +29,12 @@ def whole(what: str, number: SupportsIndex) -> int:
         raise InputError(f"A {what} is a whole number, not {shortened(repr(number), 70)}.") from None
 
 
+def text(what: str, given: str) -> str:
+    if not isinstance(given, str):
+        raise InputError(f"A {what} is a string, not {shortened(repr(given), 70)}.")
+    return given
+
+
 def decks_from(deck: Iterable[str | int] | None) -> tuple[Deck, ...]:
     if deck is None:
         return ()

@@ -15,6 +15,7 @@ from gamestore.core.memory import MemoryStore
 from gamestore.core.records import Record
 from gamestore.core.stream import Draft, StreamRef, unchanged
 from gamestore.effects import fresh_opening, now
+from gamestore.errors import InputError
 from gamestore.game import OptionValue, Viewer
 from gamestore.gameplay import referee
 from gamestore.gameplay.audit import AuditedLog, audit
@@ -28,6 +29,7 @@ from gamestore.library.arguments import checked, decks_from, whole
 from gamestore.library.view import View, view_of
 from gamestore.projections.screens import description
 from gamestore.projections.visibility import OWNER, Disclosed, disclosed, viewer_of
+from gamestore.text import shortened
 
 
 class Playthrough:
@@ -178,8 +180,11 @@ def start(
 
 
 def log_of(game: Playthrough) -> AuditedLog:
-    """A log never stops at the end of a turn with events still due, as `at` does."""
-    return _in_memory(game._log, _what_is_due)
+    """Audited afresh, since anyone can build a `Playthrough`. A log never stops with events due, as `at` does."""
+    if not isinstance(game, Playthrough):
+        raise InputError(f"That takes a game from 'start' or 'load', not {shortened(repr(game), 70)}.")
+    whole_log = _in_memory(game._log, _what_is_due)
+    return audit(whole_log.records).or_raise(game.name)
 
 
 def _what_is_due(store: EventStore, stream: GameStream) -> GameChange:

@@ -36,6 +36,14 @@ class Repository:
         with self.database.connection() as connection:
             return lookup.find(connection, reference, public=True)
 
+    def with_id(self, game_id: str) -> StreamRef | None:
+        with self.database.connection() as connection:
+            return lookup.with_id(connection, game_id)
+
+    def named(self, name: str) -> StreamRef | None:
+        with self.database.connection() as connection:
+            return lookup.named(connection, name)
+
     def latest_unfinished(self) -> StreamRef:
         """Of those that can be played here."""
         unfinished = self.newest(Filter(status="playing", simulated=True))

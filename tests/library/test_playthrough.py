@@ -11,19 +11,7 @@ import pytest
 
 import gamestore
 from gamestore import GamestoreError, MoveError
-
-SEATS = ["ann", "bo", "bot:greedy"]
-
-
-def begun(**changes):
-    return gamestore.start("take5", **{"seats": SEATS, "seed": 7, "rules": "official", "deals": 2, **changes})
-
-
-def played_out(game, pick=0):
-    while game.waiting_for:
-        seat = game.waiting_for[0]
-        game = game.play(seat, game.moves(seat)[pick])
-    return game.resume()
+from tests.library.games import SEATS, begun, played_out
 
 
 @pytest.fixture(scope="module", params=["take5", "match15"])
