@@ -76,6 +76,8 @@ class Gamestore(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in COMMANDS:
             return None
+        if cmd_name != "completion":  # which runs whenever a shell starts
+            _install_plugins(quietly=ctx is not None and ctx.resilient_parsing)
         module = import_module(f".commands.{COMMANDS[cmd_name].module}", __package__)
         command: click.Command = module.COMMANDS[cmd_name]
         return command
@@ -164,6 +166,14 @@ def _turn_on_escapes() -> None:
         from colorama import just_fix_windows_console
 
         just_fix_windows_console()
+
+
+def _install_plugins(quietly: bool) -> None:
+    from gamestore import plugins
+
+    plugins.install()
+    if not quietly:
+        plugins.install_and_warn()
 
 
 def _never_choke(name: str) -> None:

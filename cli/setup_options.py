@@ -120,7 +120,8 @@ def _game_options(game: AnyGame) -> Iterable[click.Option]:
 
 
 def _game_option(game: AnyGame, option: Option) -> click.Option:
-    declare = partial(click.Option, [f"--{option.name}"], help=f"{game.wording.title}: {option.help}", default=None)
+    flag = f"--{option.name.replace('_', '-')}"
+    declare = partial(click.Option, [flag], help=f"{game.wording.title}: {option.help}", default=None)
     if option.choices:
         return declare(type=click.Choice(option.choices))
     return declare(type=int, metavar="N") if option.most else declare(is_flag=True)

@@ -7,8 +7,26 @@ from collections.abc import Callable, Mapping
 from typing import Any, ClassVar, Generic, Literal, Never, TypeAlias, TypeVar
 
 from msgspec import Struct
+from msgspec.structs import force_setattr
 
 from gamestore.core.event import Event
+
+# What a game in another package may import. These are kept for good.
+__all__ = [
+    "Appraisal",
+    "Event",
+    "Game",
+    "Move",
+    "Option",
+    "Outcome",
+    "Points",
+    "Setup",
+    "Shuffle",
+    "TurnEnded",
+    "Viewer",
+    "Wording",
+    "withheld",
+]
 
 StateT = TypeVar("StateT")
 EventT = TypeVar("EventT")
@@ -46,6 +64,8 @@ class TurnEnded(Event, frozen=True):
 
 
 class Setup(Struct, frozen=True):
+    """How many play, and every option's value."""
+
     players: int
     options: Options
 
@@ -170,12 +190,24 @@ class Game(Struct, Generic[StateT, EventT, ViewT], frozen=True, kw_only=True, eq
     view: Callable[[StateT, Viewer], ViewT]
     disclose: Callable[[EventT, Viewer], Mapping[str, Any]]  # the fields of an event that a viewer may see
 
-    bots: Mapping[str, Bot[ViewT]]  # "greedy" also stands in for a player who runs out of time
+    bots: Mapping[str, Bot[ViewT]] = {}  # "random" is added if it is missing
     appraise: Appraiser[ViewT] | None = None  # best move first
 
     @property
     def is_reported(self) -> bool:
         return self.check_entry is not None
+
+    def __post_init__(self) -> None:
+        force_setattr(self, "bots", {"random": _any_move, **self.bots})
+
+    @property
+    def stand_in(self) -> str:
+        """The bot that moves for a player who runs out of time."""
+        return "greedy" if "greedy" in self.bots else "random"
+
+
+def _any_move(_view: object, moves: tuple[Move, ...], seed: int) -> Move:
+    return moves[seed % len(moves)]
 
 
 AnyGame: TypeAlias = Game[Any, Any, Any]

@@ -9,6 +9,7 @@ from multiprocessing.process import BaseProcess
 from threading import Thread
 from typing import TypeVar
 
+from gamestore import plugins
 from gamestore.errors import GamestoreError
 from gamestore.sequences import each
 
@@ -42,6 +43,7 @@ def in_parallel(work: Callable[[Job], Done], jobs: Sequence[Job], workers: int |
 def _start_worker() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent to answer
     Thread(target=_end_with_parent, daemon=True).start()
+    plugins.install()  # the parent has given any warnings
 
 
 def _end_with_parent() -> None:

@@ -6,11 +6,13 @@ import pytest
 from hypothesis import settings
 from sqlalchemy import create_engine, make_url
 
+from gamestore import plugins
 from gamestore.writer import Writer
 from tests.support import Cli
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=30)
 settings.load_profile("seeded")
+plugins.entry_points = lambda group: ()  # whatever games are installed beside the tests
 
 
 @pytest.fixture

@@ -15,16 +15,18 @@ from tests.support import ROOT
 FILES = sorted(file for top in ("gamestore", "cli", "migrations") for file in (ROOT / top).rglob("*.py"))
 # From the bottom up. A module may import from its own layer and from those before it.
 LAYERS = (
-    ("errors", "text", "sequences", "containers", "parallel"),
+    ("errors", "text", "sequences", "containers"),
     ("core",),
     ("game",),
     ("appraising",),
     ("games", "reported"),
     ("gameplay",),
     ("projections", "effects"),
+    ("contract",),
+    ("plugins", "parallel"),
     ("store", "files", "bots"),
     ("writer", "auditor", "playing"),
-    ("analysis", "contract"),
+    ("analysis",),
     ("protocol",),
     ("page",),
     ("queries",),
@@ -128,7 +130,7 @@ def loaded_by(cli, *words):
 
 def test_help_loads_no_game_and_no_database(cli):
     loaded = loaded_by(cli, "--help")
-    assert "click" in loaded and not loaded & {"sqlalchemy", "msgspec", "gamestore.games"}
+    assert "click" in loaded and not loaded & {"sqlalchemy", "msgspec", "gamestore.games", "gamestore.plugins"}
 
 
 def test_a_move_loads_none_of_the_slow_libraries_that_it_does_not_need(cli, writer):

@@ -6,7 +6,8 @@ from itertools import chain, count, cycle, islice
 
 from more_itertools import unique_everseen
 
-from gamestore.contract.conduct import check_conduct, check_declarations
+from gamestore.contract.conduct import check_conduct, check_rules_text
+from gamestore.contract.declarations import check_declarations
 from gamestore.contract.purity import check_purity
 from gamestore.contract.secrecy import check_answers, check_hidden_cards
 from gamestore.contract.trials import Trial, played
@@ -22,6 +23,7 @@ def check_game(game: AnyGame) -> None:
     The game need not be installed. An error in its own code is raised as it is.
     """
     check_declarations(game)
+    check_rules_text(game)
     each(_check_trial, map(partial(Trial, game), _setups(game), count()))
 
 

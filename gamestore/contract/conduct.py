@@ -2,7 +2,7 @@
 
 from functools import partial, reduce
 from itertools import chain
-from typing import Any, get_args
+from typing import Any
 
 from more_itertools import all_equal, all_unique, duplicates_everseen, first
 from msgspec import json, to_builtins
@@ -12,25 +12,15 @@ from gamestore.contract.trials import Step, Trial, require
 from gamestore.core.event import Event
 from gamestore.game import EVERYTHING, PUBLIC, AnyGame, TurnEnded, Viewer
 from gamestore.gameplay.decisions import plain_answer
-from gamestore.gameplay.events import GameCreated, SecretKept, SharedEvent, WordAdded
 from gamestore.projections.summary import Summary
 from gamestore.sequences import each
 
 PLAIN_BOTS = ("random", "greedy")
-SHARED_EVENTS: tuple[type[Event], ...] = (GameCreated, SecretKept, *get_args(SharedEvent))
 # A view's fields are sent in one JSON object with these. `turn` and `scores` mean the same in both.
 TAKEN_FIELDS = {*Summary.__struct_fields__, "names", "commitment", "parent", "turn_seconds"} - {"turn", "scores"}
 
 
-def check_declarations(game: AnyGame) -> None:
-    twice = first(duplicates_everseen(map(lambda kind: kind.type, SHARED_EVENTS + game.events)), None)
-    require(twice is None, f"Two events have the type {twice!r}, counting those that every game shares.")
-    require(TurnEnded in game.events, "`events` must include TurnEnded.")
-    asks = set(map(lambda kind: getattr(kind, "ask", None), game.events))
-    require(asks >= set(game.secret_asks), "Each of `secret_asks` must be the `ask` of one of the game's moves.")
-    require(WordAdded.ask not in asks, f"The ask {WordAdded.ask!r} is taken by the question before the first deal.")
-    require(set(PLAIN_BOTS) <= set(game.bots), "`bots` must include 'random' and 'greedy'.")
-    require(len(game.default_seats) in game.players, "The number of `default_seats` must be in `players`.")
+def check_rules_text(game: AnyGame) -> None:
     rules, aim = game.wording.rules, f"The {game.best} points win"
     require(aim in rules, f"The rules must say {aim!r}.")
     require(max(map(len, rules.splitlines())) < 80, "Each line of the rules must be under 80 characters.")
@@ -52,7 +42,7 @@ def check_plain_bots(trial: Trial, step: Step) -> None:
         move = game.bots[bot](view, moves, step.number)
         require(move in moves, f"bot:{bot} plays {move}, which is not one of its moves.")
 
-    each(check, PLAIN_BOTS)
+    each(check, filter(game.bots.__contains__, PLAIN_BOTS))
 
 
 def _check_step(trial: Trial, step: Step) -> None:

@@ -50,14 +50,14 @@ class Hint(Struct, frozen=True):
 
 
 class Timeout(Struct, frozen=True):
-    """The greedy bot moves for an idle seat."""
+    """A bot moves for an idle seat."""
 
     seat: int
     question: str
 
     def __call__(self, position: Position) -> Events:
         choice = open_moves(position, self.seat, self.question)[0]
-        move = choice if isinstance(choice, WordAdded) else bot_move(position, self.seat, "greedy")
+        move = choice if isinstance(choice, WordAdded) else bot_move(position, self.seat, position.game.stand_in)
         return TimedOut(self.seat), move
 
 

@@ -1,4 +1,4 @@
-"""Every game there is. A new one costs a folder here and an entry in `GAMES`."""
+"""Every game there is: a folder here and an entry in `GAMES`, to which `plugins.py` adds those of other packages."""
 
 from gamestore.errors import InputError
 from gamestore.game import AnyGame

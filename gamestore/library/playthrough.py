@@ -9,7 +9,7 @@ from typing import Any, Self
 from msgspec import to_builtins
 from msgspec.structs import astuple, replace
 
-from gamestore import playing
+from gamestore import playing, plugins
 from gamestore.core.cycle import EventStore, execute
 from gamestore.core.memory import MemoryStore
 from gamestore.core.records import Record
@@ -161,6 +161,7 @@ def start(
 
     The arguments are the set-up of `gamestore new`, and `options` are the game's own, such as `rules="official"`.
     """
+    plugins.install_and_warn()
     plan = checked(
         Plan,
         game=kind,
@@ -200,6 +201,7 @@ def _in_memory(log: AuditedLog, action: Callable[[EventStore, GameStream], GameC
 
 def _unpickled(ref: tuple[Any, ...], rows: Sequence[tuple[Any, ...]]) -> Playthrough:
     """Pickles name this function, so it stays here."""
+    plugins.install_and_warn()
     known_as = StreamRef(*ref)
     found = audit(tuple(starmap(Record, rows)), known_as)
     if found.log and len(found.log.records) == len(rows):  # after `at`, the only fault is that more is due

@@ -3,7 +3,7 @@
 import os
 from typing import Self
 
-from gamestore import playing
+from gamestore import playing, plugins
 from gamestore.auditor import examine
 from gamestore.core.stream import StreamRef
 from gamestore.errors import InputError
@@ -94,5 +94,6 @@ def connect(database: str | os.PathLike[str] | None = None) -> Store:
 
     The default is the command's own: `GAMESTORE_DB`, or the one in your data folder.
     """
+    plugins.install_and_warn()
     location = os.fspath(database) if isinstance(database, os.PathLike) else database
     return Store(Writer(os.environ.get("GAMESTORE_DB") if location is None else text("database's path", location)))

@@ -13,11 +13,11 @@ import pytest
 from msgspec import Struct
 from msgspec.structs import asdict, replace
 
+import gamestore_duel as duel
 from gamestore.contract import check_game, trials
-from gamestore.game import TurnEnded
+from gamestore.game import Option, TurnEnded
 from gamestore.games import GAMES
-from tests import third_game as duel
-from tests.third_game import DUEL, Dealt, Hit, Thrust
+from gamestore_duel import DUEL, Dealt, Hit, Thrust
 
 TAKE5, MATCH15 = GAMES["take5"], GAMES["match15"]
 
@@ -174,7 +174,7 @@ CONDUCT = {
     "no TurnEnded": (replace(DUEL, events=(Dealt, Thrust, Hit)), "must include TurnEnded"),
     "an unlisted event": (replace(DUEL, events=(Dealt, Thrust, TurnEnded)), "Hit is missing"),
     "a misspelt secret": (replace(DUEL, secret_asks=("cards",)), "secret_asks"),
-    "no bots": (replace(DUEL, bots={}), "must include 'random' and 'greedy'"),
+    "an option of ours": (replace(DUEL, options=(Option("seed", "A seed."),)), "gamestore itself uses"),
     "a cheating bot": (replace(DUEL, bots={**DUEL.bots, "greedy": lambda *_: Thrust(1, 99)}), "not one of its moves"),
     "too many seats": (replace(DUEL, default_seats=("a", "b", "c")), "default_seats"),
     "no aim": (worded(rules="Play."), "The most points win"),

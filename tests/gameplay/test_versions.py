@@ -9,11 +9,11 @@ from gamestore.files.logs import log_bytes
 from gamestore.game import Option
 from gamestore.gameplay.creation import Plan
 from gamestore.games import GAMES
+from gamestore_duel import DUEL, Hit
 from tests.console import BOTS, Console
 from tests.evidence import contents, forged, tamper
 from tests.server.tables import InThread
 from tests.support import played
-from tests.third_game import DUEL, Hit
 
 
 def with_lower_card_hitting(state):

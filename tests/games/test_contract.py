@@ -2,7 +2,7 @@ import pytest
 
 from gamestore.contract import check_game
 from gamestore.games import GAMES
-from tests.third_game import DUEL
+from gamestore_duel import DUEL
 
 
 @pytest.mark.parametrize("game", [*GAMES.values(), DUEL], ids=lambda game: game.name)

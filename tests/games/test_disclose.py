@@ -7,7 +7,7 @@ from gamestore.contract.trials import Trial, played
 from gamestore.core.event import Event
 from gamestore.game import EVERYTHING, PUBLIC, Setup, Viewer
 from gamestore.games import GAMES
-from tests.third_game import DUEL
+from gamestore_duel import DUEL
 
 
 class Peeked(Event, frozen=True):

@@ -1,0 +1,78 @@
+"""What can be told of a game without playing it. A plug-in is held to this whenever it is loaded."""
+
+import re
+from collections.abc import Mapping
+from functools import partial
+from typing import get_args
+
+from more_itertools import all_unique, duplicates_everseen, first
+from msgspec import convert, json
+
+from gamestore.contract.trials import require
+from gamestore.core.event import Event
+from gamestore.core.records import decoders
+from gamestore.game import AnyGame, Game, Names, Option, Options, Setup, TurnEnded
+from gamestore.gameplay.events import GameCreated, SecretKept, SharedEvent, WordAdded
+from gamestore.sequences import each
+
+SHARED_EVENTS: tuple[type[Event], ...] = (GameCreated, SecretKept, *get_args(SharedEvent))
+WORD = re.compile(r"[a-z][a-z0-9_]{0,39}")
+# An option becomes a flag of each command that starts games, and a keyword in Python. These are their own.
+RESERVED = frozenset(
+    {
+        *("kind", "name", "seats", "seed", "deck", "league", "no_hints", "unlisted", "turn_seconds", "people"),
+        *("bot", "bots", "bot_timeout", "scores", "key", "games", "save", "workers", "players"),
+        *("file", "date", "played_on", "json", "as_json", "help"),
+    }
+)
+
+
+def check_fits_among(games: Mapping[str, AnyGame], game: AnyGame) -> None:
+    check_declarations(game)
+    require(game.name not in games, f"There is already a game called {game.name!r}.")
+    each(partial(_check_shared_options, game), games.values())
+
+
+def check_declarations(game: AnyGame) -> None:
+    require(isinstance(game, Game), f"It must be a gamestore.game.Game, and is a {type(game).__name__}.")
+    require(WORD.fullmatch(game.name), f"The name {game.name!r} must be a word of small letters, digits and _.")
+    require(type(game.rules_version) is int and game.rules_version > 0, "`rules_version` must count from 1.")
+    require(len(game.default_seats) in game.players, "The number of `default_seats` must be in `players`.")
+    _check_events(game)
+    each(_check_option, game.options)
+    require(all_unique(map(lambda option: option.name, game.options)), "Two options have one name.")
+    # A server sends these for all its games in one reply, so one game's bad value would fail them all.
+    listed = (game.wording.title, game.wording.rules, game.default_seats, tuple(game.bots), game.options)
+    json.decode(json.encode(listed), type=tuple[str, str, Names, Names, tuple[Option, ...]])
+    json.encode(dict(game.legend))
+    game.initial(Setup(len(game.default_seats), convert(game.with_defaults({}), Options)))
+
+
+def _check_events(game: AnyGame) -> None:
+    twice = first(duplicates_everseen(map(lambda kind: kind.type, SHARED_EVENTS + game.events)), None)
+    require(twice is None, f"Two events have the type {twice!r}, counting those that every game shares.")
+    require(TurnEnded in game.events, "`events` must include TurnEnded.")
+    decoders(game.events)
+    asks = set(map(lambda kind: getattr(kind, "ask", None), game.events))
+    require(asks >= set(game.secret_asks), "Each of `secret_asks` must be the `ask` of one of the game's moves.")
+    require(WordAdded.ask not in asks, f"The ask {WordAdded.ask!r} is taken by the question before the first deal.")
+
+
+def _check_option(option: Option) -> None:
+    require(WORD.fullmatch(option.name), f"The option {option.name!r} must be a word of small letters, digits and _.")
+    require(option.name not in RESERVED, f"Its option {option.name!r} has a name that gamestore itself uses.")
+
+
+def _check_shared_options(game: AnyGame, other: AnyGame) -> None:
+    """Options of one name share a flag, so they must take the same kind of value."""
+    theirs = dict(map(lambda option: (option.name, _shape(option)), other.options))
+
+    def check(option: Option) -> None:
+        agrees = theirs.get(option.name, _shape(option)) == _shape(option)
+        require(agrees, f"Its option {option.name!r} clashes with {other.name}'s, which takes other values.")
+
+    each(check, game.options)
+
+
+def _shape(option: Option) -> tuple[frozenset[str], bool]:
+    return frozenset(option.choices), bool(option.most)
