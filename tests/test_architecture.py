@@ -119,7 +119,7 @@ def test_only_the_list_of_games_names_a_game(imports):
 def test_only_the_command_line_can_make_a_program_run(imports):
     assert {module[1:] for module, name in imports if name[0] == "subprocess"} == {("bots", "external")}
     users = {module[1] for module, name in imports if name[:3] == ("gamestore", "bots", "external")}
-    assert users == {"cli", "analysis"}
+    assert users == {"cli"}
 
 
 def loaded_by(cli, *words):

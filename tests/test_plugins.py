@@ -200,6 +200,6 @@ def test_every_name_that_an_option_could_clash_with_is_reserved():
     commands = [main.gamestore.get_command(None, name) for name in main.COMMANDS]
     own = [one for command in commands if isinstance(command, SetupCommand) for one in command.params]
     flags = [flag for one in own if isinstance(one, click.Option) for flag in one.opts if flag.startswith("--")]
-    keywords = [name for call in (gamestore.start,) for name in signature(call).parameters]
+    keywords = [name for call in (gamestore.start, gamestore.simulate) for name in signature(call).parameters]
     names = {*(one.name for one in own), *(flag[2:].replace("-", "_") for flag in flags), *keywords} - {"options"}
     assert "seats" in names and names - RESERVED == set(), "add these to RESERVED in contract/declarations.py"

@@ -1,19 +1,16 @@
 """The simulate command."""
 
-import secrets
 from collections.abc import Iterator
 from itertools import chain
 from typing import Any
 
 import click
 from more_itertools import chunked
-from msgspec.structs import replace
 
 from gamestore.analysis import simulation as simulations
-from gamestore.analysis.simulation import MOST_GAMES, SeatFigures, Showing, SimulatedGame, Simulation
+from gamestore.analysis.simulation import MOST_GAMES, Results, SeatFigures, Showing, SimulatedGame, Simulation
 from gamestore.errors import BotError
 from gamestore.game import AnyGame
-from gamestore.gameplay.names import BOT, is_bot
 from gamestore.games import game_named
 from gamestore.text import counted
 
@@ -54,10 +51,8 @@ def simulate(
       gamestore simulate match15 --games 20 --seed 1 --json
     """
     game = game_named(setup["kind"])
-    seats = setup["seats"] or tuple(map(_as_bot, game.default_seats))
-    seed = secrets.randbelow(10**9) if setup["seed"] is None else setup["seed"]
-    simulation = Simulation(replace(plan_from(session, **setup), seats=seats, seed=seed), games, keep_logs=save)
-    programs = programs_from(session, game, seats, bots, bot_timeout)
+    simulation = Simulation.of(plan_from(session, **setup), games, keep_logs=save)
+    programs = programs_from(session, game, simulation.seats, bots, bot_timeout)
     simulations.check(simulation, programs)
     writer = session.writer if save else None
 
@@ -77,24 +72,19 @@ def simulate(
     running = with_progress("Simulating", until_a_bot_fails(), games)
     showings = tuple(chain.from_iterable(map(kept, chunked(running, GAMES_A_SAVE))))
     if showings:
-        _report(session, game, seed, len(showings), simulations.figures(seats, showings), as_json)
+        _report(session, game, simulations.results(simulation, showings), as_json)
     if failures:
         raise failures[0]
 
 
-def _report(
-    session: Session, game: AnyGame, seed: int, games: int, figures: tuple[SeatFigures, ...], as_json: bool
-) -> None:
+def _report(session: Session, game: AnyGame, results: Results, as_json: bool) -> None:
     if as_json:
-        session.terminal.json({"games": games, "seed": seed, "seats": figures})
+        session.terminal.json(results)
         return
-    session.terminal.say(f"{counted(games, 'game')} of {game.wording.title}, seed {seed}. The {game.best} points win.")
+    played = f"{counted(results.games, 'game')} of {game.wording.title}"
+    session.terminal.say(f"{played}, seed {results.seed}. The {game.best} points win.")
     heading = ("PLAYER", "MEAN", "+/-", "WINS", "MS A MOVE")
-    session.terminal.table(heading, map(_row, figures), right=heading[1:])
-
-
-def _as_bot(player: str) -> str:
-    return player if is_bot(player) else f"{BOT}random"
+    session.terminal.table(heading, map(_row, results.seats), right=heading[1:])
 
 
 def _row(seat: SeatFigures) -> tuple[str, ...]:

@@ -1,17 +1,18 @@
 """Bots against bots, through the real rules. Each deal is played once from every rotation of the seats."""
 
+import secrets
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
 from itertools import repeat
 from math import ceil, sqrt
 from statistics import fmean
+from typing import Protocol, Self, TypeAlias
 
 from more_itertools import last, sliced
 from msgspec import Struct
 from msgspec.structs import replace
 
-from gamestore.bots.external import Program
 from gamestore.bots.turns import Player, lineup, run_bots
 from gamestore.core.memory import MemoryStore
 from gamestore.core.records import Record
@@ -22,7 +23,7 @@ from gamestore.game import Move, Names
 from gamestore.gameplay.audit import audit
 from gamestore.gameplay.creation import LARGEST_SEED, Plan, opening
 from gamestore.gameplay.game_stream import GameDraft, GameStream, first_draft
-from gamestore.gameplay.names import BOT
+from gamestore.gameplay.names import BOT, is_bot
 from gamestore.gameplay.position import Position
 from gamestore.gameplay.replay import as_change
 from gamestore.gameplay.shuffle import seeded_secret
@@ -36,10 +37,26 @@ ENOUGH_JOBS = 1_000
 MOST_GAMES = 1_000_000
 
 
+class OutsideBot(Protocol):
+    """A program or a function. `chair` is its place among the entrants, which stays as the seats rotate."""
+
+    def __call__(self, stream: GameStream, seat: int, chair: int | None = None) -> Move: ...
+
+
+Programs: TypeAlias = Mapping[str, OutsideBot]  # by the name that each sits as
+
+
 class Simulation(Struct, frozen=True):
     plan: Plan  # with its seats and its seed
     games: int
     keep_logs: bool = False
+
+    @classmethod
+    def of(cls, plan: Plan, games: int, keep_logs: bool = False) -> Self:
+        """The default seats are the game's own, with random bots for its people."""
+        seats = tuple(map(_as_bot, game_named(plan.game).default_seats)) if plan.seats is None else plan.seats
+        seed = secrets.randbelow(10**9) if plan.seed is None else plan.seed
+        return cls(replace(plan, seats=seats, seed=seed), games, keep_logs)
 
     @property
     def seats(self) -> Names:
@@ -68,6 +85,14 @@ class SeatFigures(Struct, frozen=True):
     ms_per_move: float
 
 
+class Results(Struct, frozen=True):
+    """What `simulate --json` prints, and `gamestore.simulate` gives."""
+
+    games: int
+    seed: int
+    seats: tuple[SeatFigures, ...]
+
+
 class _TimedPlayer:
     def __init__(self, player: Player, clock: Callable[[], float]) -> None:
         self._player = player
@@ -81,7 +106,7 @@ class _TimedPlayer:
         return move
 
 
-def check(simulation: Simulation, programs: Mapping[str, Program]) -> None:
+def check(simulation: Simulation, programs: Programs) -> None:
     fresh_opening(simulation.plan)
     known = (*map(BOT.__add__, game_named(simulation.plan.game).bots), *programs)
     strangers = tuple(filter(lambda player: player not in known, simulation.seats))
@@ -89,9 +114,7 @@ def check(simulation: Simulation, programs: Mapping[str, Program]) -> None:
         raise InputError(f"Only bots can be simulated, and {quoted(strangers[0])} is none of {listed(known, 'or')}.")
 
 
-def run(
-    simulation: Simulation, programs: Mapping[str, Program], workers: int | None
-) -> Iterator[tuple[SimulatedGame, ...]]:
+def run(simulation: Simulation, programs: Programs, workers: int | None) -> Iterator[tuple[SimulatedGame, ...]]:
     """The games in order, a few at a time. Each depends only on the seed and its own number."""
     # Small jobs keep every core busy to the end, and Ctrl-C waits for the jobs that have begun.
     size = 1 if programs else min(ceil(simulation.games / ENOUGH_JOBS), GAMES_A_JOB)
@@ -106,15 +129,23 @@ def storable(played: SimulatedGame) -> GameDraft:
     return Draft(as_change(audit(played.records).or_raise("A simulated game")), played.records)
 
 
+def results(simulation: Simulation, games: Sequence[tuple[Showing, ...]]) -> Results:
+    return Results(len(games), simulation.plan.seed or 0, figures(simulation.seats, games))
+
+
 def figures(seats: Names, games: Sequence[tuple[Showing, ...]]) -> tuple[SeatFigures, ...]:
     return tuple(map(_figures, seats, zip(*games, strict=True), repeat(len(seats))))
 
 
-def _play_some(simulation: Simulation, programs: Mapping[str, Program], numbers: range) -> tuple[SimulatedGame, ...]:
+def _as_bot(player: str) -> str:
+    return player if is_bot(player) else f"{BOT}random"
+
+
+def _play_some(simulation: Simulation, programs: Programs, numbers: range) -> tuple[SimulatedGame, ...]:
     return tuple(map(partial(_play, simulation, programs), numbers))
 
 
-def _play(simulation: Simulation, programs: Mapping[str, Program], number: int) -> SimulatedGame:
+def _play(simulation: Simulation, programs: Programs, number: int) -> SimulatedGame:
     entrants = simulation.seats
     deal, shift = divmod(number, len(entrants))
     seed = int(seeded_secret(f"{simulation.plan.seed} {deal}"), 16) % LARGEST_SEED
@@ -135,7 +166,7 @@ def _play(simulation: Simulation, programs: Mapping[str, Program], number: int) 
     return SimulatedGame(by_seat[-shift:] + by_seat[:-shift], store.read(end.ref) if simulation.keep_logs else ())
 
 
-def _timed(position: Position, programs: Mapping[str, Program], shift: int, seat: int) -> _TimedPlayer:
+def _timed(position: Position, programs: Programs, shift: int, seat: int) -> _TimedPlayer:
     seats = position.created.seats
     if seats[seat - 1] in programs:
         chair = (seat - 1 + shift) % len(seats) + 1

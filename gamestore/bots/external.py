@@ -13,14 +13,13 @@ from threading import Thread
 
 from msgspec import json
 
+from gamestore.bots.turns import answered
 from gamestore.errors import BotError, InputError
 from gamestore.game import Move, Viewer
-from gamestore.gameplay.decisions import plain_answer
 from gamestore.gameplay.game_stream import GameStream
 from gamestore.gameplay.referee import moves
 from gamestore.projections.visibility import snapshot
 from gamestore.sequences import each
-from gamestore.text import listed, quoted
 
 LONGEST_ANSWER = 1_000
 GOODBYE_SECONDS = 0.5
@@ -63,12 +62,7 @@ class Program:
             "view": snapshot(stream, Viewer(seat)),
         }
         line = self._exchange(self.start(chair or seat), json.encode(request) + b"\n")
-        answer = plain_answer(line).strip('"')  # a JSON string is as good as the bare word
-        if answer not in answers:
-            raise BotError(
-                f"{self.player} answered {quoted(line.strip())}, but it must answer {listed(answers, 'or')}."
-            )
-        return choices[answers.index(answer)]
+        return answered(self.player, choices, line)
 
     def close(self) -> None:
         each(Process.stop, self._processes.values())

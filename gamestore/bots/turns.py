@@ -10,13 +10,15 @@ from more_itertools import iterate
 from gamestore.core.cycle import EventStore, execute
 from gamestore.core.decider import Decision
 from gamestore.core.stream import unchanged
+from gamestore.errors import BotError
 from gamestore.game import Move
-from gamestore.gameplay.decisions import bot_move
+from gamestore.gameplay.decisions import bot_move, plain_answer
 from gamestore.gameplay.game_stream import GameChange, GameStream
 from gamestore.gameplay.names import BOT
 from gamestore.gameplay.position import Position
 from gamestore.gameplay.referee import moves, question_id
 from gamestore.sequences import places
+from gamestore.text import listed, quoted
 
 Player: TypeAlias = Callable[[GameStream, int], Move]  # chooses for a seat that is waited for
 Lineup: TypeAlias = Mapping[int, Player]  # by seat; a person's seat is not in it
@@ -58,6 +60,15 @@ def run_bots(store: EventStore, stream: GameStream, bots: Lineup) -> Iterator[Ga
 
     changes = islice(iterate(next_change, unchanged(stream)), 1, None)
     return takewhile(lambda change: change.events, changes)
+
+
+def answered(player: str, choices: tuple[Move, ...], typed: str) -> Move:
+    """The move that an outside bot's answer names."""
+    answers = tuple(map(lambda move: move.answer, choices))
+    answer = plain_answer(typed).strip('"')  # a JSON string is as good as the bare word
+    if answer not in answers:
+        raise BotError(f"{player} answered {quoted(typed.strip())}, but it must answer {listed(answers, 'or')}.")
+    return choices[answers.index(answer)]
 
 
 def _built_in(bot: str, stream: GameStream, seat: int) -> Move:

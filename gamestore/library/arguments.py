@@ -29,6 +29,14 @@ def whole(what: str, number: SupportsIndex) -> int:
         raise InputError(f"A {what} is a whole number, not {shortened(repr(number), 70)}.") from None
 
 
+def between(what: str, number: SupportsIndex, most: int) -> int:
+    """From 1 to `most`."""
+    counted = whole(f"number of {what}", number)
+    if not 1 <= counted <= most:
+        raise InputError(f"The number of {what} runs from 1 to {most:,}.")
+    return counted
+
+
 def text(what: str, given: str) -> str:
     if not isinstance(given, str):
         raise InputError(f"A {what} is a string, not {shortened(repr(given), 70)}.")

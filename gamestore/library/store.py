@@ -6,9 +6,8 @@ from typing import Self
 from gamestore import playing, plugins
 from gamestore.auditor import examine
 from gamestore.core.stream import StreamRef
-from gamestore.errors import InputError
 from gamestore.library import saving
-from gamestore.library.arguments import checked, text, whole
+from gamestore.library.arguments import between, checked, text, whole
 from gamestore.library.playthrough import Playthrough, log_of
 from gamestore.projections.audit_report import AuditReport
 from gamestore.projections.summary import Filter, Summary, WantedStatus
@@ -60,9 +59,7 @@ class Store:
         limit: int | None = None,
     ) -> tuple[Summary, ...]:
         """The games, newest first, with the filters and the fields of `list --json`."""
-        most = MOST_LISTED if limit is None else min(whole("limit", limit), MOST_LISTED)
-        if most < 1:
-            raise InputError(f"A limit is at least 1, not {most}.")
+        most = MOST_LISTED if limit is None else between("games to list", limit, MOST_LISTED)
         wanted = checked(
             Filter, game=kind, status=status, player=player, league=league, simulated=simulated, limit=most
         )

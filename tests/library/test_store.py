@@ -159,7 +159,7 @@ def test_games_are_filtered(store):
         (lambda store: store.load(begun()), "name or id"),
         (lambda store: store.games(status="won"), "status"),
         (lambda store: store.games(kind="chess"), "no game called"),
-        (lambda store: store.games(limit=0), "at least 1"),
+        (lambda store: store.games(limit=0), "from 1 to"),
         (lambda _: gamestore.connect(7), "string"),
         (lambda _: gamestore.connect("mysql://db"), "cannot use mysql"),
     ],

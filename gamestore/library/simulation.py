@@ -1,0 +1,83 @@
+"""`simulate`, with plain functions as bots."""
+
+import re
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial, reduce
+from itertools import chain, count, filterfalse
+from typing import TypeAlias
+
+from more_itertools import first
+from msgspec import Struct
+
+from gamestore import plugins
+from gamestore.analysis import simulation as simulations
+from gamestore.analysis.simulation import MOST_GAMES, Results, Simulation
+from gamestore.bots.turns import answered
+from gamestore.errors import InputError
+from gamestore.game import Move, Names, OptionValue, Viewer
+from gamestore.gameplay.creation import Plan
+from gamestore.gameplay.game_stream import GameStream
+from gamestore.gameplay.names import BOT
+from gamestore.gameplay.referee import moves
+from gamestore.games import game_named
+from gamestore.library.arguments import between, checked, decks_from, text
+from gamestore.library.view import View, view_of
+
+Bot: TypeAlias = Callable[[View, tuple[str, ...]], str | int]
+NOT_IN_A_NAME = re.compile(r"[^A-Za-z0-9_]")
+MOST_WORKERS = 1024
+
+
+class FunctionBot(Struct, frozen=True):
+    """It is told what a program is told: its seat's view and its answers."""
+
+    player: str
+    function: Bot
+
+    def __call__(self, stream: GameStream, seat: int, chair: int | None = None) -> Move:
+        choices = moves(stream.state, seat)
+        answer = self.function(view_of(stream, Viewer(seat)), tuple(map(lambda move: move.answer, choices)))
+        return answered(self.player, choices, str(answer))
+
+
+def simulate(
+    kind: str,
+    *,
+    seats: Sequence[str | Bot] | None = None,
+    games: int = 100,
+    seed: int | None = None,
+    deck: Iterable[str | int] | None = None,
+    workers: int = 1,
+    **options: OptionValue,
+) -> Results:
+    """Play bots against bots, with the seats rotated over the same deals, and give the fields of `simulate --json`.
+
+    A seat is a built-in bot's name, or a function from a view and the legal answers to one of those answers.
+    `workers` processes share the games if all the bots are built in.
+    """
+    plugins.install_and_warn()
+    if seats is not None and (isinstance(seats, str) or not isinstance(seats, Sequence)):
+        raise InputError("The seats are a list of bots, such as ['bot:greedy', my_function].")
+    built_in = tuple(map(BOT.__add__, game_named(text("game's kind", kind)).bots))
+    functions: tuple[FunctionBot, ...] = reduce(partial(_with_a_name, built_in), filter(callable, seats or ()), ())
+    players = None if seats is None else tuple(map(partial(_player, functions), seats))
+    plan = checked(Plan, game=kind, seats=players, options=options, seed=seed, decks=decks_from(deck))
+    simulation = Simulation.of(plan, between("games", games, MOST_GAMES))
+    programs = dict(map(lambda bot: (bot.player, bot), functions))
+    simulations.check(simulation, programs)
+    played = chain.from_iterable(simulations.run(simulation, programs, between("workers", workers, MOST_WORKERS)))
+    return simulations.results(simulation, tuple(map(lambda game: game.showings, played)))
+
+
+def _with_a_name(built_in: Names, named: tuple[FunctionBot, ...], function: Bot) -> tuple[FunctionBot, ...]:
+    """A function sits under its own name, with a number if another bot has that."""
+    if function in map(lambda bot: bot.function, named):
+        return named
+    own = NOT_IN_A_NAME.sub("", getattr(function, "__name__", type(function).__name__))[:60] or "function"
+    candidates = chain((BOT + own,), map(f"{BOT}{own}-{{}}".format, count(2)))
+    taken = {*built_in, *map(lambda bot: bot.player, named)}
+    return *named, FunctionBot(first(filterfalse(taken.__contains__, candidates)), function)
+
+
+def _player(functions: tuple[FunctionBot, ...], seat: str | Bot) -> str | Bot:
+    return first(map(lambda bot: bot.player, filter(lambda bot: bot.function == seat, functions)), seat)
