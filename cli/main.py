@@ -54,7 +54,8 @@ SECTIONS = {
         "record": Listing("record", "Store a game that was played with real cards."),
     },
     "Bots and analysis": {
-        "review": Listing("review", "Set each choice beside the best one."),
+        "review": Listing("review", "Show your worst moves, and why they were."),
+        "practice": Listing("practice", "Try again the positions that you got most wrong."),
         "fork": Listing("play", "Start a new game from a turn of an ended one."),
         "simulate": Listing("simulate", "Play bots against bots, many times."),
         "stats": Listing("stats", "Show results and ratings."),

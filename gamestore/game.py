@@ -192,6 +192,7 @@ class Game(Struct, Generic[StateT, EventT, ViewT], frozen=True, kw_only=True, eq
 
     bots: Mapping[str, Bot[ViewT]] = {}  # "random" is added if it is missing
     appraise: Appraiser[ViewT] | None = None  # best move first
+    blunder: float = 5.0  # the loss that a review calls a blunder; the lesser grades are shares of it
 
     @property
     def is_reported(self) -> bool:

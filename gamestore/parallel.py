@@ -3,7 +3,7 @@
 import os
 import signal
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
+from concurrent.futures import BrokenExecutor, ProcessPoolExecutor, ThreadPoolExecutor
 from multiprocessing import active_children, get_context, parent_process
 from multiprocessing.process import BaseProcess
 from threading import Thread
@@ -15,6 +15,8 @@ from gamestore.sequences import each
 
 Job = TypeVar("Job")
 Done = TypeVar("Done")
+
+MOST_THREADS = 4  # more would only wait for the interpreter's lock
 
 
 def cores() -> int:
@@ -38,6 +40,12 @@ def in_parallel(work: Callable[[Job], Done], jobs: Sequence[Job], workers: int |
         raise
     finally:
         pool.shutdown(cancel_futures=True)
+
+
+def in_threads(work: Callable[[Job], Done], jobs: Sequence[Job]) -> Iterator[Done]:
+    """`map`, in order, for work that is mostly NumPy's, which lets other threads run. It starts at once."""
+    with ThreadPoolExecutor(min(cores(), MOST_THREADS)) as pool:
+        yield from pool.map(work, jobs)
 
 
 def _start_worker() -> None:

@@ -1,7 +1,7 @@
 """The read side that the command line and the server share: one game, through the eyes of whoever asks."""
 
 from collections.abc import Iterator
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -25,6 +25,9 @@ from gamestore.projections.visibility import (
 from gamestore.protocol.messages import Shown
 from gamestore.text import printable
 
+if TYPE_CHECKING:
+    from gamestore.analysis.review import Reviewer
+
 
 class Perspective(Struct, frozen=True):
     log: AuditedLog
@@ -47,12 +50,13 @@ class Perspective(Struct, frozen=True):
     def frames(self) -> Iterator[Frame]:
         return frames(self.log, self.viewer)
 
-    def export(self, form: str) -> bytes:
+    def export(self, form: str, reviewer: "Reviewer | None" = None) -> bytes:
+        """A page holds a review. Without a `reviewer` it is worked out here and now."""
         # The writers of files are loaded late, since most commands need none of them.
         if form == "html":
             from gamestore.page.html_export import as_html
 
-            return as_html(self.log, self.viewer)
+            return as_html(self.log, self.viewer, reviewer)
         from gamestore.files.exports import EXPORTS
 
         if form == "log":

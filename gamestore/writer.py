@@ -19,7 +19,7 @@ from gamestore.gameplay.names import spare_name
 from gamestore.gameplay.reporting import Report
 from gamestore.projections.summary import summarise
 from gamestore.sequences import each
-from gamestore.store import categories, event_log, lookup, maintenance, summaries, tokens
+from gamestore.store import categories, event_log, lookup, maintenance, reviews, summaries, tokens
 from gamestore.store.repository import Repository
 from gamestore.text import printable, quoted
 
@@ -93,6 +93,10 @@ class Writer(Repository):
 
     def reindex(self) -> int:
         return maintenance.rebuild_caches(self.database)
+
+    def keep_reviews(self, kept: Sequence[reviews.KeptReview]) -> None:
+        with self.database.writing() as connection:
+            each(partial(reviews.put, connection), kept)
 
     def set_tokens(self, ref: StreamRef, digests: Mapping[int, bytes]) -> None:
         with self.database.writing() as connection:

@@ -1,7 +1,6 @@
 """The replay command."""
 
-from collections.abc import Iterable, Mapping, Sequence
-from functools import partial
+from collections.abc import Iterable
 from itertools import dropwhile, takewhile
 
 import click
@@ -15,7 +14,6 @@ from gamestore.sequences import each
 from ..options import SMALL_NUMBER, Seconds, game_argument, number_option, viewer_options
 from ..session import Session, pass_session
 from ..sources.local import ViewRequest
-from ..ui.terminal import takes_escapes
 
 
 @click.command()
@@ -39,7 +37,7 @@ def replay(
     """Watch a game again, turn by turn. In a pipe, print the lines that play printed.
 
     On a terminal: the arrow keys (or n and b) step, a number and Enter jumps to that turn, a autoplays,
-    and q leaves.
+    and q leaves. With --review, m goes to the next mistake and M to the one before.
 
     \b
     Examples:
@@ -54,23 +52,21 @@ def replay(
         raise NotFoundError(f"There is no turn {start}: {found.name} has completed turns 0 to {found.turns}.")
     frames: Iterable[Frame] = dropwhile(lambda frame: frame.turn < start, found.frames)
     frames = takewhile(lambda frame: end is None or frame.turn <= end, frames)
+    paint, mistakes = game_named(found.game).wording.paint, None
     if reviewed:
-        from .review import comments_by_turn
+        from ..ui.commentary import Commentary
+        from ..ui.verdicts import with_grades
 
-        frames = map(partial(_commented, comments_by_turn(session, request)), frames)
-    paint = game_named(found.game).wording.paint
-    if session.terminal.interactive and takes_escapes():
+        log = session.source.log(game)
+        commentary = Commentary(log.position, session.source.review(log, request.seats_to_review(log)))
+        frames, mistakes, paint = map(commentary.added_to, frames), commentary.mistakes, with_grades(paint)
+    if session.terminal.interactive:
         from ..ui.pager import Pager
 
-        Pager(session.terminal, found.name, tuple(frames), paint, delay).run()
+        Pager(session.terminal, replace(found, frames=frames), paint, delay, mistakes).run()
     else:
         each(lambda frame: session.terminal.tell(*frame.lines, paint=paint), frames)
     session.source.check_undamaged()
-
-
-def _commented(comments: Mapping[int, Sequence[str]], frame: Frame) -> Frame:
-    remarks = tuple(map("  Review: {}".format, comments.get(frame.turn, ())))
-    return replace(frame, lines=frame.lines + remarks, story=frame.story + remarks)
 
 
 COMMANDS = {"replay": replay}

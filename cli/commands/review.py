@@ -1,89 +1,105 @@
 """The review command."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
+from functools import partial
+from itertools import chain
 
 import click
-from more_itertools import map_reduce
+from msgspec.structs import replace
 
-from gamestore.analysis import review as reviews
-from gamestore.analysis.review import Choice, Review, SeatReview
-from gamestore.errors import InputError
-from gamestore.game import Names
-from gamestore.gameplay.audit import AuditedLog
-from gamestore.sequences import places
+from gamestore.analysis.choices import MISTAKES
+from gamestore.analysis.review import Choice, Review, SeatReview, costliest
+from gamestore.game import Lines, Names
+from gamestore.gameplay.position import Position
+from gamestore.text import counted
 
-from ..options import game_argument, json_option
+from ..options import game_argument, json_option, number_option
 from ..session import Session, pass_session
 from ..sources.local import ViewRequest
-from ..ui.progress import with_progress
+from ..ui import verdicts
+from ..ui.terminal import Terminal
 
 CHOICES = ("TURN", "PLAYER", "CHOICE", "PLAYED", "BEST", "LOST", "+/-", "")
-SEATS = ("PLAYER", "POINTS", "EXPECTED", "LOST", "LUCK", "MISTAKES", "")
+SEATS = ("PLAYER", "POINTS", "LOST", "A CHOICE", "LUCK", "?!", "?", "??")
 LEGEND = (
-    "LOST is what the choices cost against the best ones.",
-    "Once a game is finished, EXPECTED is what the cards promised with best play,",
-    "and LUCK is the rest of the difference, positive when it helped.",
+    "LOST is what the choices cost beside the best ones. ?! is an inaccuracy, ? a mistake and ?? a blunder.",
+    "LUCK compares the points that the moves were expected to bring with the points that they brought. "
+    "It is positive when it helped.",
 )
+OPTIONS_LEGEND = "Expected is the seat's score at the end of the deal, and Wins is its chance in the whole game."
+NOT_THEIRS = {"player": "", "timer": " (the timer's)", "parent": " (before the fork)"}
 
 
 @click.command()
 @game_argument()
 @click.option("--seat", type=int, metavar="N", help="Review one seat only.")
 @click.option("--reveal", is_flag=True, help="Review every seat of an unfinished game, which shows their cards.")
+@number_option("--worst", type=click.IntRange(1, 10**9), help="Only the N costliest choices, costliest first.")
+@click.option("--all", "lists_all", is_flag=True, help="List every choice too, as in a pipe.")
 @json_option
 @pass_session
-def review(session: Session, game: str, seat: int | None, reveal: bool, as_json: bool) -> None:
-    """Set each choice beside the best one, judged on what that seat could see then.
+def review(
+    session: Session, game: str, seat: int | None, reveal: bool, worst: int | None, lists_all: bool, as_json: bool
+) -> None:
+    """Show your three worst moves beside the positions that you faced, and what each seat lost.
 
-    A choice is a mistake only when its loss is well beyond the sampling error.
+    Each choice is judged on what that seat could see then, and graded by the size of its loss.
 
     \b
     Examples:
-      gamestore review last --seat 1
-      gamestore review friday --json
+      gamestore review last
+      gamestore review friday --seat 2 --worst 5
     """
-    log = session.source.log(game)
-    found, terminal = _review(log, ViewRequest(game, seat, reveal)), session.terminal
+    log, terminal = session.source.log(game), session.terminal
+    found = session.source.review(log, ViewRequest(game, seat, reveal).seats_to_review(log))
     if as_json:
-        terminal.json(found)
+        terminal.json(replace(found, choices=costliest(found.choices)[:worst]) if worst else found)
     else:
-        rows = map(lambda choice: _choice_row(log.position.names, choice), found.choices)
-        terminal.table(CHOICES, rows, right=("TURN", "PLAYED", "BEST", "LOST", "+/-"))
-        terminal.say("")
-        terminal.table(SEATS, map(_seat_row, found.seats), right=SEATS[1:-1])
-        terminal.say("", f"The {log.position.game.best} points win. {LEGEND[0]}", *LEGEND[1:])
+        _show_worst(terminal, log.position, found, worst)
+        if lists_all or not (worst or terminal.interactive):
+            rows = map(partial(_choice_row, log.position.names), found.choices)
+            terminal.table(CHOICES, rows, right=("TURN", "PLAYED", "BEST", "LOST", "+/-"))
+            terminal.say("")
+        terminal.table(SEATS, map(_seat_row, found.seats), right=SEATS[1:])
+        terminal.tell("", f"The {log.position.game.best} points win. {OPTIONS_LEGEND}", *LEGEND)
+        terminal.tell(*_not_counted(log.position, found.choices))
+        if terminal.interactive and not session.server:
+            terminal.say(f"To step through it: {session.command('replay', log.ref)} --review")
     session.source.check_undamaged()
 
 
-def comments_by_turn(session: Session, request: ViewRequest) -> Mapping[int, Sequence[str]]:
-    log = session.source.log(request.game)
-    names = log.position.names
-    choices = _review(log, request).choices
-    return map_reduce(
-        choices, lambda choice: choice.turn, lambda choice: reviews.comment(choice, names[choice.seat - 1])
+def _show_worst(terminal: Terminal, position: Position, found: Review, count: int | None) -> None:
+    seats = verdicts.readers(tuple(map(lambda seat: seat.seat, found.seats)), position.created.seats)
+    own = costliest(filter(lambda choice: choice.seat in seats, found.choices))
+    shown = own[:count] if count else verdicts.worst_mistakes(own)
+    in_full = map(lambda choice: (*verdicts.in_full(choice, position.names), ""), shown)
+    nothing = f"No mistakes in {counted(len(own), 'choice')}." if own else "There is no choice to review."
+    lines = tuple(chain.from_iterable(in_full)) or (nothing, "")
+    terminal.tell(*lines, paint=verdicts.with_grades(position.game.wording.paint))
+
+
+def _not_counted(position: Position, choices: Sequence[Choice]) -> Lines:
+    parent, timed_out = position.created.parent, sum(map(lambda choice: choice.made_by == "timer", choices))
+    notes = (
+        parent and parent.turn and f"The moves up to turn {parent.turn} came before the fork, and count for nobody.",
+        timed_out and f"The timer made {counted(timed_out, 'move')}, for which nobody is charged.",
     )
-
-
-def _review(log: AuditedLog, request: ViewRequest) -> Review:
-    viewer = request.of(log).viewer
-    seats = (request.seat,) if request.seat else tuple(filter(viewer.sees, places(log.position.names)))
-    if not seats:
-        raise InputError(f"{log.ref.name} is unfinished, and a review shows cards; name a seat, or add --reveal.")
-    decisions = reviews.decisions(log, seats)
-    return reviews.summed_up(log, seats, with_progress("Reviewing", map(reviews.judge, decisions), len(decisions)))
+    return tuple(map(str, filter(None, notes)))
 
 
 def _choice_row(names: Names, choice: Choice) -> tuple[object, ...]:
-    figures = ("", "") if choice.is_best else (f"{choice.loss:.1f}", f"{choice.stderr:.1f}")
-    verdict = "best" if choice.is_best else "MISTAKE" if choice.mistake else "close"
+    figures = ("", "") if choice.grade == "best" else (f"{choice.loss:.1f}", f"{choice.stderr:.1f}")
+    is_tie = choice.grade == "best" and choice.played != choice.best
+    grade = f"as good as {choice.best}" if is_tie else choice.grade.upper() if choice.mistake else choice.grade
+    verdict = grade + NOT_THEIRS[choice.made_by]
     return choice.turn, names[choice.seat - 1], choice.ask, choice.played, choice.best, *figures, verdict
 
 
 def _seat_row(seat: SeatReview) -> tuple[object, ...]:
-    expected = "-" if seat.expected is None else f"{seat.expected:.1f}"
-    luck = "-" if seat.luck is None else f"{seat.luck:+.1f}"
-    mistakes = f"{seat.mistakes} of {seat.choices}"
-    return seat.player, seat.points, expected, f"{seat.loss:.1f}", luck, mistakes, reviews.summary_of(seat)
+    a_choice = f"{seat.loss / seat.choices:.2f}" if seat.choices else "-"
+    luck = "-" if seat.luck is None else f"{seat.luck:+z.1f}"
+    mistakes = map(lambda grade: seat.grades.get(grade, 0), reversed(MISTAKES))
+    return seat.player, seat.points, f"{seat.loss:.1f}", a_choice, luck, *mistakes
 
 
 COMMANDS = {"review": review}

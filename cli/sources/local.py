@@ -1,18 +1,22 @@
 """Where the commands that only look find their games. `remote.py` gives the same from a server."""
 
-from collections.abc import Iterable, Mapping, Sequence
-from typing import Any, Protocol
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from typing import TYPE_CHECKING, Any, Protocol
 
 from msgspec import Struct, to_builtins
 
-from gamestore.errors import DamagedError
+from gamestore.errors import DamagedError, InputError
 from gamestore.gameplay.audit import AuditedLog
 from gamestore.projections.screens import Frame
 from gamestore.projections.summary import Filter
 from gamestore.projections.visibility import OWNER
 from gamestore.protocol.messages import Shown
 from gamestore.queries import Perspective
-from gamestore.store.repository import Repository
+from gamestore.sequences import places
+from gamestore.writer import Writer
+
+if TYPE_CHECKING:
+    from gamestore.analysis.review import Review
 
 
 class ViewRequest(Struct, frozen=True):
@@ -25,6 +29,13 @@ class ViewRequest(Struct, frozen=True):
     def of(self, log: AuditedLog) -> Perspective:
         """Whoever holds a log may see all of it."""
         return Perspective.of(log, OWNER, self.seat, self.reveal)
+
+    def seats_to_review(self, log: AuditedLog) -> Collection[int]:
+        viewer = self.of(log).viewer
+        seats = (self.seat,) if self.seat else tuple(filter(viewer.sees, places(log.position.names)))
+        if not seats:
+            raise InputError(f"{log.ref.name} is unfinished, and a review shows cards; name a seat, or add --reveal.")
+        return seats
 
 
 class Replay(Struct, frozen=True):
@@ -39,18 +50,19 @@ class GameSource(Protocol):
     def position(self, request: ViewRequest, turn: int | None) -> Shown: ...
     def replay(self, request: ViewRequest) -> Replay: ...
     def export(self, request: ViewRequest, form: str) -> bytes: ...
+    def review(self, log: AuditedLog, seats: Collection[int]) -> "Review": ...
     def log(self, game: str) -> AuditedLog: ...
     def check_undamaged(self) -> None:
         """Called once the output is done: what was shown of a damaged game was only its valid prefix."""
 
 
 class LocalSource:
-    def __init__(self, repository: Repository) -> None:
-        self._repository = repository
+    def __init__(self, writer: Writer) -> None:
+        self._writer = writer
         self._damage: str | None = None
 
     def games(self, wanted: Filter) -> Sequence[Mapping[str, Any]]:
-        return tuple(map(to_builtins, self._repository.newest(wanted)))
+        return tuple(map(to_builtins, self._writer.newest(wanted)))
 
     def position(self, request: ViewRequest, turn: int | None) -> Shown:
         return request.of(self.log(request.game)).position(turn)
@@ -60,12 +72,20 @@ class LocalSource:
         return Replay(log.position.game.name, log.ref.name, log.position.outcome.turns, request.of(log).frames())
 
     def export(self, request: ViewRequest, form: str) -> bytes:
-        return request.of(self._repository.load(self._repository.find(request.game))).export(form)
+        game = request.of(self._writer.load(self._writer.find(request.game)))
+        return game.export(form, self.review)
+
+    def review(self, log: AuditedLog, seats: Collection[int]) -> "Review":
+        from gamestore.analysis.review_cache import kept_review
+
+        from ..effort import FULL_EFFORT
+
+        return kept_review(self._writer, log, seats, FULL_EFFORT)
 
     def log(self, game: str) -> AuditedLog:
         """The valid prefix."""
-        ref = self._repository.find(game)
-        checked = self._repository.audit(ref)
+        ref = self._writer.find(game)
+        checked = self._writer.audit(ref)
         if checked.log and checked.fault:
             self._damage = f"{ref.name} is damaged at {checked.fault}; only the events before that are shown."
             return checked.log

@@ -1,6 +1,6 @@
 """The commands' work with --server: the same queries as on a database, for what is public."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from itertools import count
 from typing import Any
 
@@ -8,6 +8,7 @@ import click
 from msgspec import Struct, ValidationError, convert
 from msgspec.structs import asdict, replace
 
+from gamestore.analysis.review import Review, review
 from gamestore.auditor import Receipts, ReportedLog, examine_records
 from gamestore.client.rest import Client
 from gamestore.core.audit import Fault
@@ -24,6 +25,7 @@ from gamestore.protocol.messages import MOST_LISTED, Created, Found, NewGame, Sh
 from gamestore.sequences import places
 from gamestore.text import printable
 
+from ..effort import FULL_EFFORT
 from ..ui.terminal import Terminal
 from .local import Replay, ViewRequest
 
@@ -73,6 +75,10 @@ class RemoteSource:
 
     def export(self, request: ViewRequest, form: str) -> bytes:
         return self._client.download(f"{self._path(request)}/export", {**_query(request), "format": form})
+
+    def review(self, log: AuditedLog, seats: Collection[int]) -> Review:
+        """It is worked out here, from the audited log."""
+        return review(log, seats, FULL_EFFORT)
 
     def log(self, game: str) -> AuditedLog:
         found = self._find(game)

@@ -1,6 +1,7 @@
 """The replay on a terminal. It is a fold too: keys are its events."""
 
 import shutil
+from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from functools import reduce
 
@@ -8,13 +9,14 @@ from more_itertools import first, iterate
 from msgspec import Struct
 from msgspec.structs import replace
 
-from gamestore.projections.screens import Frame
 from gamestore.text import shortened
 
+from ..sources.local import Replay
 from .raw_keys import pressed, single_keys
 from .terminal import Paint, Terminal, bold, fitted
 
 HELP = "right/n next   left/b back   NUMBER Enter jump   a autoplay   q quit"
+REVIEW_HELP = "m/M mistakes   right/n next   left/b back   NUMBER Enter jump   a auto   q quit"
 LONGEST_TITLE = 24
 HOME, CLEAR_LINE, CLEAR_BELOW = "\033[H", "\033[K", "\033[J"
 
@@ -28,13 +30,18 @@ class Place(Struct, frozen=True):
 
 
 class Pager:
-    def __init__(self, terminal: Terminal, name: str, frames: Sequence[Frame], paint: Paint, delay: float) -> None:
+    def __init__(
+        self, terminal: Terminal, replay: Replay, paint: Paint, delay: float, mistakes: Sequence[int] | None
+    ) -> None:
+        """`mistakes` are turns, in order. A replay without a review has None."""
         self._terminal = terminal
-        self._name = name
-        self._frames = frames
+        self._replay = replay
+        self._frames = tuple(replay.frames)
         self._paint = paint
         self._delay = delay
-        self._first, self._last = frames[0].turn, frames[-1].turn
+        self._first, self._last = self._frames[0].turn, self._frames[-1].turn
+        self._mistakes = tuple(filter(lambda turn: self._first <= turn <= self._last, mistakes or ()))
+        self._help = HELP if mistakes is None else REVIEW_HELP
 
     def run(self) -> None:
         with single_keys(), self._terminal.own_screen():
@@ -61,6 +68,8 @@ class Pager:
                 return self._at(place.turn - 1)
             case "home" | "end":
                 return self._at(self._first if key == "home" else self._last)
+            case "m" | "M" if self._mistakes:
+                return self._at(_next_of(self._mistakes, place.turn, backwards=key == "M"))
             case "up" | "down":
                 return replace(place, scroll=max(0, place.scroll + (1 if key == "down" else -1)))
             case "a":
@@ -73,6 +82,11 @@ class Pager:
     def _at(self, turn: int) -> Place:
         return Place(min(max(turn, self._first), self._last))
 
+    def _title(self, turn: int) -> str:
+        name, completed = shortened(self._replay.name, LONGEST_TITLE), self._replay.turns
+        where = f"turn {turn} of {min(self._last, completed)}" if turn <= completed else f"after turn {completed}"
+        return f"{name}: {where}"
+
     def _draw(self, place: Place) -> Place:
         """Gives the place with its scroll kept within the frame."""
         frame = self._frames[place.turn - self._first]
@@ -80,11 +94,9 @@ class Pager:
         body = fitted((*frame.story, "", *frame.drawing), screen.columns)
         room = max(screen.lines - 3, 1)
         scroll = min(place.scroll, max(len(body) - room, 0))
-        title = (
-            f"{shortened(self._name, LONGEST_TITLE)}: turn {frame.turn} of {self._last}{' (autoplay)' * place.autoplay}"
-        )
+        title = f"{self._title(frame.turn)}{' (autoplay)' * place.autoplay}"
         more = "   up/down for more" * (len(body) > room)
-        footer = f"Jump to turn: {place.digits}" if place.digits else HELP
+        footer = f"Jump to turn: {place.digits}" if place.digits else self._help
         lines = (
             *self._terminal.painted((title + more,), bold),
             *self._terminal.painted(body[scroll : scroll + room], self._paint),
@@ -94,3 +106,8 @@ class Pager:
         # Each line is cleared before it is written: clearing after a full line would rub out its last letter.
         self._terminal.control(HOME + "\n".join(map(CLEAR_LINE.__add__, lines)) + CLEAR_BELOW)
         return replace(place, scroll=scroll)
+
+
+def _next_of(turns: Sequence[int], turn: int, backwards: bool) -> int:
+    """After the last comes the first again."""
+    return turns[bisect_left(turns, turn) - 1] if backwards else turns[bisect_right(turns, turn) % len(turns)]

@@ -1,28 +1,31 @@
-"""Each choice beside the best one, judged on what that seat could see."""
+"""Each choice beside the best one, judged on what that seat could see. It needs a log, and no database."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections import Counter
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from functools import partial
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 from more_itertools import first, unique_everseen
 from msgspec import Struct
 
-from gamestore.errors import InputError
-from gamestore.game import Move
+from gamestore.analysis.choices import (
+    MISTAKES,
+    ONE_CORE,
+    Effort,
+    Faced,
+    Grade,
+    JudgedMove,
+    Maker,
+    Ranking,
+    choices_faced,
+    judged,
+)
+from gamestore.game import Lines, Viewer
 from gamestore.gameplay.audit import AuditedLog
-from gamestore.gameplay.decisions import appraisals, check_is_dealt_here
-from gamestore.gameplay.game_stream import GameStream
-from gamestore.gameplay.position import is_shared
-from gamestore.gameplay.referee import moves
-from gamestore.gameplay.replay import Transition, as_change, transitions
+from gamestore.gameplay.position import Position
+from gamestore.gameplay.replay import as_change, transitions
 
-# The best of up to ten noisy estimates looks better than it is, so two standard errors would be too few.
-STANDARD_ERRORS = 3
-SMALLEST_MISTAKE = 0.5
-NOTABLE_LUCK = 3
-NEGLIGIBLE = 0.05  # a loss that would be shown as 0.0
-
-ScoresByDeal: TypeAlias = dict[int, tuple[int, ...]]
+ScoresByDeal: TypeAlias = Mapping[int, tuple[int, ...]]
 
 
 class Choice(Struct, frozen=True):
@@ -36,11 +39,23 @@ class Choice(Struct, frozen=True):
     expected: float  # the seat's score at the end of this deal, had it chosen the best
     loss: float
     stderr: float
-    mistake: bool
+    mistake: bool  # of any size, from an inaccuracy up
+    grade: Grade
+    why: str
+    options: tuple[JudgedMove, ...]  # every legal move, best first
+    made_by: Maker
+    # The position that the seat faced.
+    score: int
+    view: Any
+    drawing: Lines
 
     @property
-    def is_best(self) -> bool:
-        return self.loss < NEGLIGIBLE
+    def is_own(self) -> bool:
+        return self.made_by == "player"
+
+    @property
+    def verdict(self) -> JudgedMove:
+        return option_for(self.options, self.played)
 
 
 class SeatReview(Struct, frozen=True):
@@ -54,6 +69,7 @@ class SeatReview(Struct, frozen=True):
     luck: float | None
     choices: int
     mistakes: int
+    grades: dict[Grade, int]
 
 
 class Review(Struct, frozen=True):
@@ -63,65 +79,52 @@ class Review(Struct, frozen=True):
     seats: tuple[SeatReview, ...]
 
 
-def summed_up(log: AuditedLog, seats: Collection[int], judged: Iterable[Choice]) -> Review:
-    stream, choices, scores = log.stream, tuple(judged), _scores_by_deal(log)
-    reviews = map(partial(_seat_review, stream, scores, choices), seats)
-    return Review(stream.ref.id, stream.ref.name, choices, tuple(reviews))
+Reviewer: TypeAlias = Callable[[AuditedLog, Collection[int]], Review]
 
 
-def decisions(log: AuditedLog, seats: Collection[int]) -> tuple[Transition, ...]:
-    """The real choices of these seats, in turns that are over: a review must not serve as a hint."""
-    game, completed = log.position.game, log.position.outcome.turns
-    check_is_dealt_here(log.position)
-    if game.appraise is None:
-        raise InputError(f"{game.wording.title} has no expert to review it.")
-
-    def is_decision(transition: Transition) -> bool:
-        move = transition.event
-        if not isinstance(move, Move) or is_shared(move) or move.seat not in seats:
-            return False
-        return transition.turn <= completed and len(moves(transition.before, move.seat)) > 1
-
-    return tuple(filter(is_decision, transitions(as_change(log))))
+def review(log: AuditedLog, seats: Collection[int], effort: Effort = ONE_CORE) -> Review:
+    faced = choices_faced(log, seats)
+    return summed_up(log, seats, faced, tuple(judged(faced, effort)))
 
 
-def judge(transition: Transition) -> Choice:
-    move, position = transition.event, transition.before
-    assert isinstance(move, Move)
-    ranked = appraisals(position, move.seat)
-    best, played = first(ranked), first(filter(lambda appraisal: appraisal.move == move, ranked))
-    loss = played.loss
+def summed_up(log: AuditedLog, seats: Collection[int], faced: Iterable[Faced], rankings: Iterable[Ranking]) -> Review:
+    choices = tuple(map(_choice, faced, rankings))
+    reviews = map(partial(_seat_review, log.position, _scores_by_deal(log), choices), seats)
+    return Review(log.ref.id, log.ref.name, choices, tuple(reviews))
+
+
+def costliest(choices: Iterable[Choice]) -> tuple[Choice, ...]:
+    """Those that the players made themselves, costliest first."""
+    return tuple(sorted(filter(lambda choice: choice.is_own, choices), key=lambda choice: -choice.loss))
+
+
+def option_for(options: Ranking, answer: str) -> JudgedMove:
+    return first(filter(lambda option: option.move == answer, options))
+
+
+def _choice(faced: Faced, options: Ranking) -> Choice:
+    transition, move, position = faced.transition, faced.move, faced.transition.before
+    best, played, view = options[0], option_for(options, move.answer), position.view(Viewer(move.seat))
     return Choice(
         turn=transition.turn,
         deal=position.outcome.deals,
         seq=transition.seq,
         seat=move.seat,
         ask=move.ask,
-        played=move.answer,
-        best=best.move.answer,
-        expected=round(position.outcome.scores[move.seat - 1] + best.expected, 3),
-        loss=round(loss, 3),
-        stderr=round(played.stderr, 3),
-        mistake=loss > max(STANDARD_ERRORS * played.stderr, SMALLEST_MISTAKE),
+        played=played.move,
+        best=best.move,
+        expected=best.expected,
+        loss=played.loss,
+        stderr=played.stderr,
+        mistake=played.grade in MISTAKES,
+        grade=played.grade,
+        why=played.why,
+        options=options,
+        made_by=faced.made_by,
+        score=position.outcome.scores[move.seat - 1],
+        view=view,
+        drawing=position.game.wording.draw(view, position.names),
     )
-
-
-def comment(choice: Choice, player: str) -> str:
-    """One choice, in a line."""
-    played = f"{player} chose {'row ' * (choice.ask == 'row')}{choice.played}"
-    if choice.is_best:
-        return f"{played}: the best choice." if choice.played == choice.best else f"{played}: as good as {choice.best}."
-    loss = f"{choice.best} was better by {choice.loss:.1f} +/- {choice.stderr:.1f}"
-    return f"{played}: a mistake, {loss}." if choice.mistake else f"{played}: close, {loss}."
-
-
-def summary_of(seat: SeatReview) -> str:
-    """A seat's game in a few words."""
-    play = "loose play" if seat.loss > SMALLEST_MISTAKE * seat.choices else "sound play"
-    if seat.luck is None:
-        return play
-    luck = "even" if abs(seat.luck) < NOTABLE_LUCK else "good" if seat.luck > 0 else "bad"
-    return f"{play}, {luck} luck"
 
 
 def _scores_by_deal(log: AuditedLog) -> ScoresByDeal:
@@ -130,22 +133,28 @@ def _scores_by_deal(log: AuditedLog) -> ScoresByDeal:
     return dict(map(lambda outcome: (outcome.deals, outcome.scores), outcomes))
 
 
-def _seat_review(stream: GameStream, scores: ScoresByDeal, choices: Sequence[Choice], seat: int) -> SeatReview:
-    position = stream.state
-    own = tuple(filter(lambda choice: choice.seat == seat, choices))
-    points, loss = position.outcome.scores[seat - 1], sum(map(lambda choice: choice.loss, own))
-    # What each deal added to the score, beyond what the seat's first choice in it promised.
-    openings = unique_everseen(own, key=lambda choice: choice.deal)
-    surprise = sum(map(lambda choice: scores[choice.deal][seat - 1] - choice.expected, openings))
-    gain = surprise if position.game.best == "most" else -surprise
+def _seat_review(position: Position, scores: ScoresByDeal, choices: Sequence[Choice], seat: int) -> SeatReview:
+    in_this_game = tuple(filter(lambda choice: choice.seat == seat and choice.made_by != "parent", choices))
+    own = tuple(filter(lambda choice: choice.is_own, in_this_game))
+    points, loss = position.outcome.scores[seat - 1], sum(map(lambda choice: choice.loss, own), 0.0)
+    better = 1 if position.game.best == "most" else -1
+    luck = better * _surprise(scores, in_this_game)
     is_finished = position.status == "finished"
     return SeatReview(
         seat=seat,
-        player=stream.state.names[seat - 1],
+        player=position.names[seat - 1],
         points=points,
-        expected=round(points - surprise, 2) if is_finished else None,
+        expected=round(points + better * (loss - luck), 2) if is_finished else None,
         loss=round(loss, 2),
-        luck=round(gain + loss, 2) if is_finished else None,
+        luck=round(luck, 2) + 0.0 if is_finished else None,  # the sum turns -0.0 into 0.0
         choices=len(own),
         mistakes=sum(map(lambda choice: choice.mistake, own)),
+        grades=dict(Counter(map(lambda choice: choice.grade, own))),
     )
+
+
+def _surprise(scores: ScoresByDeal, choices: Sequence[Choice]) -> float:
+    """The points that one seat's moves brought, beyond those that were due when it made them."""
+    openings = unique_everseen(choices, key=lambda choice: choice.deal)
+    brought = sum(map(lambda choice: scores[choice.deal][choice.seat - 1] - choice.score, openings))
+    return brought - sum(map(lambda choice: choice.verdict.due, choices), 0.0)

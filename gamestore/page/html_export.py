@@ -11,6 +11,7 @@ from pathlib import Path
 
 from msgspec import json
 
+from gamestore.analysis.review import Reviewer, review
 from gamestore.errors import DeniedError, InputError
 from gamestore.game import Viewer
 from gamestore.gameplay.audit import AuditedLog
@@ -41,8 +42,8 @@ PAGE = """\
 """
 
 
-def as_html(log: AuditedLog, viewer: Viewer) -> bytes:
-    game = _embedded({"replay": replay_document(log, viewer), "review": _review(log, viewer)})
+def as_html(log: AuditedLog, viewer: Viewer, reviewer: Reviewer | None = None) -> bytes:
+    game = _embedded({"replay": replay_document(log, viewer), "review": _review(log, viewer, reviewer or review)})
     style = "".join(map(_text, STYLESHEET.findall(_text("index.html"))))
     import_map, start = _embedded({"imports": _with_module({}, ENTRY)}), f'import "{ENTRY}";'
     policy = (
@@ -60,12 +61,13 @@ def as_html(log: AuditedLog, viewer: Viewer) -> bytes:
     ).encode()
 
 
-def _review(log: AuditedLog, viewer: Viewer) -> object:
-    """The review, or why there is none, as the server would answer."""
+def _review(log: AuditedLog, viewer: Viewer, reviewer: Reviewer) -> object:
+    """The review, or why there is none, as the server would answer. One seat's may fit where all do not."""
     try:
-        return review_for(log, viewer)
+        return review_for(log, viewer, reviewer)
     except (DeniedError, InputError) as error:
-        return {"error": str(error)}
+        is_seat_and_more = viewer.everything and viewer.seat
+        return _review(log, Viewer(viewer.seat), reviewer) if is_seat_and_more else {"error": str(error)}
 
 
 def _with_module(found: Mapping[str, str], name: str) -> Mapping[str, str]:

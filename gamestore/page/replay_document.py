@@ -4,10 +4,12 @@ from functools import partial
 from typing import Any
 
 from msgspec import Struct
+from msgspec.structs import replace
 
-from gamestore.analysis import review
+from gamestore.analysis.choices import choices_faced
+from gamestore.analysis.review import Review, Reviewer, review
 from gamestore.errors import DeniedError, InputError
-from gamestore.game import AnyGame, Lines, Viewer
+from gamestore.game import EVERYTHING, PUBLIC, AnyGame, Lines, Viewer
 from gamestore.gameplay.audit import AuditedLog
 from gamestore.gameplay.game_stream import GameStream
 from gamestore.gameplay.names import BOT
@@ -18,6 +20,7 @@ from gamestore.projections.visibility import overview
 from gamestore.protocol.messages import Kind, Step
 from gamestore.protocol.updates import public_step
 from gamestore.sequences import places
+from gamestore.store.repository import Repository
 
 MOST_TURNS = 1_000
 MOST_CHOICES_REVIEWED = 1_000
@@ -33,10 +36,9 @@ class TurnDocument(Struct, frozen=True):
 
 
 class AuditResult(Struct, frozen=True):
-    """A document is only ever made from a log that has passed."""
-
-    events: int
+    events: int  # those that passed
     receipt: str | None
+    failed_at: int | None = None  # the first event that did not; the fault's own words could quote a hidden card
 
 
 class ReplayDocument(Struct, frozen=True):
@@ -46,6 +48,7 @@ class ReplayDocument(Struct, frozen=True):
     turns: tuple[TurnDocument, ...]
     ledger: tuple[LedgerLine, ...]
     audit: AuditResult
+    seat: int | None  # the one that it was asked for
 
 
 def kind(game: AnyGame) -> Kind:
@@ -72,22 +75,38 @@ def replay_document(log: AuditedLog, viewer: Viewer) -> ReplayDocument:
         kind=kind(stream.state.game),
         game=overview(stream),
         introduction=introduction(stream),
-        turns=tuple(map(partial(_turn, stream, viewer), turns(log))),
+        turns=tuple(map(partial(_turn, stream, EVERYTHING if viewer.everything else viewer), _turns(log))),
         ledger=ledger(log),
         audit=AuditResult(stream.last.seq, str(receipt(stream)) if stream.state.ended else None),
+        seat=viewer.seat,
     )
 
 
-def review_for(log: AuditedLog, viewer: Viewer) -> review.Review:
+def valid_part(repository: Repository, game: str) -> ReplayDocument:
+    """Of a damaged game, for anyone. It may still have been running, so its hidden cards stay hidden."""
+    ref = repository.find_public(game)
+    checked = repository.audit(ref)
+    log = checked.log or checked.or_raise(ref.name)
+    document = replay_document(log, EVERYTHING if log.position.ended else PUBLIC)
+    return replace(document, audit=AuditResult(log.stream.last.seq, None, checked.fault.seq if checked.fault else None))
+
+
+def review_for(log: AuditedLog, viewer: Viewer, reviewer: Reviewer = review) -> Review:
     if not log.position.ended:
         raise DeniedError(f"{log.ref.name} is unfinished, and its review opens only when it ends.")
     seats = tuple(filter(viewer.sees, places(log.position.names)))
-    decisions = review.decisions(log, seats)
-    if len(decisions) > MOST_CHOICES_REVIEWED:
-        raise InputError(
-            f"A page reviews up to {MOST_CHOICES_REVIEWED:,} choices; use 'gamestore review' for this game."
-        )
-    return review.summed_up(log, seats, map(review.judge, decisions))
+    if len(choices_faced(log, seats)) > MOST_CHOICES_REVIEWED:
+        remedy = "choose one seat, or use" if len(seats) > 1 else "use"
+        raise InputError(f"A page reviews up to {MOST_CHOICES_REVIEWED:,} choices; {remedy} 'gamestore review'.")
+    return reviewer(log, seats)
+
+
+def _turns(log: AuditedLog) -> tuple[Turn, ...]:
+    """A turn in which the game was abandoned is no turn, so what there is of it joins the one before."""
+    *earlier, latest = turns(log)
+    if latest.complete or not earlier or not log.position.ended:
+        return *earlier, latest
+    return *earlier[:-1], Turn(earlier[-1].number, earlier[-1].transitions + latest.transitions, latest.end)
 
 
 def _turn(stream: GameStream, viewer: Viewer, turn: Turn) -> TurnDocument:

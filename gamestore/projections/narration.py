@@ -3,6 +3,7 @@
 from itertools import chain, repeat
 from typing import assert_never, cast
 
+from gamestore.appraising.ranking import percent
 from gamestore.game import PUBLIC, Lines, Move, Names, OptionValue, TurnEnded
 from gamestore.gameplay.decisions import appraisals
 from gamestore.gameplay.events import (
@@ -60,12 +61,16 @@ def result(position: Position) -> Lines:
 
 
 def advice(position: Position, seat: int) -> Lines:
-    """A hint: the best few moves, with the points that each can expect."""
+    """A hint: why the best move is, and the points and the chance of winning that the best few can expect."""
     ranked = appraisals(position, seat)
     if not ranked:
         return ("There is no hint for this question.",)
-    options = ", ".join(map(lambda one: f"{one.expected:.1f} with {one.move.answer}", ranked[:4]))
-    return f"Hint: {ranked[0].move.answer} looks best. Points to expect in the rest of this deal:", f"  {options}"
+    options = map(lambda one: f"{one.move.answer}: {one.expected:.1f} points, {percent(one.win)}", ranked[:3])
+    return (
+        f"Hint: {ranked[0].move.answer} looks best. {ranked[0].why}",
+        "Points to expect in the rest of this deal, and the chance of winning:",
+        f"  {'; '.join(options)}",
+    )
 
 
 def _option(name: str, value: OptionValue) -> str:

@@ -1,14 +1,17 @@
 """The operations that only look. Without a seat's token they give what is public."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import TypeVar
 
 from msgspec.structs import asdict, replace
 from starlette.responses import Response
 
 from gamestore.analysis.review import Review
+from gamestore.analysis.review_cache import kept_review
+from gamestore.errors import DamagedError
 from gamestore.games import GAMES
-from gamestore.page.replay_document import ReplayDocument, kind, replay_document, review_for
+from gamestore.page.replay_document import ReplayDocument, kind, replay_document, review_for, valid_part
 from gamestore.projections.screens import Frame
 from gamestore.projections.summary import Filter, Summary
 from gamestore.projections.visibility import Asker
@@ -69,13 +72,17 @@ async def text_replay(call: Call, query: ViewQuery) -> tuple[Frame, ...]:
 
 
 async def replay(call: Call, query: ViewQuery) -> ReplayDocument:
-    """Each turn as views, with the ledger and the audit's result."""
-    return await _seen(call, query, lambda game: replay_document(game.log, game.viewer), call.live_games.studying)
+    """Each turn as views, with the ledger and the audit's result. A damaged game gives its valid part."""
+    try:
+        return await _seen(call, query, lambda game: replay_document(game.log, game.viewer), call.live_games.studying)
+    except DamagedError:
+        return await call.live_games.studying.run(valid_part, call.live_games.writer, call.game)
 
 
 async def review(call: Call, query: ViewQuery) -> Review:
     """Each choice of an ended game beside the best one."""
-    return await _seen(call, query, lambda game: review_for(game.log, game.viewer), call.live_games.reviewing)
+    reviewer = partial(kept_review, call.live_games.writer)
+    return await _seen(call, query, lambda game: review_for(game.log, game.viewer, reviewer), call.live_games.reviewing)
 
 
 async def export(call: Call, query: ExportQuery) -> Response:
@@ -84,7 +91,8 @@ async def export(call: Call, query: ExportQuery) -> Response:
 
     def as_file(game: Perspective) -> Response:
         download = {"content-disposition": f'attachment; filename="{game.log.ref.id}.{extension}"'}
-        return Response(game.export(query.format), headers=UNCACHED | download, media_type=media_type)
+        content = game.export(query.format, partial(kept_review, call.live_games.writer))
+        return Response(content, headers=UNCACHED | download, media_type=media_type)
 
     threads = call.live_games.reviewing if query.format == "html" else call.live_games.reading
     return await _seen(call, query, as_file, threads)

@@ -98,7 +98,7 @@ tokens = Table(
     Column("digest", LargeBinary, nullable=False),
 )
 
-# The last two are caches, which `gamestore reindex` makes again from the events.
+# The rest are caches, which `gamestore reindex` makes again from the events.
 summaries = Table(
     "summaries",
     metadata,
@@ -134,7 +134,18 @@ results = Table(
     sqlite_with_rowid=False,
 )
 
-CACHES = (summaries, results)
+# Filled as reviews are asked for, so `reindex` only empties it.
+reviews = Table(
+    "reviews",
+    metadata,
+    _game_number(),
+    Column("seat", Integer, primary_key=True, autoincrement=False),
+    Column("seq", Integer, nullable=False),
+    Column("seal", LargeBinary, nullable=False),
+    Column("rankings", Text, nullable=False),
+)
+
+CACHES = (summaries, results, reviews)
 
 
 @event.listens_for(results, "before_create")

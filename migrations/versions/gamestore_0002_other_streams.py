@@ -9,12 +9,24 @@ down_revision = "gamestore_0001"
 
 def upgrade() -> None:
     _create_stream_events()
+    _create_reviews()
     op.add_column("games", sa.Column("unlisted_name", sa.Text))
     op.create_index("games_by_unlisted_name", "games", ["unlisted_name"])
 
 
 def downgrade() -> None:
     raise SystemExit("There is no downgrade from this revision: it would delete events.")
+
+
+def _create_reviews() -> None:
+    op.create_table(
+        "reviews",
+        sa.Column("game_number", sa.Integer, sa.ForeignKey("games.number"), primary_key=True, autoincrement=False),
+        sa.Column("seat", sa.Integer, primary_key=True, autoincrement=False),
+        sa.Column("seq", sa.Integer, nullable=False),
+        sa.Column("seal", sa.LargeBinary, nullable=False),
+        sa.Column("rankings", sa.Text, nullable=False),
+    )
 
 
 def _create_stream_events() -> None:

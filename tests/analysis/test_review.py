@@ -1,105 +1,97 @@
+"""The review of a log in memory. No figure of the expert's is pinned here."""
+
 import pytest
 from msgspec.structs import replace
 
-from gamestore.analysis import review as reviews
-from gamestore.game import Appraisal
+from gamestore.analysis import choices
+from gamestore.analysis.choices import Effort, choices_faced, grade_of, judged
+from gamestore.analysis.review import costliest, review, summed_up
 from gamestore.gameplay.creation import Plan
-from gamestore.gameplay.referee import moves
-from gamestore.gameplay.replay import stream_at
-from tests.console import Console, duel_deck, match15_deck
-from tests.support import played
+from gamestore.gameplay.decisions import Answer, Timeout
+from gamestore.gameplay.referee import moves, question_id, waiting_for
+from gamestore.gameplay.replay import fork
+from gamestore.games import GAMES
+from tests.support import play_on, played
 
 DUEL = Plan(game="take5", seats=("ann", "bo"), options={"deals": 2})
 
 
-@pytest.fixture
-def console(tmp_path):
-    return Console(tmp_path)
-
-
 @pytest.mark.parametrize(
-    ("loss", "stderr", "mistake", "words"),
-    [
-        (2.0, 0.5, True, "a mistake"),
-        (2.0, 0.7, False, "close"),
-        (0.4, 0.0, False, "close"),
-        (0.0, 0.0, False, "as good as"),
-    ],
+    ("game", "losses"),
+    [("take5", (0.04, 0.06, 0.94, 0.96, 2.4, 2.5, 4.9, 5)), ("match15", (0, 0.6, 1.9, 2, 4.9, 5, 9.9, 10))],
 )
-def test_a_mistake_is_a_loss_beyond_the_sampling_error(monkeypatch, loss, stderr, mistake, words):
-    step = reviews.decisions(played(DUEL, turns=1), [1])[0]
-    best = next(move for move in moves(step.before, 1) if move != step.event)
-    ranked = Appraisal(best, 5, 0, 0.5, 0, 0, "", ""), Appraisal(step.event, 5, stderr, 0.4, loss, 0, "", "")
-    monkeypatch.setattr(reviews, "appraisals", lambda *_: ranked)
-    choice = reviews.judge(step)
-    assert (choice.best, choice.played, choice.loss, choice.mistake) == (best.answer, step.event.answer, loss, mistake)
-    assert words in reviews.comment(choice, "ann")
+def test_a_grade_follows_the_size_of_the_loss(game, losses):
+    grades = ["best", "good", "good", "inaccuracy", "inaccuracy", "mistake", "mistake", "blunder"]
+    assert [grade_of(GAMES[game], loss) for loss in losses] == grades
 
 
-def judged(log, promises):
-    """Seat 1's choices, each losing 1, with `promises` as the score expected at the end of each deal."""
-    found = []
-    for step in reviews.decisions(log, [1]):
-        deal = step.before.outcome.deals
-        expected = promises[deal - 1] if deal not in [choice.deal for choice in found] else 999
-        found.append(reviews.Choice(step.turn, deal, step.seq, 1, "card", "1", "2", expected, 1, 0, True))
-    return found
+def test_a_choice_holds_the_position_before_it_and_every_legal_move():
+    log = played(DUEL, turns=11)
+    *_, choice = review(log, [2]).choices
+    assert (choice.turn, choice.deal, len(choice.view.hand), choice.view.hands) == (11, 2, 10, None)
+    assert sorted(int(option.move) for option in choice.options) == list(choice.view.hand)
+    assert (choice.options[0].move, choice.options[0].loss) == (choice.best, 0)
+    assert all(0 <= option.win <= 1 and option.expected >= choice.score for option in choice.options)
+    assert choice.why.endswith(".") and choice.mistake == (choice.grade not in ("best", "good"))
 
 
-def test_luck_is_what_the_deals_promised_less_the_result_and_the_losses():
+def with_figures(log, loss, due):
+    """Seat 1's review, if every move had these."""
+    faced = choices_faced(log, [1])
+    option = choices.JudgedMove("", 0, 0.5, loss, 0, due, "inaccuracy", "", "")
+    return summed_up(log, [1], faced, [(replace(option, move=one.move.answer),) for one in faced])
+
+
+def test_luck_is_the_heads_that_were_due_less_those_that_came():
     log = played(DUEL)
-    halfway, end = stream_at(log, 10).state.outcome.scores[0], log.position.outcome.scores[0]
-    (seat,) = reviews.summed_up(log, [1], judged(log, [4, halfway + 6])).seats
-    assert (seat.points, seat.expected, seat.choices, seat.mistakes, seat.loss) == (end, 10, 18, 18, 18)
-    assert seat.luck == 10 + 18 - end
+    (seat,) = with_figures(log, loss=1, due=0.5).seats
+    assert (seat.choices, seat.mistakes, seat.loss, seat.grades) == (18, 18, 18, {"inaccuracy": 18})
+    assert seat.luck == 9 - seat.points
+    assert seat.points == seat.expected + seat.loss - seat.luck
 
 
 def test_luck_counts_the_other_way_where_the_most_points_win():
-    log = played(Plan(game="match15"))
-    (seat,) = reviews.summed_up(log, [1], judged(log, [40])).seats
-    assert seat.expected == 40 and seat.loss > 0
-    assert seat.luck == seat.points - (40 - seat.loss)
+    found = with_figures(played(Plan(game="match15")), loss=2, due=4)
+    (seat,) = found.seats
+    assert seat.choices and seat.luck == seat.points - found.choices[0].score - 4 * seat.choices
+    assert seat.points == seat.expected - seat.loss + seat.luck
 
 
 def test_an_unfinished_game_has_no_luck_yet():
-    log = played(DUEL, turns=3)
-    (seat,) = reviews.summed_up(log, [1], judged(log, [4])).seats
+    (seat,) = with_figures(played(DUEL, turns=3), loss=1, due=1).seats
     assert (seat.expected, seat.luck, seat.loss) == (None, None, 3)
-    assert reviews.summary_of(seat) == "loose play"
-    assert reviews.summary_of(replace(seat, loss=0, luck=-5)) == "sound play, bad luck"
 
 
-def test_hidden_cards_do_not_change_a_judgement(console):
-    deck = duel_deck()
-    other_hand = (*deck[:10], "61", *map(str, range(91, 100)), *deck[20:])
-    found = []
-    for cards in (deck, other_hand):
-        console.run("play", "take5", "--seats", "ann,bo", "--seed", 1, "--deck", console.deck(cards), answers=[29, 61])
-        console.run("resume", answers=[1, cards[11]])
-        found.append(console.json("review", "last", "--seat", 1)["choices"])
-    assert len(found[0]) == 2 and found[0] == found[1]
+def test_a_fork_judges_its_past_alike_and_charges_it_to_nobody(writer):
+    parent = played(Plan(game="take5", seats=("ann", "bo")))
+    branch = fork(parent, 6, None, ("cy", "di"))
+    stream = play_on(writer, writer.create(branch.plan, branch.events).after, seed=5)
+    before, after = review(parent, [1]), review(writer.load(stream.ref), [1])
+    assert [choice.options for choice in after.choices[:7]] == [choice.options for choice in before.choices[:7]]
+    assert [choice.made_by for choice in after.choices] == ["parent"] * 6 + ["player"] * 3
+    (seat,) = after.seats
+    assert (seat.choices, seat.loss) == (3, pytest.approx(sum(one.loss for one in after.choices[6:]), abs=0.01))
+    assert {choice.turn for choice in costliest(after.choices)} == {7, 8, 9}
 
 
-def test_a_review_is_not_a_hint_for_the_turn_under_way(console):
-    console.run("play", "take5", "--seats", "ann,bo", "--deck", console.deck(duel_deck()), answers=[21, 61, 22])
-    assert [choice["turn"] for choice in console.json("review", "last", "--seat", 1)["choices"]] == [1]
-    assert [choice["seat"] for choice in console.json("review", "last", "--reveal")["choices"]] == [1, 2]
+def test_the_timers_moves_are_not_the_players(writer):
+    stream = writer.create(Plan(game="take5", seats=("ann", "bo"), turn_seconds=60)).after
+    while stream.state.outcome.turns < 3:
+        seat = waiting_for(stream.state)[0]
+        move = moves(stream.state, seat)[0]
+        is_late = (seat, stream.state.outcome.turns) == (1, 1)
+        decision = Timeout(seat, question_id(stream.state, move)) if is_late else Answer(seat, move.answer)
+        stream = writer.execute(stream, decision).after
+    found = review(writer.load(stream.ref), [1, 2])
+    assert [(one.turn, one.seat) for one in found.choices if one.made_by == "timer"] == [(2, 1)]
+    assert [seat.choices for seat in found.seats] == [2, 3]
 
 
-def test_a_discarded_match_is_a_mistake_in_the_review_and_the_replay(console):
-    deck = console.deck(match15_deck("4R", "10R", "1G 12P 12O 5G"))
-    console.run("play", "match15", "--seed", 1, "--deck", deck, answers="d" * 20)
-    lines = console.lines("review", "last", "--seat", 1)
-    assert lines[1].split()[3:6] == ["swap", "d", "s"] and lines[1].endswith("MISTAKE")
-    assert max(map(len, lines)) <= 80
-    remark = console.lines("replay", "last", "--to", 1, "--as", 1, "--review")[-1]
-    assert remark.startswith("  Review: Player 1 chose d: a mistake, s was better by ")
-
-
-def test_a_hint_is_logged_agrees_with_the_review_and_leaves_the_game_unrated(console):
-    hand = console.json("show", console.json("new", "take5", "--seats", "ann,bot:greedy")["id"], "--as", 1)["hand"]
-    hint = next(line for line in console.lines("resume", answers=["h", *hand]) if line.startswith("Hint: "))
-    assert [event["data"] for event in console.events("last") if event["type"] == "hint_taken"] == [{"seat": 1}]
-    assert hint.split()[1] == console.json("review", "last", "--seat", 1)["choices"][0]["best"]
-    assert console.json("show", "last")["labels"] == ["hinted"]
-    assert [(row["games"], row["rating"]) for row in console.json("stats")] == [(1, None), (1, None)]
+@pytest.mark.parametrize("choices_a_process", [1, 100])
+def test_all_cores_give_what_one_does_and_report_their_progress(monkeypatch, choices_a_process):
+    monkeypatch.setattr(choices, "cores", lambda: 2)
+    monkeypatch.setattr(choices, "CHOICES_A_PROCESS", choices_a_process)
+    faced, totals = choices_faced(played(DUEL, turns=2), [1, 2]), []
+    effort = Effort(all_cores=True, progress=lambda rankings, total: totals.append(total) or rankings)
+    assert list(judged(faced, effort)) == list(judged(faced, Effort()))
+    assert totals == [4]

@@ -31,4 +31,5 @@ MATCH15: Game[state.State, Match15Event, view.View] = Game(
     disclose=view.disclose,
     bots={"random": bots.random, "greedy": bots.greedy, "expert": bots.expert},
     appraise=bots.appraise,
+    blunder=10.0,
 )

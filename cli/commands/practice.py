@@ -1,0 +1,106 @@
+"""The practice command."""
+
+from contextlib import suppress
+from functools import partial
+from itertools import chain, count, filterfalse
+
+import click
+from more_itertools import first
+
+from gamestore.analysis.choices import MISTAKES, JudgedMove
+from gamestore.analysis.improvement import Puzzle, puzzles, recent_games
+from gamestore.analysis.review import option_for
+from gamestore.errors import NotFoundError
+from gamestore.game import Lines
+from gamestore.gameplay.names import is_bot
+from gamestore.projections.summary import Filter
+from gamestore.projections.visibility import Question
+from gamestore.sequences import each
+from gamestore.text import counted, quoted
+
+from ..effort import FULL_EFFORT
+from ..options import number_option
+from ..session import Session, pass_session
+from ..ui import verdicts
+from ..ui.prompt import Keyboard, Leave
+from ..ui.terminal import Terminal, bold
+
+
+@click.command()
+@click.argument("player", required=False)
+@number_option("--limit", type=click.IntRange(1, 10**9), default=10, help="How many positions to ask.")
+@pass_session
+def practice(session: Session, player: str | None, limit: int) -> None:
+    """Ask again the positions that PLAYER got most wrong in their recent games, and grade each answer.
+
+    Without PLAYER, it is the first person in the newest game that has ended. Nothing is added to any game.
+
+    \b
+    Examples:
+      gamestore practice
+      gamestore practice ann --limit 3
+    """
+    player, terminal = player or _latest_person(session), session.terminal
+    games = recent_games(session.writer, player, FULL_EFFORT)
+    if not games:
+        raise NotFoundError(f"{quoted(player)} has no ended game to learn from; 'gamestore list' shows the games.")
+    asked, played = puzzles(games)[:limit], counted(len(games), "recent game")
+    if not asked:
+        terminal.tell(f"{player} made no mistakes in {played}, so there is nothing to practise.")
+        return
+    terminal.tell(f"{counted(len(asked), 'position')} that {player} got wrong in {played}, worst first.")
+    answers: list[JudgedMove] = []
+    with suppress(Leave):
+        each(answers.append, map(partial(_attempt, terminal, len(asked)), count(1), asked))
+    terminal.tell("", _result(asked, answers))
+
+
+def _latest_person(session: Session) -> str:
+    ended = filter(lambda game: game.status in ("finished", "abandoned"), session.writer.newest(Filter(limit=500)))
+    person = first(filterfalse(is_bot, chain.from_iterable(map(lambda game: game.seats, ended))), None)
+    if person is None:
+        raise NotFoundError("Nobody has played a game to its end yet; start one with 'gamestore play take5'.")
+    return person
+
+
+def _attempt(terminal: Terminal, total: int, number: int, puzzle: Puzzle) -> JudgedMove:
+    choice, position = puzzle.choice, puzzle.game.position
+    wording, keyboard = position.game.wording, Keyboard(terminal, position.game)
+    prompt = wording.prompt(choice.view, position.names)
+    moves = tuple(map(lambda option: option.move, choice.options))
+    terminal.tell("", f"{number} of {total}: {puzzle.game.name}, turn {choice.turn}", paint=bold)
+    keyboard.say(*filterfalse(prompt.__contains__, choice.drawing))
+    question = Question(f"{choice.turn}-{choice.ask}", choice.seat, choice.ask, moves, prompt)
+    answer = keyboard.ask(question, partial(wording.refusal, choice.view), partial(_hint, puzzle))
+    tried = option_for(choice.options, answer)
+    terminal.tell(*_verdict(puzzle, tried), paint=verdicts.with_grades(wording.paint))
+    return tried
+
+
+def _hint(puzzle: Puzzle) -> Lines:
+    choice = puzzle.choice
+    return (f"Hint: in the game you chose {verdicts.move_name(choice, choice.played)}, and lost {choice.loss:.1f}.",)
+
+
+def _verdict(puzzle: Puzzle, tried: JudgedMove) -> Lines:
+    choice = puzzle.choice
+    name = partial(verdicts.move_name, choice)
+    then = f"   In the game you chose {name(choice.played)}, which lost {choice.loss:.1f}."
+    return (
+        f"{verdicts.MARKS[tried.grade]:<2} You chose {name(tried.move)}: {verdicts.judgement(choice, tried)}.",
+        f"   {tried.why}",
+        "   You made the same move in the game." if tried.move == choice.played else then,
+        *verdicts.options_table(choice, tried.move),
+    )
+
+
+def _result(asked: tuple[Puzzle, ...], answers: list[JudgedMove]) -> str:
+    if not answers:
+        return "Nothing was answered."
+    sound = sum(map(lambda tried: tried.grade not in MISTAKES, answers))
+    now = sum(map(lambda tried: tried.loss, answers))
+    then = sum(map(lambda puzzle: puzzle.choice.loss, asked[: len(answers)]))
+    return f"You found a good move in {sound} of {len(answers)}, and lost {now:.1f} where the games lost {then:.1f}."
+
+
+COMMANDS = {"practice": practice}

@@ -1,0 +1,9 @@
+"""How a command works on a review: on all cores, with a progress bar."""
+
+from functools import partial
+
+from gamestore.analysis.choices import Effort
+
+from .ui.progress import with_progress
+
+FULL_EFFORT = Effort(all_cores=True, progress=partial(with_progress, "Reviewing"))

@@ -1,0 +1,128 @@
+"""One player's recent games taken together: what to practise, and whether they are getting better."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
+from itertools import accumulate, chain, takewhile
+from math import sqrt
+from statistics import fmean, variance
+from typing import Literal, TypeAlias
+
+from more_itertools import first, map_except, map_reduce
+from msgspec import Struct
+
+from gamestore.analysis.choices import Effort
+from gamestore.analysis.review import Choice, Review, costliest
+from gamestore.analysis.review_cache import Seating, kept_reviews
+from gamestore.errors import DamagedError, UnsupportedError
+from gamestore.gameplay.names import player_key
+from gamestore.gameplay.position import Position
+from gamestore.projections.summary import Filter, Summary
+from gamestore.sequences import places
+from gamestore.writer import Writer
+
+# These bound the wait of someone whose games have never been reviewed.
+MOST_GAMES = 20
+MOST_TURNS = 800
+
+FEWEST_FOR_A_TREND = 4  # games
+STANDARD_ERRORS = 1.5  # by which the later half of the games must differ from the earlier
+
+Direction: TypeAlias = Literal["falling", "level", "rising"]
+
+
+class Studied(Struct, frozen=True):
+    """A game, with the choices that the player made in it."""
+
+    name: str
+    position: Position
+    choices: tuple[Choice, ...]
+
+
+class Puzzle(Struct, frozen=True):
+    game: Studied
+    choice: Choice
+
+
+class Improvement(Struct, frozen=True):
+    """In one game under one set of rules."""
+
+    losses: tuple[float, ...]  # per choice, in each game, oldest first
+    earlier: float | None  # per choice, in each half of those games
+    later: float | None
+    direction: Direction | None  # None while there are too few games to tell
+    mistakes: dict[str, int]  # by kind, commonest first
+
+
+def recent_games(writer: Writer, player: str, effort: Effort, simulated: bool = False) -> tuple[Studied, ...]:
+    """The player's last games that have ended and can be reviewed, oldest first."""
+    latest = _latest(writer, Filter(player=player, simulated=simulated, limit=10 * MOST_GAMES))
+    readable = map_except(partial(_seating, writer, player), latest, DamagedError, UnsupportedError)
+    seatings = tuple(filter(_has_expert, readable))
+    studied = map(_studied, seatings, kept_reviews(writer, seatings, effort))
+    return tuple(filter(lambda game: game.choices, studied))[::-1]
+
+
+def puzzles(games: Iterable[Studied]) -> tuple[Puzzle, ...]:
+    """The mistakes, worst first. A loss is set against its own game's blunder, so that games compare."""
+
+    def of_game(game: Studied) -> Iterator[Puzzle]:
+        return map(partial(Puzzle, game), filter(lambda choice: choice.mistake, game.choices))
+
+    found = chain.from_iterable(map(of_game, games))
+    return tuple(sorted(found, key=lambda puzzle: -puzzle.choice.loss / puzzle.game.position.game.blunder))
+
+
+def improvements(games: Iterable[Studied]) -> dict[tuple[str, str], Improvement]:
+    """By game and rules, as ratings are."""
+    return dict(map_reduce(games, _pool, reducefunc=improvement))
+
+
+def improvement(games: Sequence[Studied]) -> Improvement:
+    mistakes = filter(lambda choice: choice.mistake and choice.verdict.kind, _choices(games))
+    kinds = dict(Counter(map(lambda choice: choice.verdict.kind, mistakes)).most_common())
+    losses = tuple(map(lambda game: round(fmean(_losses((game,))), 3), games))
+    if len(games) < FEWEST_FOR_A_TREND:
+        return Improvement(losses, None, None, None, kinds)
+    earlier, later = _losses(games[: len(games) // 2]), _losses(games[len(games) // 2 :])
+    return Improvement(losses, round(fmean(earlier), 3), round(fmean(later), 3), _direction(earlier, later), kinds)
+
+
+def _latest(writer: Writer, wanted: Filter) -> tuple[Summary, ...]:
+    has_ended = filter(lambda game: game.status in ("finished", "abandoned"), writer.newest(wanted))
+    games = tuple(filter(lambda game: 0 < game.turn <= MOST_TURNS, has_ended))[:MOST_GAMES]
+    affordable = tuple(takewhile(MOST_TURNS.__ge__, accumulate(map(lambda game: game.turn, games))))
+    return games[: len(affordable)]
+
+
+def _seating(writer: Writer, player: str, game: Summary) -> Seating:
+    """A bot may sit more than once, and one of its seats is enough."""
+    own = filter(lambda seat: player_key(game.seats[seat - 1]) == player_key(player), places(game.seats))
+    return Seating(writer.load(writer.find(game.id)), (first(own),))
+
+
+def _has_expert(seating: Seating) -> bool:
+    return seating.log.position.game.appraise is not None
+
+
+def _studied(seating: Seating, review: Review) -> Studied:
+    return Studied(review.name, seating.log.position, costliest(review.choices))
+
+
+def _pool(game: Studied) -> tuple[str, str]:
+    position = game.position
+    return position.game.name, position.game.variant(position.setup.options)
+
+
+def _choices(games: Iterable[Studied]) -> Iterator[Choice]:
+    return chain.from_iterable(map(lambda game: game.choices, games))
+
+
+def _losses(games: Iterable[Studied]) -> tuple[float, ...]:
+    return tuple(map(lambda choice: choice.loss, _choices(games)))
+
+
+def _direction(earlier: Sequence[float], later: Sequence[float]) -> Direction:
+    change = fmean(later) - fmean(earlier)
+    noise = sqrt(variance(earlier) / len(earlier) + variance(later) / len(later))
+    return "level" if abs(change) <= STANDARD_ERRORS * noise else "falling" if change < 0 else "rising"
