@@ -4,6 +4,7 @@ import csv
 import re
 import unicodedata
 from collections.abc import Callable, Sequence
+from decimal import Decimal
 from functools import partial
 from itertools import filterfalse, pairwise
 from typing import TypeAlias
@@ -19,7 +20,7 @@ Splitter: TypeAlias = Callable[[str], Sequence[str]]
 DELIMITERS = "\t;|,:"  # the comma comes late, since it may be a decimal mark
 WIDE_GAP = re.compile(r"\s{2,}")
 NOTHING = re.compile(r"[-\u2010-\u2015:=_+\s]*")  # an empty cell, a dash, or part of a ruled line
-NUMBER = re.compile(r"'?(?P<whole>[+-]?[0-9]{1,9})(?:[.,](?P<decimals>[0-9]{0,20}))?")
+NUMBER = re.compile(r"'?([+-]?[0-9]{1,9}(?:[.,][0-9]{0,15})?(?:[eE][+-]0?[0-9])?)")
 THOUSANDS = re.compile(r"[+-]?[1-9][0-9]{0,2}[.,][0-9]{3}")
 LONGEST_NUMBER = 40
 MOST_TITLES = 100
@@ -65,11 +66,12 @@ def whole_number(line: Line, cell: str) -> int:
     number = NUMBER.fullmatch(_plain(cell or "0"))
     if number is None:
         raise line.error(f"{quoted(cell)} is not a number of points.")
-    if THOUSANDS.fullmatch(number[0]):
+    if THOUSANDS.fullmatch(number[1]):
         raise line.error(f"{quoted(cell)} could have decimals or thousands; write it as a plain whole number.")
-    if (number["decimals"] or "").strip("0"):
+    value = Decimal(number[1].replace(",", "."))
+    if value != int(value):
         raise line.error(f"{quoted(cell)} is not a whole number of points.")
-    return int(number["whole"])
+    return int(value)
 
 
 def _grid(lines: Sequence[Line], split: Splitter, is_delimited: bool) -> Grid | None:

@@ -64,6 +64,7 @@ def parse_score_sheet(grid: Grid, game: AnyGame) -> ScoreSheet:
         raise headings.line.error("there are no points under these names.")
     if len(rows) > MOST_ENTRIES:
         raise rows[MOST_ENTRIES].line.error(f"a sheet may have {MOST_ENTRIES:,} deals.")
+    _check_all_played(game, headings, columns, rows)
     each(partial(_check_numbering, rows), columns.numbering)
     deals = tuple(map(partial(_deal, game, columns), rows))
     if totals:
@@ -108,7 +109,7 @@ def _columns(headings: Row, played: Sequence[Row], totals: Sequence[Row]) -> _Co
         return tuple(filter(lambda column: pattern.fullmatch(headings.cells[column]), headings.filled))
 
     start, sums = headings.filled[0], headed(TOTAL)
-    numbering = tuple(filter(lambda column: column == start, headed(DEAL_HEADING)))
+    numbering = tuple(filter(lambda column: column == start or _counts_up(played, column), headed(DEAL_HEADING)))
     if not numbering and _counts_up(played, start) and not _has_label_beside(headings, totals):
         numbering = _numbering_by_total(headings, played, totals)
     remarks = filterfalse(partial(_has_numbers, played), headed(REMARKS))  # someone may be called Dealer
@@ -158,6 +159,14 @@ def _fitted(headings: Row, columns: _Columns, row: Row) -> Row:
     if stray:
         raise row.line.error(f"{quoted(stray)} is in a column with no name.")
     return row
+
+
+def _check_all_played(game: AnyGame, headings: Row, columns: _Columns, rows: Sequence[Row]) -> None:
+    """A club's sheet may name someone who stayed at home, and in Take5 an empty column would win."""
+    empty = first(filterfalse(partial(_has_numbers, rows), columns.players), None)
+    if empty is not None and len(rows) > 1 and len(columns.players) - 1 in game.players:
+        name = quoted(headings.cells[empty])
+        raise headings.line.error(f"{name} has no number in any deal; write 0 if they played, or remove the column.")
 
 
 def _counts_up(rows: Sequence[Row], column: int) -> bool:

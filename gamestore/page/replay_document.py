@@ -14,6 +14,7 @@ from gamestore.gameplay.audit import AuditedLog
 from gamestore.gameplay.game_stream import GameStream
 from gamestore.gameplay.names import BOT
 from gamestore.gameplay.replay import LedgerLine, Turn, ledger, turns
+from gamestore.projections.audit_report import scope
 from gamestore.projections.narration import introduction
 from gamestore.projections.receipts import receipt
 from gamestore.projections.visibility import overview
@@ -39,6 +40,7 @@ class AuditResult(Struct, frozen=True):
     events: int  # those that passed
     receipt: str | None
     failed_at: int | None = None  # the first event that did not; the fault's own words could quote a hidden card
+    scope: tuple[str, ...] = ()
 
 
 class ReplayDocument(Struct, frozen=True):
@@ -77,7 +79,9 @@ def replay_document(log: AuditedLog, viewer: Viewer) -> ReplayDocument:
         introduction=introduction(stream),
         turns=tuple(map(partial(_turn, stream, EVERYTHING if viewer.everything else viewer), _turns(log))),
         ledger=ledger(log),
-        audit=AuditResult(stream.last.seq, str(receipt(stream)) if stream.state.ended else None),
+        audit=AuditResult(
+            stream.last.seq, str(receipt(stream)) if stream.state.ended else None, scope=scope(stream.state)
+        ),
         seat=viewer.seat,
     )
 

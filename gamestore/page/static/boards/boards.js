@@ -15,4 +15,4 @@ import { take5 } from "./take5.js";
 
 const DRAWN = { match15, take5 };
 
-export const boardOf = (kind) => ({ ...plain, ...(Object.hasOwn(DRAWN, kind.name) && { ...DRAWN[kind.name], isText: false }) });
+export const boardOf = (kind) => ({ ...plain, ...(Object.hasOwn(DRAWN, kind.name) && !kind.reported && { ...DRAWN[kind.name], isText: false }) });

@@ -22,5 +22,6 @@ export const post = (path, token, body) => request("POST", path, token, body);
 
 export const tableAddress = (id, token) => `/g/${id}${token ? `#${token}` : ""}`;
 export const replayAddress = (id, token) => `/g/${id}/replay${token ? `#${token}` : ""}`;
+export const sheetAddress = (id) => `/record/${id}`;
 export const exportAddress = (id, format) => `${API}/games/${id}/export?format=${format}`;
 export const tokenOf = (link) => new URL(link).hash.slice(1);

@@ -1,5 +1,5 @@
 // Running and past games, with the links that this browser holds for them.
-import { get, replayAddress, tableAddress, tokenOf } from "../common/api.js";
+import { get, replayAddress, sheetAddress, tableAddress, tokenOf } from "../common/api.js";
 import { icon } from "../common/art.js";
 import { dialog } from "../common/dialogs.js";
 import { h, update } from "../common/dom.js";
@@ -30,6 +30,7 @@ async function ownGamesBeyond(games) {
 
 function actions(game, links) {
   if (game.status !== "playing") return h("a.button", { href: replayAddress(game.id) }, "Replay");
+  if (game.played_on) return h("a.button", { href: sheetAddress(game.id) }, "Score sheet");
   const resume = (seat) =>
     h("a.button.primary", { href: tableAddress(game.id, tokenOf(links.invites[seat])) }, h("span", {}, `Play as ${game.seats[seat - 1]}`));
   return [
@@ -48,7 +49,7 @@ function entry(game, title, links) {
   return h("li.game", {},
     h("div", {},
       h("h3", {}, h("bdi", {}, game.name), [...game.labels, game.status === "abandoned" && game.status].map((label) => label && h("span.tag", {}, label))),
-      h("p.muted", {}, `${title} · ${standing}`),
+      h("p.muted", {}, `${title} · ${game.played_on ?? standing}`),
       h("ul.players", {}, game.seats.map(seat))),
     h("p.buttons", {}, actions(game, links)));
 }

@@ -13,7 +13,8 @@ export async function openLobby() {
     h("main.lobby", {},
       h("header", {},
         h("h1", {}, "Pull up a chair"),
-        h("p.muted", {}, "Start a game and send your friends their links. They have nothing to install.")),
+        h("p.muted", {}, "Start a game and send your friends their links. They have nothing to install."),
+        h("a.button", { href: "/record" }, "Keep score for real cards")),
       newGame(catalogue, games.refresh),
       games.element));
   setInterval(() => document.hidden || games.refresh(), REFRESH_MS);

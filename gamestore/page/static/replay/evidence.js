@@ -22,7 +22,7 @@ export function ledger({ kind, game, ledger: lines }, board, go) {
 
 export const auditResult = ({ audit, game }) => [
   h("p.verdict", { "data-verdict": "tick" }, icon("tick"),
-    h("span", {}, h("b", {}, "Passed. "), `All ${counted(audit.events, "event")} were re-derived from the rules, and their hash chain is whole.`)),
+    h("span", {}, h("b", {}, "Passed. "), audit.scope.join(" ") || `All ${counted(audit.events, "event")} were re-derived from the rules, and their hash chain is whole.`)),
   h("dl.facts", {}, fact("Commitment", game.commitment), fact("Receipt", audit.receipt)),
   audit.receipt && h("p.muted", {}, "To check it for yourself, give the game's log to ", h("code", {}, "gamestore audit --log"), "."),
 ];

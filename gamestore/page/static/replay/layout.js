@@ -15,7 +15,7 @@ import { reviewSummary, verdicts } from "./verdicts.js";
 function viewPicker({ turns, game }, chosen, lookAs) {
   const seats = Object.keys(turns[0].seat_views).map(Number);
   const option = (seat, label) => h("option", { value: seat, selected: seat === chosen }, label);
-  return seats.length > 1 &&
+  return seats.length > 1 && !game.played_on &&
     h("select", { "aria-label": "Whose view", onchange: ({ target }) => lookAs(Number(target.value)) },
       option(0, "All cards"),
       seats.map((seat) => option(seat, `As ${game.names[seat - 1]}`)));

@@ -6,11 +6,10 @@ import { showReplay } from "./replay.js";
 export async function openReplay(id, token) {
   const replay = await get(`/games/${id}/replay`, token);
   const hasEnded = replay.game.status !== "playing";
+  const unreviewed = replay.kind.reported ? "There is no record of the play to review." : !hasEnded && "The review opens when the game ends.";
   const download = (label, format) => h("a.button", { href: exportAddress(id, format), download: "" }, label);
   showReplay(replay, {
-    review: hasEnded
-      ? get(`/games/${id}/review`).catch((error) => ({ error: error.message }))
-      : { error: "The review opens when the game ends." },
+    review: unreviewed ? { error: unreviewed } : get(`/games/${id}/review`).catch((error) => ({ error: error.message })),
     place: new URLSearchParams(location.search),
     addressOf: (place) => `?${place}${location.hash}`,
     linkTo: (place) => `${location.origin}${location.pathname}?${place}`,

@@ -1,5 +1,5 @@
 // Opening a live game: the connection, and the seat that listens to it.
-import { get, tableAddress } from "../common/api.js";
+import { get, sheetAddress, tableAddress } from "../common/api.js";
 import { listenToKeys } from "../common/keys.js";
 import { forgetLink, remember } from "../common/memory.js";
 import { showFailure } from "../common/shell.js";
@@ -12,6 +12,10 @@ export async function openTable(id, token) {
   let seat = null;
   const connection = connect(id, token, {
     state(state) {
+      if (state.game.played_on) {
+        location.replace(sheetAddress(state.game.id));
+        return;
+      }
       if (!seat) rememberLink(state, token);
       seat ??= sitDown(kinds.find((kind) => kind.name === state.game.game), state, token, connection);
       seat.receive(state);
