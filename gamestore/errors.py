@@ -60,5 +60,9 @@ class UnavailableError(StoreError):
     """A database that is locked or out of reach, whichever stream is asked for."""
 
 
+class UnwritableError(UnavailableError):
+    """A database that is full or read-only."""
+
+
 class ConflictError(StoreError):
     """Another writer got there first."""

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from gamestore.game import Viewer
 from gamestore.gameplay.audit import AuditedLog
+from gamestore.gameplay.game_stream import GameStream
 from gamestore.gameplay.names import tidied
 from gamestore.gameplay.replay import stream_at
 from gamestore.games import game_named
@@ -29,6 +30,12 @@ if TYPE_CHECKING:
     from gamestore.analysis.review import Reviewer
 
 
+def position_now(stream: GameStream, viewer: Viewer) -> Shown:
+    """With the seat's open question. It needs no log."""
+    asked = question(stream.state, viewer.seat) if viewer.seat else None
+    return Shown(snapshot(stream, viewer), description(stream, viewer), asked)
+
+
 class Perspective(Struct, frozen=True):
     log: AuditedLog
     asker: Asker
@@ -39,10 +46,11 @@ class Perspective(Struct, frozen=True):
         return cls(log, asker, viewer_of(log.position, asker, seat, reveal))
 
     def position(self, turn: int | None = None) -> Shown:
-        """Now, with the seat's open question, or when a turn had just ended."""
-        stream, seat = self.log.stream if turn is None else stream_at(self.log, turn), self.viewer.seat
-        asked = question(stream.state, seat) if seat and turn is None else None
-        return Shown(snapshot(stream, self.viewer), description(stream, self.viewer), asked)
+        """Now, or when a turn had just ended."""
+        if turn is None:
+            return position_now(self.log.stream, self.viewer)
+        then = stream_at(self.log, turn)
+        return Shown(snapshot(then, self.viewer), description(then, self.viewer), None)
 
     def events(self) -> Iterator[Disclosed]:
         return disclosed(self.log, self.viewer)

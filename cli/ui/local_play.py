@@ -13,12 +13,13 @@ from gamestore.core.decider import Decision
 from gamestore.errors import BotError, StaleError
 from gamestore.game import PUBLIC, Lines
 from gamestore.gameplay.audit import AuditedLog
-from gamestore.gameplay.decisions import NO_HINTS, Answer, Hint, refusal
+from gamestore.gameplay.decisions import NO_HINTS, Answer, Hint, appraisals, refusal
 from gamestore.gameplay.events import WordAdded
 from gamestore.gameplay.game_stream import GameChange, GameStream
 from gamestore.gameplay.names import BOT, is_bot
 from gamestore.gameplay.position import Position
 from gamestore.gameplay.referee import waiting_for
+from gamestore.gameplay.replay import as_change
 from gamestore.playing import outside_bots
 from gamestore.projections.narration import advice, introduction, narrate_all
 from gamestore.projections.receipts import receipt
@@ -45,7 +46,7 @@ class LocalPlay:
         self._play(narrate_all(first_change))
 
     def resume(self, log: AuditedLog) -> None:
-        self._play(recap(log))
+        self._play(recap(as_change(log)))
 
     def _play(self, so_far: Lines) -> None:
         try:
@@ -105,7 +106,7 @@ class LocalPlay:
             return (NO_HINTS,)
         if self._stream.state.game.appraise:
             self._execute(Hint(asked.seat, asked.id))
-        return advice(self._stream.state, asked.seat)
+        return advice(appraisals(self._stream.state, asked.seat))
 
     def _execute(self, decision: Decision[Position]) -> None:
         self._tell(self._session.writer.execute(self._stream, decision))

@@ -6,6 +6,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from gamestore.core.audit import Fault, audit_stream, damaged, is_chained
+from gamestore.core.cycle import fold
 from gamestore.core.decider import Events
 from gamestore.core.records import Record, Tail, decoded
 from gamestore.core.stream import StreamRef
@@ -65,3 +66,12 @@ def audit(records: Sequence[Record], ref: StreamRef | None = None) -> Audit:
     named = replace(game, ref=ref or StreamRef(0, game.state.created.id, game.state.created.name))
     rest = audit_stream(named, records[2:])
     return Audit(AuditedLog(records[: rest.valid.last.seq], rest.valid), rest.fault)
+
+
+def audit_again(records: Sequence[Record], ref: StreamRef, head: Record) -> Audit:
+    """For a log that has passed as far as `head`. A whole chain that ends there has not changed, so a fold will do."""
+    if not records or records[-1] != head or not is_chained(records):
+        return audit(records, ref)
+    start = opened(audit_stream(unopened(ref), records[:2]).valid)
+    state = fold(start, AuditedLog(records, start).events)
+    return Audit(AuditedLog(records, replace(start, state=state, last=head)), None)

@@ -3,7 +3,7 @@
 from typing import Any, Literal, TypeAlias, assert_never, cast, get_args
 
 from msgspec import Struct
-from msgspec.structs import replace
+from msgspec.structs import astuple, replace
 
 from gamestore.core.event import Event
 from gamestore.game import AnyGame, Names, Outcome, Setup, Viewer
@@ -57,6 +57,10 @@ class Position(Struct, frozen=True, gc=False):
     def view(self, viewer: Viewer) -> Any:
         return self.game.view(self.game_state, viewer)
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Rules are functions, which cannot all be pickled, so another process finds them again by name."""
+        return _with_rules, astuple(self)[1:]
+
 
 def initial(opening: Opening) -> Position:
     created = opening.created
@@ -73,6 +77,10 @@ def evolve(position: Position, event: Event) -> Position:
 
 def is_shared(event: Event) -> bool:
     return type(event) in SHARED
+
+
+def _with_rules(created: GameCreated, *rest: Any) -> Position:
+    return Position(rules_of(created), created, *rest)
 
 
 def _evolve_shared(position: Position, event: SharedEvent) -> Position:

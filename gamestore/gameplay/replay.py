@@ -8,6 +8,7 @@ from more_itertools import first, split_after
 from msgspec import Struct
 from msgspec.structs import replace
 
+from gamestore.core.cycle import fold
 from gamestore.core.event import Event
 from gamestore.core.stream import Change
 from gamestore.errors import InputError, NotFoundError
@@ -73,12 +74,25 @@ def as_change(log: AuditedLog) -> GameChange:
     return Change(start, log.events, log.stream)
 
 
+def latest(log: AuditedLog, most: int) -> GameChange:
+    """The change that the game's last events made."""
+    game = as_change(log)
+    earlier, later = game.events[:-most], game.events[-most:]
+    start = replace(game.before, state=fold(game.before, earlier), last=log.records[len(earlier) + 1])
+    return Change(start, later, game.after)
+
+
 def turns(log: AuditedLog) -> Iterator[Turn]:
     """Turn 0 is the first deal. A later deal opens the turn after it. The last turn may be under way."""
-    game = as_change(log)
-    if not game.events:
-        return iter((Turn(0, (), game.after.state),))
-    return map(_turn, count(), split_after(transitions(game), _closes_turn))
+    return turns_in(as_change(log))
+
+
+def turns_in(change: GameChange) -> Iterator[Turn]:
+    before = change.before.state.outcome
+    first_turn = before.turns + 1 if before.deals else 0
+    if not change.events:
+        return iter((Turn(first_turn, (), change.after.state),))
+    return map(_turn, count(first_turn), split_after(transitions(change), _closes_turn))
 
 
 def stream_at(log: AuditedLog, turn: int) -> GameStream:

@@ -4,8 +4,7 @@ from itertools import chain, repeat
 from typing import assert_never, cast
 
 from gamestore.appraising.ranking import percent
-from gamestore.game import PUBLIC, Lines, Move, Names, OptionValue, TurnEnded
-from gamestore.gameplay.decisions import appraisals
+from gamestore.game import PUBLIC, Appraisal, Lines, Move, Names, OptionValue, TurnEnded
 from gamestore.gameplay.events import (
     GameAbandoned,
     GameFinished,
@@ -60,9 +59,8 @@ def result(position: Position) -> Lines:
     return f"Game over. The {best} points win.", *standings, who_won
 
 
-def advice(position: Position, seat: int) -> Lines:
+def advice(ranked: tuple[Appraisal, ...]) -> Lines:
     """A hint: why the best move is, and the points and the chance of winning that the best few can expect."""
-    ranked = appraisals(position, seat)
     if not ranked:
         return ("There is no hint for this question.",)
     options = map(lambda one: f"{one.move.answer}: {one.expected:.1f} points, {percent(one.win)}", ranked[:3])

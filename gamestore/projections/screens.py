@@ -10,11 +10,11 @@ from msgspec import Struct
 from gamestore.game import PUBLIC, Lines, Move, Viewer
 from gamestore.gameplay.audit import AuditedLog
 from gamestore.gameplay.events import WordAdded
-from gamestore.gameplay.game_stream import GameStream
+from gamestore.gameplay.game_stream import GameChange, GameStream
 from gamestore.gameplay.names import is_bot
 from gamestore.gameplay.position import is_shared
 from gamestore.gameplay.referee import waiting_for
-from gamestore.gameplay.replay import Transition, Turn, turns
+from gamestore.gameplay.replay import Transition, Turn, turns, turns_in
 from gamestore.projections.narration import introduction, narrate, result
 from gamestore.projections.visibility import question
 from gamestore.text import listed
@@ -64,16 +64,16 @@ def frame(stream: GameStream, viewer: Viewer, turn: Turn) -> Frame:
     return Frame(turn.number, lines, (*start, *_story(turn, drawn)), drawn)
 
 
-def recap(log: AuditedLog) -> Lines:
+def recap(recent: GameChange) -> Lines:
     """For someone who comes back to a game: the position after the last turn, and this turn so far."""
-    *earlier, latest = tail(2, turns(log))
+    *earlier, latest = tail(2, turns_in(recent))
     ended, under_way = (latest, ()) if latest.complete else (last(earlier, None), latest.transitions)
     told = tuple(chain.from_iterable(map(narrate, under_way)))
     if ended is None:
         return told
     position = ended.end
     heading = f"After turn {ended.number}:" if ended.number else "The deal:"
-    return "", heading, *position.game.wording.draw(position.view(PUBLIC), log.position.names), *told
+    return "", heading, *position.game.wording.draw(position.view(PUBLIC), position.names), *told
 
 
 def ends_with(lines: Lines, prompt: Lines) -> bool:

@@ -21,11 +21,12 @@ from starlette.routing import Match, Mount, Route, WebSocketRoute
 from starlette.types import ASGIApp
 from starlette.websockets import WebSocketClose
 
-from gamestore.errors import GamestoreError, InputError, NotFoundError, UnavailableError
+from gamestore.errors import GamestoreError, InputError, NotFoundError
 from gamestore.page.html_export import STATIC
 from gamestore.protocol.messages import API
 from gamestore.server import openapi, read_routes, sheet_routes, write_routes
-from gamestore.server.limits import HEALTH_SECONDS, LARGEST_BODY, LARGEST_HEAD, LARGEST_MESSAGE, Limits
+from gamestore.server.health import check_health
+from gamestore.server.limits import LARGEST_BODY, LARGEST_HEAD, LARGEST_MESSAGE, Limits
 from gamestore.server.live_games import LiveGames
 from gamestore.server.middleware import Guard, refusal
 from gamestore.server.routing import UNCACHED, Server, route
@@ -33,10 +34,10 @@ from gamestore.server.settings import Settings
 from gamestore.server.static_files import PageFiles
 from gamestore.server.uvicorn_patches import BoundedHttp, bound, is_our_concern
 from gamestore.server.websocket import live
-from gamestore.store import lookup
 from gamestore.writer import Writer
 
 OPERATIONS = (*read_routes.OPERATIONS, *write_routes.OPERATIONS, *sheet_routes.OPERATIONS)
+GC_THRESHOLD = 2_000  # the command line's suits a short run; under it, old garbage would pile up here for hours
 SPARE_CONNECTIONS = 512  # for HTTP, beyond the WebSockets
 
 
@@ -53,9 +54,7 @@ def application(writer: Writer, settings: Settings) -> ASGIApp:
 
     async def health(_request: Request) -> Response:
         try:
-            await asyncio.wait_for(server.live_games.query(lookup.numbers), HEALTH_SECONDS)
-        except TimeoutError:
-            return refusal(UnavailableError(f"The database gave no answer in {HEALTH_SECONDS} s."))
+            await check_health(server.live_games)
         except GamestoreError as error:
             return refusal(error)
         return Response(b'{"status":"ok"}', headers=UNCACHED, media_type="application/json")
@@ -100,6 +99,7 @@ def serve(writer: Writer, settings: Settings, listening: Callable[[int], None]) 
         # The writer needs the interpreter back after each statement, and must not wait 5 ms each time.
         sys.setswitchinterval(0.0005)
         gc.freeze()
+        gc.set_threshold(GC_THRESHOLD)
         listening(listener.getsockname()[1])
         try:
             server.run([listener])

@@ -19,7 +19,10 @@ PATIENCE_SECONDS = 10  # for a request's headers, its body, or a WebSocket's hel
 HEALTH_SECONDS = 4  # for the database to answer /health
 UNREAD_SECONDS = 60  # for a client to take any of what it is sent
 MOST_UNSENT = 1_000_000  # bytes waiting for a slow client before it is dropped
-MOST_QUEUED = 32  # replays, or reviews, that wait for their thread
+MOST_STUDIES = 8  # reviews and reads of long logs that run at once, or one for each core if that is more
+MOST_STUDIES_A_SUBJECT = 2  # of those, for one address and one game
+MOST_QUEUED = 32  # studies, running or waiting; and searches that wait before a hint
+MOST_QUEUED_AN_ADDRESS = 16
 MOST_ADDRESSES = 50_000
 
 

@@ -8,23 +8,30 @@ from typing import Protocol
 
 from msgspec import Struct
 
-from gamestore.bots.turns import bots_to_move, lineup, think
+from gamestore.bots.turns import bots_to_move, lineup, still_open
 from gamestore.core.decider import Decision
+from gamestore.core.stream import Change
 from gamestore.errors import GamestoreError, StaleError
-from gamestore.gameplay.decisions import Timeout
-from gamestore.gameplay.game_stream import GameChange, GameStream
-from gamestore.gameplay.names import is_bot
+from gamestore.game import Move
+from gamestore.gameplay.decisions import Timeout, bot_move
+from gamestore.gameplay.game_stream import GameChange
+from gamestore.gameplay.names import BOT
 from gamestore.gameplay.position import Position
-from gamestore.gameplay.referee import moves, question_id, waiting_for
 from gamestore.gameplay.replay import transitions
+from gamestore.gameplay.timers import timed_questions
 from gamestore.protocol.updates import Update
 from gamestore.sequences import each
 from gamestore.server.group_commit import GroupCommit
 from gamestore.server.tasks import Background, Threads, logger, repeat_until
+from gamestore.server.workers import Workers
+from gamestore.store.wakeups import last_event_time
+from gamestore.writer import Writer
 
 # Whoever wrote a move runs the bots after it. Another process steps in only if that does not happen.
 GRACE_SECONDS = 1.0
 RETRY_SECONDS = 1.0
+RECENT_EVENTS = 500
+QUICK_BOTS = ("random", "greedy")  # any other may search, and so gets a worker process
 
 
 class Listener(Protocol):
@@ -35,23 +42,28 @@ class Listener(Protocol):
 
 
 class Services(Struct, frozen=True):
+    writer: Writer
     commits: GroupCommit
-    thinking: Threads
+    reading: Threads
+    workers: Workers
     background: Background
+    started_at: float
 
 
 class LiveGame:
-    def __init__(self, stream: GameStream, services: Services) -> None:
-        self.stream = stream
+    def __init__(self, recent: GameChange, services: Services) -> None:
+        """`recent` ends at the present, and has all the game's events or at least `RECENT_EVENTS` of them."""
+        self.stream = recent.after
         self.listeners: set[Listener] = set()
         self.used_at = time.monotonic()
         self._services = services
-        self._lineup = lineup(stream.state)
+        self._older_mark, self._newer_mark = recent.before, recent.after
+        self._lineup = lineup(self.stream.state)
         self._bots: asyncio.Task[None] | None = None
         self._bots_wait = False
-        self._timers: dict[Timeout, asyncio.Task[None]] = {}
-        self._deadlines: dict[Timeout, float] = {}
-        self._keep_moving()
+        self._timers: dict[Timeout, asyncio.TimerHandle] = {}
+        # A timer does not count the time before this server started, when perhaps nobody could move.
+        self._keep_moving(max(time.time() - max(last_event_time(self.stream), services.started_at), 0))
 
     @property
     def is_busy(self) -> bool:
@@ -59,7 +71,10 @@ class LiveGame:
 
     @property
     def seconds_left(self) -> float | None:
-        return round(max(min(self._deadlines.values()) - time.monotonic(), 0), 1) if self._deadlines else None
+        if not self._timers:
+            return None
+        deadline = min(map(lambda timer: timer.when(), self._timers.values()))
+        return round(max(deadline - asyncio.get_running_loop().time(), 0), 1)
 
     @property
     def _has_bots(self) -> bool:
@@ -68,45 +83,67 @@ class LiveGame:
 
     def changed(self, change: GameChange, is_ours: bool) -> None:
         self.stream, self.used_at, self._bots_wait = change.after, time.monotonic(), not is_ours
+        if self.stream.last.seq - self._newer_mark.last.seq >= RECENT_EVENTS:
+            self._older_mark, self._newer_mark = self._newer_mark, self.stream
         self._keep_moving()
         if self.listeners:
             shared = Update(self.stream, transitions(change), self.seconds_left)
             each(partial(_tell, shared), tuple(self.listeners))
 
-    def _keep_moving(self) -> None:
-        created = self.stream.state.created
-        if not self._has_bots and bots_to_move(self.stream.state, self._lineup):
+    def recent(self) -> asyncio.Future[GameChange]:
+        """The last `RECENT_EVENTS` or more, up to this moment. It costs the same in a game of any length."""
+        mark, now = self._older_mark, self.stream
+
+        def read() -> GameChange:
+            return Change(mark, self._services.writer.catch_up(mark).events[: now.last.seq - mark.last.seq], now)
+
+        return self._services.reading.run(read)
+
+    def _keep_moving(self, seconds_gone: float = 0) -> None:
+        position = self.stream.state
+        if self._lineup and not self._has_bots and bots_to_move(position, self._lineup):
             self._bots = self._services.background.start(repeat_until(self._move_bots))
-        if created.turn_seconds:
-            self._set_timers(created.turn_seconds)
+        if position.created.turn_seconds:
+            timed = set(timed_questions(position))
+            each(lambda answered: self._timers.pop(answered).cancel(), self._timers.keys() - timed)
+            each(partial(self._start_timer, position.created.turn_seconds - seconds_gone), timed - self._timers.keys())
 
     async def _move_bots(self) -> bool:
         """True once no bot is waited for."""
         if self._bots_wait:
             self._bots_wait = False
             await asyncio.sleep(GRACE_SECONDS)
-        if not bots_to_move(self.stream.state, self._lineup):
+        position = self.stream.state
+        seats = bots_to_move(position, self._lineup)
+        if not seats:
             self._bots = None
             return True
-        await self._try_to_execute(await self._services.thinking.run(think, self.stream, self._lineup))
+        one_at_a_time = asyncio.Lock()
+
+        async def choose(seat: int) -> Move:
+            async with one_at_a_time:
+                return await self._choose(position, seat)
+
+        try:
+            chosen = await asyncio.gather(*map(choose, seats))
+        except GamestoreError as error:  # a worker was killed
+            logger.warning("%s", error)
+            await asyncio.sleep(RETRY_SECONDS)
+        else:
+            await self._try_to_execute(partial(still_open, position, tuple(chosen)))
         return False
 
-    def _set_timers(self, seconds: int) -> None:
-        timed = set(_timed_questions(self.stream))
-        each(self._stop_timer, self._timers.keys() - timed)
-        each(partial(self._start_timer, seconds), timed - self._timers.keys())
+    async def _choose(self, position: Position, seat: int) -> Move:
+        bot = position.created.seats[seat - 1].removeprefix(BOT)
+        if bot in QUICK_BOTS:
+            return bot_move(position, seat, bot)
+        return await self._services.workers.search(bot_move, position, seat, bot)
 
-    def _start_timer(self, seconds: int, timeout: Timeout) -> None:
-        async def expire() -> None:
-            await asyncio.sleep(seconds)
-            await repeat_until(partial(self._try_to_execute, timeout))
+    def _start_timer(self, seconds: float, timeout: Timeout) -> None:
+        def run_out() -> None:
+            self._services.background.start(repeat_until(partial(self._try_to_execute, timeout)))
 
-        self._deadlines[timeout] = time.monotonic() + seconds
-        self._timers[timeout] = self._services.background.start(expire())
-
-    def _stop_timer(self, timeout: Timeout) -> None:
-        del self._deadlines[timeout]
-        self._timers.pop(timeout).cancel()
+        self._timers[timeout] = asyncio.get_running_loop().call_later(max(seconds, 0.001), run_out)
 
     async def _try_to_execute(self, decision: Decision[Position]) -> bool:
         """For the server's own decisions. False, after a pause, if the database could not take it."""
@@ -124,13 +161,3 @@ def _tell(update: Update, listener: Listener) -> None:
         listener.tell(update)
     except Exception:  # the other listeners must still hear
         logger.exception("A listener failed.")
-
-
-def _timed_questions(stream: GameStream) -> tuple[Timeout, ...]:
-    """The clock starts when the first person sits down, so a game does not play itself before anyone comes."""
-    position = stream.state
-    players = position.created.seats
-    if position.words.count(None) == len(players) - sum(map(is_bot, players)):
-        return ()
-    waiting = filter(lambda seat: not is_bot(players[seat - 1]), waiting_for(position))
-    return tuple(map(lambda seat: Timeout(seat, question_id(position, moves(position, seat)[0])), waiting))

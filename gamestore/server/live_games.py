@@ -1,9 +1,10 @@
-"""The games in memory: loading them, following other processes' moves, and letting idle ones go."""
+"""The games in memory: opening them, following other processes' moves, and letting idle ones go."""
 
 import asyncio
 import time
-from collections.abc import Awaitable, Callable, Iterable, Mapping
+from collections.abc import Awaitable, Callable, Iterable
 from contextlib import suppress
+from functools import partial
 from itertools import chain
 from typing import Concatenate, ParamSpec, TypeVar
 
@@ -12,13 +13,14 @@ from sqlalchemy import Connection
 
 from gamestore.core.stream import StreamRef
 from gamestore.errors import DamagedError, GamestoreError, UnsupportedError
-from gamestore.gameplay.game_stream import GameStream
+from gamestore.gameplay.game_stream import GameChange
+from gamestore.gameplay.replay import latest
 from gamestore.sequences import each
 from gamestore.server.group_commit import GroupCommit
-from gamestore.server.limits import MOST_QUEUED
-from gamestore.server.live_game import LiveGame, Services
-from gamestore.server.tasks import Background, RationedThreads, Threads, logger, repeat_until
-from gamestore.store import lookup, notifications, tokens
+from gamestore.server.live_game import GRACE_SECONDS, RECENT_EVENTS, LiveGame, Services
+from gamestore.server.tasks import Background, Threads, logger, repeat_until
+from gamestore.server.workers import Workers
+from gamestore.store import lookup, notifications, tokens, wakeups
 from gamestore.writer import Writer
 
 T = TypeVar("T")
@@ -33,23 +35,22 @@ MOST_PARAMETERS = 900
 class LiveGames:
     def __init__(self, writer: Writer) -> None:
         self.writer = writer
-        self.reading = Threads("reader", 3)
-        self.studying = RationedThreads("replay", 1, MOST_QUEUED)
-        self.reviewing = RationedThreads("review", 1, MOST_QUEUED)
-        self.thinking = Threads("bots", 2)
+        self.reading = Threads("reader", 4)
+        self.workers = Workers()
         self.commits = GroupCommit(writer)
-        self._waking = Threads("waking", 1)  # a start with many unfinished games must not hold up requests
+        self._auditing = Threads("auditor", 4)  # the audit of a long game must not hold up the reads of others
         self._background = Background()
+        self._services = Services(writer, self.commits, self.reading, self.workers, self._background, time.time())
         self._by_number: dict[int, LiveGame] = {}
         self._numbers: dict[str, int] = {}
-        self._lengths_at_sweep: Mapping[int, int] | None = None
-        self._dormant: dict[int, int] = {}  # games that needed nothing from us at this length
+        self._opening: dict[int, asyncio.Future[GameChange]] = {}
+        self._unreadable: set[int] = set()  # due, but damaged or unsupported
         self._listener: notifications.Listener | None = None
 
     def start(self) -> None:
         self._background.start(self.commits.run())
         self._every(SWEEP_SECONDS, self._sweep)
-        self._every(SWEEP_SECONDS, self._wake_stalled)
+        self._every(SWEEP_SECONDS, self._wake_overdue)
         if self.writer.database.is_sqlite:
             self._every(POLL_SECONDS, self._poll)
         else:
@@ -60,23 +61,15 @@ class LiveGames:
         if self._listener:
             self._listener.close()
         await self._background.close()
-        pools = (self.reading, self.studying, self.reviewing, self.thinking, self._waking, self.commits.thread)
-        each(Threads.close, pools)
+        each(Threads.close, (self.reading, self._auditing, self.commits.thread))
 
     async def find(self, reference: str) -> LiveGame:
         """By anything that the command line takes as GAME, but an unlisted game only by its whole id."""
         live_game = self._by_number.get(self._numbers.get(reference, 0))
         if live_game is None:
-            live_game = await self._open(await self.reading.run(self.writer.find_public, reference), self.reading)
+            live_game = await self._open(await self.reading.run(self.writer.find_public, reference))
         live_game.used_at = time.monotonic()
         return live_game
-
-    def admit(self, stream: GameStream) -> LiveGame:
-        ref = stream.ref
-        if ref.number not in self._by_number:
-            self._by_number[ref.number] = LiveGame(stream, Services(self.commits, self.thinking, self._background))
-            self._numbers[ref.id] = ref.number
-        return self._by_number[ref.number]
 
     def query(self, ask: Callable[Concatenate[Connection, P], T], *args: P.args, **kwargs: P.kwargs) -> Awaitable[T]:
         def connected() -> T:
@@ -93,8 +86,17 @@ class LiveGames:
         replaced = filter(lambda listener: listener.digest not in valid, listeners)
         each(lambda listener: listener.revoke(), replaced)
 
-    async def _open(self, ref: StreamRef, threads: Threads) -> LiveGame:
-        return self._by_number.get(ref.number) or self.admit((await threads.run(self.writer.load, ref)).stream)
+    async def _open(self, ref: StreamRef) -> LiveGame:
+        """This is the game's one audit, however many ask for it at once."""
+        if ref.number in self._by_number:
+            return self._by_number[ref.number]
+        if ref.number not in self._opening:
+            self._opening[ref.number] = self._auditing.run(lambda: latest(self.writer.load(ref), RECENT_EVENTS))
+            self._opening[ref.number].add_done_callback(lambda _done: self._opening.pop(ref.number))
+        recent = await asyncio.shield(self._opening[ref.number])
+        if ref.number not in self._by_number:
+            self._by_number[ref.number], self._numbers[ref.id] = LiveGame(recent, self._services), ref.number
+        return self._by_number[ref.number]
 
     def _every(self, seconds: float, chore: Callable[[], Awaitable[None]]) -> None:
         async def once() -> None:
@@ -108,11 +110,10 @@ class LiveGames:
         self._background.start(repeat_until(once))
 
     async def _poll(self) -> None:
-        followed = filter(
-            lambda live_game: live_game.is_busy and not live_game.stream.state.ended, self._by_number.values()
-        )
-        lengths = await self._lengths(map(_number, followed))
-        each(lambda number: self._grown(number, lengths[number]), lengths)
+        """Only for listeners' sake. Bots and timers catch up when they act, as any writer does."""
+        watched = filter(lambda game: game.listeners and not game.stream.state.ended, self._by_number.values())
+        lengths = dict(chain(*map(dict.items, await self._in_parts(lookup.lengths, map(_number, watched)))))
+        each(self._grown, lengths, lengths.values())
 
     def _grown(self, number: int, length: int) -> None:
         live_game = self._by_number.get(number)
@@ -126,38 +127,32 @@ class LiveGames:
     async def _sweep(self) -> None:
         idle_since = time.monotonic() - IDLE_SECONDS
         live_games = tuple(self._by_number.values())
-        each(
-            self._evict, filter(lambda live_game: not live_game.is_busy and live_game.used_at < idle_since, live_games)
-        )
+        each(self._evict, filter(lambda game: not game.is_busy and game.used_at < idle_since, live_games))
         await self._poll()
         await self.expel_revoked(live_games)
 
-    async def _wake_stalled(self) -> None:
-        """Look at each served game that has stood still: its bots or timer may have died with their server."""
-        served = await self.query(lookup.served)
-        before, lengths = self._lengths_at_sweep, await self._lengths(map(lambda ref: ref.number, served))
-        self._lengths_at_sweep = lengths
+    async def _wake_overdue(self) -> None:
+        """Take on each game whose bots or timer should have acted by now: its server may have died."""
+        lengths = await self.query(partial(wakeups.due, self.writer.database), time.time() - GRACE_SECONDS)
+        each(self._grown, lengths, lengths.values())
+        asleep = list(lengths.keys() - self._by_number.keys() - self._unreadable)
 
-        def is_stalled(ref: StreamRef) -> bool:
-            length = lengths[ref.number]
-            return self._dormant.get(ref.number) != length and (before is None or before.get(ref.number) == length)
+        async def wake_one() -> bool:
+            await self._wake(asleep.pop())
+            return not asleep
 
-        stalled = tuple(filter(is_stalled, served))
-        self._dormant = dict(filter(lambda seen: seen in lengths.items(), self._dormant.items()))
-        await asyncio.gather(*map(lambda ref: self._wake(ref, lengths[ref.number]), stalled))
+        if asleep:
+            await repeat_until(wake_one)  # one by one, so that a start with many of them holds up no request
 
-    async def _wake(self, ref: StreamRef, length: int) -> None:
-        with suppress(DamagedError, UnsupportedError):
-            live_game = await self._open(ref, self._waking)
-            if length > live_game.stream.last.seq:
-                await self.commits.catch_up(live_game)
-        self._dormant[ref.number] = length
+    async def _wake(self, number: int) -> None:
+        (ref,) = await self.query(lookup.between, range(number, number + 1))
+        try:
+            await self._open(ref)
+        except (DamagedError, UnsupportedError):
+            self._unreadable.add(number)
 
     def _evict(self, live_game: LiveGame) -> None:
         del self._by_number[_number(live_game)], self._numbers[live_game.stream.ref.id]
-
-    async def _lengths(self, numbers: Iterable[int]) -> dict[int, int]:
-        return dict(chain(*map(dict.items, await self._in_parts(lookup.lengths, numbers))))
 
     async def _in_parts(self, ask: Callable[[Connection, list[int]], T], numbers: Iterable[int]) -> list[T]:
         return await asyncio.gather(*map(lambda part: self.query(ask, part), chunked(numbers, MOST_PARAMETERS)))

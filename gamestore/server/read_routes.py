@@ -1,20 +1,19 @@
 """The operations that only look. Without a seat's token they give what is public."""
 
-from collections.abc import Callable
 from functools import partial
-from typing import TypeVar
 
+from msgspec import Raw
 from msgspec.structs import asdict, replace
 from starlette.responses import Response
 
 from gamestore.analysis.review import Review
-from gamestore.analysis.review_cache import kept_review
 from gamestore.errors import DamagedError
+from gamestore.gameplay.game_stream import GameStream
 from gamestore.games import GAMES
-from gamestore.page.replay_document import ReplayDocument, kind, replay_document, review_for, valid_part
+from gamestore.page.replay_document import ReplayDocument, kind
 from gamestore.projections.screens import Frame
 from gamestore.projections.summary import Filter, Summary
-from gamestore.projections.visibility import Asker
+from gamestore.projections.visibility import Asker, viewer_of
 from gamestore.protocol.messages import (
     Catalogue,
     ExportQuery,
@@ -25,13 +24,11 @@ from gamestore.protocol.messages import (
     Shown,
     ViewQuery,
 )
-from gamestore.queries import Perspective
-from gamestore.server import seat_actions
+from gamestore.queries import position_now
+from gamestore.server import readings, seat_actions
+from gamestore.server.readings import Maker, Reading
 from gamestore.server.routing import UNCACHED, Call, Operation
-from gamestore.server.tasks import Threads
 from gamestore.text import printable
-
-T = TypeVar("T")
 
 FILES = {
     "scores": ("txt", "text/plain"),
@@ -61,52 +58,53 @@ async def lookup(call: Call, query: LookupQuery) -> Found:
     return Found(ref.id, ref.name)
 
 
-async def position(call: Call, query: PositionQuery) -> Shown:
+async def position(call: Call, query: PositionQuery) -> Shown | Raw:
     """The position now or after a turn, and the seat's open question."""
-    return await _seen(call, query, lambda game: game.position(query.turn), call.live_games.reading)
+    if query.turn is not None:
+        return Raw(await _from_log(call, query, partial(readings.position, query.turn)))
+    stream, asker = await _game_and_asker(call)
+    return position_now(stream, viewer_of(stream.state, asker, query.seat, query.reveal))
 
 
-async def text_replay(call: Call, query: ViewQuery) -> tuple[Frame, ...]:
+async def text_replay(call: Call, query: ViewQuery) -> Raw:
     """Each turn as text."""
-    return await _seen(call, query, lambda game: tuple(game.frames()), call.live_games.studying)
+    return Raw(await _from_log(call, query, readings.frames))
 
 
-async def replay(call: Call, query: ViewQuery) -> ReplayDocument:
+async def replay(call: Call, query: ViewQuery) -> Raw:
     """Each turn as views, with the ledger and the audit's result. A damaged game gives its valid part."""
     try:
-        return await _seen(call, query, lambda game: replay_document(game.log, game.viewer), call.live_games.studying)
+        return Raw(await _from_log(call, query, readings.replay))
     except DamagedError:
-        return await call.live_games.studying.run(valid_part, call.live_games.writer, call.game)
+        location, workers = call.live_games.writer.database.location, call.live_games.workers
+        return Raw(await workers.study(call.client, call.game, readings.damaged_replay, location, call.game))
 
 
-async def review(call: Call, query: ViewQuery) -> Review:
+async def review(call: Call, query: ViewQuery) -> Raw:
     """Each choice of an ended game beside the best one."""
-    reviewer = partial(kept_review, call.live_games.writer)
-    return await _seen(call, query, lambda game: review_for(game.log, game.viewer, reviewer), call.live_games.reviewing)
+    return Raw(await _from_log(call, query, readings.review, searches=True))
 
 
 async def export(call: Call, query: ExportQuery) -> Response:
     """The game as a file. The portable log opens when the game has ended."""
     extension, media_type = FILES[query.format]
-
-    def as_file(game: Perspective) -> Response:
-        download = {"content-disposition": f'attachment; filename="{game.log.ref.id}.{extension}"'}
-        content = game.export(query.format, partial(kept_review, call.live_games.writer))
-        return Response(content, headers=UNCACHED | download, media_type=media_type)
-
-    threads = call.live_games.reviewing if query.format == "html" else call.live_games.reading
-    return await _seen(call, query, as_file, threads)
+    content = await _from_log(call, query, partial(readings.export, query.format), searches=query.format == "html")
+    game_id = (await call.live_games.find(call.game)).stream.ref.id
+    download = {"content-disposition": f'attachment; filename="{game_id}.{extension}"'}
+    return Response(content, headers=UNCACHED | download, media_type=media_type)
 
 
-async def _seen(call: Call, query: ViewQuery, make: Callable[[Perspective], T], threads: Threads) -> T:
-    live_game = await call.live_games.find(call.game)
-    asker = Asker(seat=await seat_actions.role_of(call.live_games, live_game, call.token) or None)
+async def _game_and_asker(call: Call) -> tuple[GameStream, Asker]:
+    live_games, live_game = call.live_games, await call.live_games.find(call.game)
+    asker = Asker(seat=await seat_actions.role_of(live_games, live_game, call.token) or None)
+    # Not through the writer's thread, which may be waiting for a lock.
+    return (await live_games.reading.run(live_games.writer.catch_up, live_game.stream)).after, asker
 
-    def made() -> T:
-        log = call.live_games.writer.load(live_game.stream.ref)
-        return make(Perspective.of(log, asker, query.seat, query.reveal))
 
-    return await threads.run(made)
+async def _from_log(call: Call, query: ViewQuery, make: Maker, searches: bool = False) -> bytes:
+    stream, asker = await _game_and_asker(call)
+    reading = Reading(stream.ref, stream.last, asker, viewer_of(stream.state, asker, query.seat, query.reveal), make)
+    return await readings.reply_to(reading, call.live_games, call.client, searches)
 
 
 OWN_VIEW = "Optional: a seat's token, for its view of an unfinished game."

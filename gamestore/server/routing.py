@@ -16,7 +16,9 @@ from gamestore.server.live_games import LiveGames
 from gamestore.server.middleware import address_of, refusal
 from gamestore.server.refusals import decoded, unreadable
 from gamestore.server.settings import Settings
+from gamestore.server.tasks import first_of, repeat_until
 
+CLIENT_LEFT = 499  # nobody receives it
 UNCACHED = {"cache-control": "no-store"}
 
 
@@ -54,7 +56,9 @@ def route(server: Server, operation: Operation) -> Route:
         try:
             server.limits.spend(address_of(request.scope), operation.cost)
             given = (await _given(request, operation.takes),) if operation.takes else ()
-            reply = await operation.handler(_call(server, request), *given)
+            handling = operation.handler(_call(server, request), *given)
+            may_be_slow = operation.method == "GET" and operation.takes
+            reply = await (first_of(handling, _departure(request)) if may_be_slow else handling)
         except GamestoreError as error:
             return refusal(error)
         if isinstance(reply, Response):
@@ -62,6 +66,16 @@ def route(server: Server, operation: Operation) -> Route:
         return Response(json.encode(reply), operation.status, UNCACHED, "application/json")
 
     return Route(API + operation.path, endpoint, methods=[operation.method])
+
+
+async def _departure(request: Request) -> Response:
+    """Ends when the client leaves, which stops the work that it asked for."""
+
+    async def has_left() -> bool:
+        return bool((await request.receive())["type"] == "http.disconnect")
+
+    await repeat_until(has_left)
+    return Response(status_code=CLIENT_LEFT)
 
 
 async def _given(request: Request, kind: type[Struct]) -> Struct:

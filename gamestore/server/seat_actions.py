@@ -1,20 +1,26 @@
 """What the holder of a token may do. HTTP and the WebSocket both come through here."""
 
+from functools import partial
+
 from gamestore.core.decider import Events
 from gamestore.errors import DeniedError, StaleError
-from gamestore.game import Move
-from gamestore.gameplay.audit import AuditedLog
-from gamestore.gameplay.decisions import Answer, Hint, appraisals, plain_answer
+from gamestore.game import PUBLIC, Move
+from gamestore.gameplay.decisions import Answer, Hint, plain_answer
 from gamestore.gameplay.events import WordAdded
+from gamestore.gameplay.game_stream import GameChange
 from gamestore.gameplay.position import Position
 from gamestore.gameplay.referee import question_id
 from gamestore.gameplay.replay import Transition, as_change, transitions
-from gamestore.projections.narration import advice
+from gamestore.projections.visibility import Asker
+from gamestore.protocol.advice import advice_for
 from gamestore.protocol.links import digest
-from gamestore.protocol.messages import Accepted, Advice, Answering, Appraised, Hinting
+from gamestore.protocol.messages import Accepted, Advice, Answering, Hinting
+from gamestore.queries import Perspective
 from gamestore.server.live_game import LiveGame
 from gamestore.server.live_games import LiveGames
+from gamestore.server.readings import Reading, reply_to
 from gamestore.store import tokens
+from gamestore.writer import Writer
 
 REVOKED = "This link is not valid for this game, or has been replaced; ask the host for a new one."
 
@@ -39,7 +45,7 @@ async def answer(live_games: LiveGames, live_game: LiveGame, seat: int, given: A
     try:
         await live_games.commits.execute(live_game, Answer(seat, given.answer, given.question, given.word))
     except StaleError:
-        if await live_games.reading.run(lambda: _was_given(live_games.writer.load(live_game.stream.ref), seat, given)):
+        if await _is_repeated(live_games, live_game, seat, given):
             return Accepted(given.question, repeated=True)
         raise
     return Accepted(given.question, repeated=False)
@@ -53,18 +59,28 @@ async def hint(live_games: LiveGames, live_game: LiveGame, seat: int, asked: Hin
         taken = Hint(seat, asked.question)(position)
         return taken if position.game.appraise and None not in position.words else ()
 
+    live_games.workers.check_room_for_a_hint()
     await live_games.commits.execute(live_game, decision)
-    return await live_games.thinking.run(_advice, positions[-1], seat, asked.question)
+    return await live_games.workers.search(advice_for, positions[-1], seat, asked.question)
 
 
-def _advice(position: Position, seat: int, question: str) -> Advice:
-    ranking = tuple(map(lambda one: Appraised(one.move.answer, one.expected, one.win), appraisals(position, seat)))
-    return Advice(question, advice(position, seat), ranking[0].answer if ranking else None, ranking)
+async def _is_repeated(live_games: LiveGames, live_game: LiveGame, seat: int, given: Answering) -> bool:
+    """Whether this is a retry of a move that the log already has. Nearly always, a recent one."""
+    recent, turn = await live_game.recent(), given.question.partition("-")[0]
+    if _was_given(recent, seat, given):
+        return True
+    if not (turn.isdecimal() and int(turn) <= recent.before.state.outcome.turns + 1 and recent.before.last.seq > 2):
+        return False
+    stream = recent.after
+    reading = Reading(stream.ref, stream.last, Asker(), PUBLIC, partial(_was_ever_given, seat, given))
+    return await reply_to(reading, live_games, f"seat {seat} of {stream.ref.id}") == b"true"
 
 
-def _was_given(log: AuditedLog, seat: int, given: Answering) -> bool:
-    """Whether this is a retry of a move that the log already has."""
+def _was_ever_given(seat: int, given: Answering, _writer: Writer, game: Perspective) -> bool:
+    return _was_given(as_change(game.log), seat, given)
 
+
+def _was_given(change: GameChange, seat: int, given: Answering) -> bool:
     def is_that_move(transition: Transition) -> bool:
         move = transition.event
         if not isinstance(move, Move) or (isinstance(move, WordAdded) and move.word != given.word):
@@ -72,4 +88,4 @@ def _was_given(log: AuditedLog, seat: int, given: Answering) -> bool:
         asked = question_id(transition.before, move)
         return (move.seat, asked, move.answer) == (seat, given.question, plain_answer(given.answer))
 
-    return any(map(is_that_move, transitions(as_change(log))))
+    return any(map(is_that_move, transitions(change)))

@@ -6,7 +6,8 @@ from collections.abc import Awaitable, Callable, Coroutine
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any, TypeVar, TypeVarTuple
 
-from gamestore.errors import LimitError
+from more_itertools import first
+
 from gamestore.sequences import each
 
 T = TypeVar("T")
@@ -36,6 +37,16 @@ async def together(*works: Coroutine[Any, Any, None]) -> None:
             each(group.create_task, works)
     except ExceptionGroup as failures:
         raise failures.exceptions[0] from None
+
+
+async def first_of(*works: Awaitable[T]) -> T:
+    """The outcome of whichever ends first. The others are cancelled."""
+    tasks = tuple(map(asyncio.ensure_future, works))
+    try:
+        done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
+        return first(filter(done.__contains__, tasks)).result()
+    finally:
+        each(lambda task: task.cancel(), tasks)
 
 
 class Background:
@@ -71,20 +82,3 @@ class Threads:
 
     def close(self) -> None:
         self._pool.shutdown(wait=False, cancel_futures=True)
-
-
-class RationedThreads(Threads):
-    """For slow work that anyone may ask for. It is refused rather than queued without end."""
-
-    def __init__(self, name: str, count: int, most_queued: int) -> None:
-        super().__init__(name, count)
-        self._most_queued = most_queued
-        self._queued: set[asyncio.Future[Any]] = set()
-
-    def run(self, work: Callable[[*Arguments], T], *arguments: *Arguments) -> asyncio.Future[T]:
-        if len(self._queued) >= self._most_queued:
-            raise LimitError("The server is busy with other replays and reviews; try again in a moment.")
-        done = super().run(work, *arguments)
-        self._queued.add(done)
-        done.add_done_callback(self._queued.discard)
-        return done

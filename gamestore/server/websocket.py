@@ -1,6 +1,7 @@
 """The WebSocket: a hello, then moves one way and pushes the other."""
 
 import asyncio
+from collections.abc import Awaitable
 from contextlib import suppress
 from itertools import dropwhile
 
@@ -10,8 +11,8 @@ from msgspec.structs import replace
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
 from gamestore.errors import DeniedError, GamestoreError, InputError, LimitError
-from gamestore.gameplay.game_stream import GameStream
-from gamestore.gameplay.replay import as_change, transitions
+from gamestore.gameplay.game_stream import GameChange
+from gamestore.gameplay.replay import transitions
 from gamestore.projections.narration import introduction
 from gamestore.projections.screens import recap
 from gamestore.projections.visibility import question
@@ -20,17 +21,15 @@ from gamestore.protocol.messages import FromClient, FromServer, Hello, LiveHint,
 from gamestore.protocol.updates import Update, encode
 from gamestore.server import seat_actions
 from gamestore.server.limits import MESSAGES_A_SECOND, MOST_UNSENT, PATIENCE_SECONDS, Allowance
-from gamestore.server.live_game import LiveGame
+from gamestore.server.live_game import RECENT_EVENTS, LiveGame
 from gamestore.server.live_games import LiveGames
 from gamestore.server.middleware import address_of
 from gamestore.server.outbox import Outbox
 from gamestore.server.refusals import decoded, refused
 from gamestore.server.routing import Server
 from gamestore.server.tasks import repeat_until, together
-from gamestore.writer import Writer
 
 POLICY_VIOLATION = 1008
-MOST_STEPS_MISSED = 500
 RECENT_STEPS = 300  # more than a deal of ten players has
 HINT_COST = 25
 
@@ -57,8 +56,8 @@ async def _serve(live_games: LiveGames, socket: WebSocket) -> None:
     live_game = await live_games.find(socket.path_params["game"])
     role = await seat_actions.role_of(live_games, live_game, hello.token)
     stream = await live_games.commits.catch_up(live_game)
-    # Admitted again, since a long wait for the database can outlast an idle game's time in memory.
-    await Subscriber(live_games, live_games.admit(stream), socket, role, hello).run()
+    # Found again, since a long wait for the database can outlast an idle game's time in memory.
+    await Subscriber(live_games, await live_games.find(stream.ref.id), socket, role, hello).run()
 
 
 async def _receive(socket: WebSocket) -> FromClient:
@@ -89,7 +88,7 @@ class Subscriber:
         # From this instant every change is kept, so the greeting and the pushes leave no gap.
         self._live_game.listeners.add(self)
         try:
-            await together(self._converse(self._live_game.stream), self._until_dropped())
+            await together(self._converse(self._live_game.recent()), self._until_dropped())
         finally:
             self._live_game.listeners.discard(self)
             self._outbox.close()
@@ -120,10 +119,8 @@ class Subscriber:
     async def _until_dropped(self) -> None:
         raise await self._dropped
 
-    async def _converse(self, stream: GameStream) -> None:
-        greeting = await self._live_games.reading.run(
-            self._greeting, self._live_games.writer, stream, self._live_game.seconds_left
-        )
+    async def _converse(self, recent: Awaitable[GameChange]) -> None:
+        greeting = await self._live_games.reading.run(self._greeting, await recent, self._live_game.seconds_left)
         self._outbox.open(encode(greeting))
         await repeat_until(self._listen)
 
@@ -143,12 +140,12 @@ class Subscriber:
         except GamestoreError as error:
             return refused(error, message.question)
 
-    def _greeting(self, writer: Writer, stream: GameStream, seconds_left: float | None) -> State:
-        log, after = writer.load(stream.ref, stream.last.seq), self._after
-        if after is None or stream.last.seq - after > MOST_STEPS_MISSED:
-            recent = tail(RECENT_STEPS, transitions(as_change(log))) if self._recent else ()
-            greeting = replace(Update(stream, recent, seconds_left).state(self._role, self._brief), recap=recap(log))
+    def _greeting(self, recent: GameChange, seconds_left: float | None) -> State:
+        stream, after = recent.after, self._after
+        if after is None or stream.last.seq - after > RECENT_EVENTS:
+            shown = tail(RECENT_STEPS, transitions(recent)) if self._recent else ()
+            greeting = replace(Update(stream, shown, seconds_left).state(self._role, self._brief), recap=recap(recent))
         else:
-            missed = dropwhile(lambda step: step.seq <= after, transitions(as_change(log)))
+            missed = dropwhile(lambda transition: transition.seq <= after, transitions(recent))
             greeting = Update(stream, missed, seconds_left).state(self._role, self._brief)
         return replace(greeting, introduction=introduction(stream))

@@ -31,7 +31,8 @@ async def create_game(call: Call, wanted: NewGame) -> Created:
     digests = dict(zip(tokens, map(digest, tokens.values()), strict=True))
     live_games = call.live_games
     created = await live_games.commits.thread.run(partial(live_games.writer.create, plan, (), digests, public=True))
-    stream = live_games.admit(created.after).stream
+    stream = created.after
+    await live_games.find(stream.ref.id)  # which starts its bots
     links = dict(map(lambda seat: (seat, str(Link(call.address, stream.ref.id, tokens[seat]))), tokens))
     host_link = links.pop(HOST)
     watch = str(Link(call.address, stream.ref.id))

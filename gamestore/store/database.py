@@ -10,7 +10,7 @@ from typing import Any
 from sqlalchemy import ClauseElement, Connection, Insert
 from sqlalchemy.exc import DBAPIError, OperationalError
 
-from gamestore.errors import StoreError
+from gamestore.errors import StoreError, UnwritableError
 from gamestore.sequences import until
 from gamestore.store.driver_errors import CORRUPT, explained
 from gamestore.store.engines import any_text, postgresql_engine, sqlite_engine
@@ -34,6 +34,7 @@ class Database:
         self.engine = sqlite_engine(self.url) if self.is_sqlite else postgresql_engine(self.url)
         self._compiled: dict[ClauseElement, str] = {}
         self._may_lack_wal = self.is_sqlite
+        self.write_failed_at: float | None = None  # if the last write found it full or read-only
 
     def owns(self, path: Path) -> bool:
         """Whether this is one of a SQLite database's own files."""
@@ -57,13 +58,20 @@ class Database:
         """One snapshot, which holds up no writer."""
         return self._transaction("BEGIN" if self.is_sqlite else "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY")
 
-    def writing(self) -> AbstractContextManager[Connection]:
+    @contextmanager
+    def writing(self) -> Iterator[Connection]:
         if self._may_lack_wal:  # a new database, or a restored backup
             with self.connection() as connection:
                 _switch_to_wal(connection)
             self._may_lack_wal = False
         # In SQLite, a read that becomes a write fails at once, whatever the busy timeout.
-        return self._transaction("BEGIN IMMEDIATE" if self.is_sqlite else BEGIN_WRITING)
+        try:
+            with self._transaction("BEGIN IMMEDIATE" if self.is_sqlite else BEGIN_WRITING) as connection:
+                yield connection
+        except UnwritableError:
+            self.write_failed_at = time.monotonic()
+            raise
+        self.write_failed_at = None
 
     def advisory_lock(self, connection: Connection, purpose: str) -> None:
         """Wait until no other transaction is doing `purpose`. SQLite's writers take turns anyway."""

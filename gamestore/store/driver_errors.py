@@ -2,7 +2,7 @@
 
 from more_itertools import first
 
-from gamestore.errors import ConflictError, StoreError, UnavailableError
+from gamestore.errors import ConflictError, StoreError, UnavailableError, UnwritableError
 from gamestore.text import shortened
 
 FULL = "The disk that holds {} is full, or failed to write, so nothing was written; free some space and try again."
@@ -39,6 +39,7 @@ POSTGRESQL = {
     "57014": "The database {} cancelled a statement, so nothing was written; raise its statement_timeout.",
     "XX001": CORRUPT,
 }
+KINDS = {LOCKED: UnavailableError, FULL: UnwritableError, READ_ONLY: UnwritableError}
 CONFLICTS = ("23", "40001", "40P01")  # any broken constraint, a failure to serialise, and a deadlock
 LOST = ("08", "25P03", "57P")  # a failed connection, and one that the server has ended
 # The driver has only words for a failure to connect.
@@ -60,7 +61,7 @@ def explained(error: BaseException | None, database: str) -> StoreError:
         return ConflictError(f"Another program changed {database} at the same moment; try again.")
     known = SQLITE.get(sqlite_code) or POSTGRESQL.get(postgresql_code)
     if known:
-        return (UnavailableError if known == LOCKED else StoreError)(known.format(database))
+        return KINDS.get(known, StoreError)(known.format(database))
     cause = shortened(" ".join(str(error).partition("\n")[0].split()), 200)
     remedy = first(map(REMEDIES.get, filter(cause.__contains__, REMEDIES)), "check it and try again")
     is_lost = not sqlite_code and (not postgresql_code or postgresql_code.startswith(LOST))

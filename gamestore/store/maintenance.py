@@ -16,7 +16,7 @@ from gamestore.gameplay.audit import audit
 from gamestore.gameplay.support import kind_named_in
 from gamestore.projections.summary import Summary, blank_summary, summarise
 from gamestore.sequences import each
-from gamestore.store import event_log, lookup, results, summaries
+from gamestore.store import event_log, lookup, results, summaries, wakeups
 from gamestore.store.database import Database
 from gamestore.store.driver_errors import CORRUPT
 from gamestore.store.schema import CACHES, metadata
@@ -84,6 +84,7 @@ def _cache(database: Database, connection: Connection, kept: Mapping[int, _Cache
     checked = audit(records, ref)
     if checked.log:
         valid = summarise(checked.log.stream)
+        wakeups.record(database, connection, checked.log.stream)
         summaries.add(database, connection, ref.number, replace(valid, status="damaged") if checked.fault else valid)
         return
     old = kept.get(ref.number) if checked.unsupported else None

@@ -7,7 +7,7 @@ from gamestore.core.decider import State
 from gamestore.core.records import Record, Tail
 from gamestore.core.stream import Stream, StreamRef
 from gamestore.errors import NotFoundError
-from gamestore.gameplay.audit import Audit, AuditedLog, audit
+from gamestore.gameplay.audit import Audit, AuditedLog, audit, audit_again
 from gamestore.projections.summary import Filter, Summary
 from gamestore.store import event_log, lookup, summaries
 from gamestore.store.database import Database
@@ -68,6 +68,10 @@ class Repository:
     def load(self, ref: StreamRef, events: int | None = None) -> AuditedLog:
         """A game is audited whenever it is opened, so nothing is shown from, or added to, a damaged log."""
         return self.audit(ref, events).or_raise(ref.name)
+
+    def reload(self, ref: StreamRef, head: Record) -> AuditedLog:
+        """A game that this process, or its parent, has open at `head`."""
+        return audit_again(self.read(ref)[: head.seq], ref, head).or_raise(ref.name)
 
     def audit_stream(self, empty: Stream[State]) -> StreamAudit[State]:
         """Any stream that is not a game, from `Category.empty`."""

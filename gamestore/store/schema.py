@@ -145,7 +145,16 @@ reviews = Table(
     Column("rankings", Text, nullable=False),
 )
 
-CACHES = (summaries, results, reviews)
+# When a served game's bots or timer are next due, as a Unix time.
+wakeups = Table(
+    "wakeups",
+    metadata,
+    _game_number(),
+    Column("due_at", Double, nullable=False),
+    Index("wakeups_by_time", "due_at"),
+)
+
+CACHES = (summaries, results, reviews, wakeups)
 
 
 @event.listens_for(results, "before_create")

@@ -12,7 +12,7 @@ from gamestore.gameplay.game_stream import GameDraft
 from gamestore.gameplay.names import name_key
 from gamestore.gameplay.support import is_supported
 from gamestore.projections.summary import Filter, Summary, blank_summary, summarise
-from gamestore.store import results
+from gamestore.store import results, wakeups
 from gamestore.store.database import Database
 from gamestore.store.schema import IS_LISTED, games, summaries
 from gamestore.text import printable
@@ -26,6 +26,7 @@ REFRESH = update(summaries).values(summary=bindparam("summary")).where(OF_GAME)
 def project(database: Database, connection: Connection, draft: GameDraft) -> None:
     game = draft.change.after
     number, latest = game.ref.number, summarise(game)
+    wakeups.record(database, connection, game)
     if draft.records[0].seq == 1:
         add(database, connection, number, latest)
     elif game.state.ended:

@@ -10,6 +10,7 @@ down_revision = "gamestore_0001"
 def upgrade() -> None:
     _create_stream_events()
     _create_reviews()
+    _create_wakeups()
     op.add_column("games", sa.Column("unlisted_name", sa.Text))
     op.create_index("games_by_unlisted_name", "games", ["unlisted_name"])
 
@@ -51,6 +52,15 @@ def _create_stream_events() -> None:
             "CREATE TRIGGER stream_events_no_change BEFORE UPDATE OR DELETE OR TRUNCATE ON stream_events "
             "EXECUTE FUNCTION refuse_change()"
         )
+
+
+def _create_wakeups() -> None:
+    op.create_table(
+        "wakeups",
+        sa.Column("game_number", sa.Integer, sa.ForeignKey("games.number"), primary_key=True, autoincrement=False),
+        sa.Column("due_at", sa.Double, nullable=False),
+    )
+    op.create_index("wakeups_by_time", "wakeups", ["due_at"])
 
 
 def _refuse_on_sqlite(name: str, action: str, when: str = "1") -> None:

@@ -42,11 +42,6 @@ class Meddler:
             message = await receive()
             return {**message, "text": altered(message["text"], "move", self.on_move)} if "text" in message else message
 
-        if scope["type"] == "websocket":
-            outlet = scope["state"]["outlet"]
-            push = outlet.push
-            outlet.push = lambda messages: push([altered(text, "state", self.on_state).encode() for text in messages])
-
         async def sending(message):
             if message["type"] == "http.response.start":
                 started.update(message)
@@ -54,6 +49,8 @@ class Meddler:
                 status, body, length = self.on_reply(scope["path"], started["status"], message["body"])
                 await send({**started, "status": status, "headers": [(b"content-length", b"%d" % length)]})
                 await send({**message, "body": body, "more_body": len(body) < length})
+            elif "text" in message:
+                await send({**message, "text": altered(message["text"], "state", self.on_state)})
             else:
                 await send(message)
 

@@ -180,9 +180,11 @@ def test_the_timer_moves_for_an_idle_seat_and_the_log_says_so(server):
     unvisited = server.create(seats=["ann", "bo"], turn_seconds=1)
     created = server.create(seats=["ann", "bo", "bot:greedy"], turn_seconds=1)
     with server.connect(created["invites"]["1"]) as ann:
-        assert ann.state["seconds_left"] is None
         ann.answer("ready")
-        assert ann.state["seconds_left"] is not None
+        assert ann.state["seconds_left"] is None  # no clock runs until everyone has come
+        with server.connect(created["invites"]["2"]) as bo:
+            bo.answer("ready")
+            assert bo.state["seconds_left"] is not None
         ann.until(lambda state: state["game"]["turn"] >= 1)
         assert "bo ran out of time, so a bot moves for them." in [
             line for step in steps_of(ann) for line in step.get("lines", ())
@@ -190,8 +192,7 @@ def test_the_timer_moves_for_an_idle_seat_and_the_log_says_so(server):
     abandon(server, created)
     events = [(event["type"], event["data"].get("seat")) for event in events_of(server, created)]
     timed = [(seat, events[index + 1]) for index, (kind, seat) in enumerate(events) if kind == "timed_out"]
-    assert timed[0] == (2, ("word_added", 2))
-    assert {(1, ("card_chosen", 1)), (2, ("card_chosen", 2))} == set(timed[1:])
+    assert {(1, ("card_chosen", 1)), (2, ("card_chosen", 2))} == set(timed)
     assert view_of(server, unvisited)["events"] == 2
 
 

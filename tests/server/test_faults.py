@@ -156,7 +156,7 @@ def failing_once(real):
 
 
 def test_a_bot_that_fails_is_started_again_by_the_next_move(tmp_path, monkeypatch):
-    monkeypatch.setattr(live_game, "think", failing_once(live_game.think))
+    monkeypatch.setattr(live_game, "bot_move", failing_once(live_game.bot_move))
     with InThread(tmp_path / "games.db") as server, seated(server, server.create(seats=["a", "bot:greedy"])) as (ann,):
         server.expect_logged("ZeroDivisionError")
         play_turns((ann,), (1, 2))
@@ -177,7 +177,7 @@ def test_idle_games_leave_memory_and_a_failed_chore_is_tried_again(tmp_path, mon
     monkeypatch.setattr(live_games, "LiveGame", tracked)
     monkeypatch.setattr(live_games, "SWEEP_SECONDS", 0.05)
     monkeypatch.setattr(live_games, "IDLE_SECONDS", 0)
-    monkeypatch.setattr(live_games.lookup, "served", failing_once(live_games.lookup.served))
+    monkeypatch.setattr(live_games.wakeups, "due", failing_once(live_games.wakeups.due))
     with InThread(tmp_path / "games.db") as server:
         server.expect_logged("ZeroDivisionError")
         created = server.create(seats=["ann", "bot:greedy"])

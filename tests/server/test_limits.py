@@ -5,7 +5,6 @@ import json
 import re
 import socket
 from contextlib import ExitStack, suppress
-from threading import Event
 
 import pytest
 from websockets.exceptions import ConnectionClosed, InvalidStatus
@@ -15,7 +14,6 @@ from gamestore.errors import LimitError
 from gamestore.server import limits, routing, uvicorn_patches, websocket
 from gamestore.server.middleware import Guard
 from gamestore.server.settings import Settings
-from gamestore.server.tasks import RationedThreads
 from tests.console import Console
 from tests.server.serving import WAIT, Served
 from tests.server.tables import InThread, eventually, play_turns, seated
@@ -193,19 +191,6 @@ def test_one_address_cannot_take_every_connection():
         held.enter_context(counted.socket("192.0.2.8"))
     with counted.socket("192.0.2.7"):
         assert dict(counted._sockets) == {"192.0.2.7": 1}
-
-
-def test_slow_work_is_refused_rather_than_queued_without_end():
-    async def crowd():
-        threads, released = RationedThreads("test", 1, most_queued=2), Event()
-        queued = [threads.run(released.wait, WAIT) for _ in range(2)]
-        with pytest.raises(LimitError):
-            threads.run(int)
-        released.set()
-        await asyncio.gather(*queued)
-        return await threads.run(int, "7")
-
-    assert asyncio.run(crowd()) == 7
 
 
 def test_a_slow_client_is_dropped_and_holds_up_nobody(tmp_path, monkeypatch):

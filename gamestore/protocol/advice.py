@@ -1,0 +1,12 @@
+"""A hint, as a message. Making one runs the expert's search."""
+
+from gamestore.gameplay.decisions import appraisals
+from gamestore.gameplay.position import Position
+from gamestore.projections.narration import advice
+from gamestore.protocol.messages import Advice, Appraised
+
+
+def advice_for(position: Position, seat: int, question: str) -> Advice:
+    ranked = appraisals(position, seat)
+    ranking = tuple(map(lambda one: Appraised(one.move.answer, one.expected, one.win), ranked))
+    return Advice(question, advice(ranked), ranking[0].answer if ranking else None, ranking)
