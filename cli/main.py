@@ -50,15 +50,21 @@ SECTIONS = {
         "backup": Listing("transfer", "Copy the database, even while games are running."),
         "reindex": Listing("transfer", "Rebuild the caches behind list and stats."),
     },
-    "Leagues": {
-        "record": Listing("record", "Store a game that was played with real cards."),
-    },
     "Bots and analysis": {
         "review": Listing("review", "Show your worst moves, and why they were."),
         "practice": Listing("practice", "Try again the positions that you got most wrong."),
         "fork": Listing("play", "Start a new game from a turn of an ended one."),
         "simulate": Listing("simulate", "Play bots against bots, many times."),
         "stats": Listing("stats", "Show results and ratings."),
+    },
+    "Leagues": {
+        "record": Listing("record", "Store a game that was played with real cards."),
+        "standings": Listing("standings", "Show the table of a league, or of all games."),
+        "leagues": Listing("standings", "List the leagues."),
+        "void": Listing("club", "Take a finished game out of standings and ratings."),
+        "restore": Listing("club", "Put a void game back."),
+        "rename": Listing("club", "Count a player's games under another name."),
+        "corrections": Listing("club", "List every void, restore and rename."),
     },
     "Over the network": {
         "serve": Listing("serve", "Run the game server and its web page."),
@@ -96,7 +102,7 @@ class Gamestore(click.Group):
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         def write_section(title: str) -> None:
             with formatter.section(title):
-                formatter.write_dl(list(map(lambda name: (f"{name:<10}", COMMANDS[name].summary), SECTIONS[title])))
+                formatter.write_dl(list(map(lambda name: (f"{name:<11}", COMMANDS[name].summary), SECTIONS[title])))
 
         each(write_section, SECTIONS)
 

@@ -15,6 +15,7 @@ from gamestore.errors import InputError
 from .ui.terminal import Terminal, takes_escapes
 
 if TYPE_CHECKING:
+    from gamestore.client.rest import Client
     from gamestore.core.stream import StreamRef
     from gamestore.gameplay.audit import AuditedLog
     from gamestore.writer import Writer
@@ -54,6 +55,12 @@ class Session(ExitStack):
         from .sources.local import LocalSource
 
         return LocalSource(self.writer)
+
+    def client(self, key: str | None = None) -> "Client":
+        from gamestore.client.rest import Client
+
+        assert self.server
+        return Client(self.server, key)
 
     def load(self, game: str) -> "AuditedLog":
         return self.writer.load(self.writer.find(game))

@@ -3,26 +3,27 @@
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing
 from functools import partial
-from itertools import repeat
-from math import isclose
+from itertools import compress, repeat
 
 from more_itertools import first
 from msgspec import Struct
 from msgspec.structs import asdict, replace
 from sqlalchemy import Connection
 
-from gamestore.core.audit import Fault, is_chained
+from gamestore.club.rules import CLUB, CLUB_ID, NEW_CLUB, Club
+from gamestore.core.audit import Fault, audit_stream, is_chained
 from gamestore.core.records import Record
-from gamestore.core.stream import StreamRef
+from gamestore.core.stream import Stream, StreamRef
 from gamestore.errors import StoreError
 from gamestore.gameplay.audit import AuditedLog, audit
 from gamestore.gameplay.names import spare_name
 from gamestore.parallel import in_parallel
-from gamestore.projections.audit_report import AuditReport, report, stream_report
+from gamestore.projections.audit_report import AuditReport, club_report, report, stream_report
 from gamestore.projections.receipts import Receipt
 from gamestore.projections.summary import Summary, summarise
-from gamestore.store import event_log, lookup, results, summaries
+from gamestore.store import club, event_log, lookup, results, snapshots, summaries
 from gamestore.store.categories import CATEGORIES
+from gamestore.store.database import Database
 from gamestore.store.repository import Repository
 from gamestore.text import printable
 
@@ -38,12 +39,12 @@ class ReportedLog(Struct, frozen=True):
 
 
 def examine(repository: Repository, receipts: Receipts, ref: StreamRef) -> ReportedLog:
-    checked = None
+    database, checked = repository.database, None
     try:
         # One snapshot for the log and its caches, and only for as long as this one game takes.
-        with repository.database.reading() as connection:
-            checked = audit(event_log.read(repository.database, connection, ref), ref)
-            faults = _store_faults(connection, checked.log) if checked.log and not checked.fault else ()
+        with database.reading() as connection:
+            checked = audit(event_log.read(database, connection, ref), ref)
+            faults = _store_faults(database, connection, checked.log) if checked.log and not checked.fault else ()
     except StoreError as error:
         if checked is None:
             fault = Fault(None, "a readable log", f"this: {error}")
@@ -57,6 +58,21 @@ def examine_records(records: Sequence[Record], receipts: Receipts, source: str) 
     checked = audit(records)
     ref = checked.log.ref if checked.log else StreamRef(0, "", source)
     return ReportedLog(checked.log, report(checked, ref, receipts.get(ref.id, ())))
+
+
+def examine_club(repository: Repository, receipts: Receipts) -> AuditReport:
+    """The club's stream, and the caches that depend on it."""
+    database, promised = repository.database, receipts.get(CLUB_ID, ())
+    found = AuditReport.unreadable(CLUB_ID, CLUB.name, Fault(None, "readable events", "none"))
+    try:
+        with database.reading() as connection:
+            records = event_log.read(database, connection, NEW_CLUB.ref)
+            checked = audit_stream(NEW_CLUB, records)
+            found = club_report(checked, records, promised)
+            return found if checked.fault else found.with_faults(_club_cache_faults(connection, checked.valid))
+    except StoreError as error:
+        fault = Fault(None, "readable caches", f"this: {error}")
+        return replace(found.with_faults((fault,)), category=CLUB.name)
 
 
 def jobs(repository: Repository) -> tuple[range, ...]:
@@ -76,7 +92,7 @@ def examine_all(
 def missing(repository: Repository, receipts: Receipts) -> tuple[AuditReport, ...]:
     """The games that have a receipt but are not here."""
     with repository.database.connection() as connection:
-        gone = filter(lambda game_id: lookup.with_id(connection, game_id) is None, receipts)
+        gone = filter(lambda game_id: lookup.with_id(connection, game_id) is None, filter(CLUB_ID.__ne__, receipts))
         return tuple(map(AuditReport.missing, gone))
 
 
@@ -91,10 +107,10 @@ def orphans(repository: Repository) -> tuple[AuditReport, ...]:
 
 
 def other_streams(repository: Repository) -> tuple[AuditReport, ...]:
-    """Every stream that is not a game."""
+    """Every stream but the games and the club."""
     try:
         with repository.database.connection() as connection:
-            names = lookup.other_streams(connection)
+            names = filter(NEW_CLUB.ref.name.__ne__, lookup.other_streams(connection))
         return tuple(map(partial(_examine_stream, repository), names))
     except StoreError as error:
         return (AuditReport.unreadable("", "the other streams", Fault(None, "readable events", f"this: {error}")),)
@@ -131,7 +147,7 @@ def _refs(repository: Repository, numbers: range) -> tuple[StreamRef, ...]:
         return lookup.between(connection, numbers)
 
 
-def _store_faults(connection: Connection, log: AuditedLog) -> tuple[Fault, ...]:
+def _store_faults(database: Database, connection: Connection, log: AuditedLog) -> tuple[Fault, ...]:
     ref, created = log.ref, log.opening.created
     names = (created.name, spare_name(created.name, created.id)) if ref.imported else (created.name,)
     if ref.id != created.id or ref.name not in names:
@@ -139,7 +155,7 @@ def _store_faults(connection: Connection, log: AuditedLog) -> tuple[Fault, ...]:
         return (Fault(1, f"the games table to say {created.name} ({created.id})", found),)
     derived = summarise(log.stream)
     fault = _summary_fault(derived, summaries.stored(connection, ref.number))
-    return tuple(filter(None, (fault or _results_fault(connection, ref.number, derived),)))
+    return tuple(filter(None, (fault or _results_fault(database, connection, ref.number, derived),)))
 
 
 def _summary_fault(derived: Summary, cached: Summary | None) -> Fault | None:
@@ -152,18 +168,17 @@ def _summary_fault(derived: Summary, cached: Summary | None) -> Fault | None:
     return Fault(None, f"{field} {ours[field]}, as in the log", printable(f"{theirs[field]} in the cache; {REMEDY}"))
 
 
-def _results_fault(connection: Connection, number: int, derived: Summary) -> Fault | None:
-    ours, theirs = results.derived(connection, number, derived), results.stored(connection, number)
-    if len(ours) == len(theirs) and all(map(_same_result, ours, theirs)):
-        return None
-    return Fault(None, "the results and ratings that the log gives", f"others in the cache; {REMEDY}")
+def _results_fault(database: Database, connection: Connection, number: int, derived: Summary) -> Fault | None:
+    if results.derived(number, derived) != results.stored(connection, number):
+        return Fault(None, "the results that the log gives", f"others in the cache; {REMEDY}")
+    if derived.status == "finished" and not results.has_position(database, connection, number):
+        return Fault(None, "a position in the order of finished games", f"none; {REMEDY}")
+    return None
 
 
-def _same_result(ours: results.Result, theirs: results.Result) -> bool:
-    """Another machine's arithmetic may differ in a rating's last digits."""
-
-    def close(one: object, other: object) -> bool:
-        return isclose(one, other) if isinstance(one, float) and isinstance(other, float) else one == other
-
-    rating_agrees = close(ours.mu, theirs.mu) and close(ours.sigma, theirs.sigma)
-    return rating_agrees and ours == replace(theirs, mu=ours.mu, sigma=ours.sigma)
+def _club_cache_faults(connection: Connection, stream: Stream[Club]) -> tuple[Fault, ...]:
+    """A void game that has gone from the database is for its receipt to report."""
+    voided = dict(filter(lambda void: lookup.with_id(connection, void[0]), stream.state.voided.items()))
+    expected = ("the void games that the club's log gives", "the tallies and ratings that the games give")
+    are_wrong = (voided != club.cached_voids(connection), not snapshots.is_faithful(connection, stream))
+    return tuple(map(lambda what: Fault(None, what, f"others in the cache; {REMEDY}"), compress(expected, are_wrong)))

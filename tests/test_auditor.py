@@ -38,8 +38,10 @@ def receipts(db, tmp_path):
 
 @pytest.mark.parametrize("column", [column for table in ROWS for column in table.c], ids=str)
 def test_any_wrong_value_in_any_field_is_caught_and_stops_no_other_game(db, column):
+    run(db, "list")  # which upgrades it
+    upgraded = db.read_bytes()
     for value in WRONG_VALUES[3:] if column in (games.c.number, summaries.c.game_number) else WRONG_VALUES:
-        shutil.copy(FIXTURES / "games.sqlite", db)
+        db.write_bytes(upgraded)
         tamper(db, f"UPDATE {column.table} SET {column.name} = {value} WHERE {ROWS[column.table]}")
         found = reports(db)
         assert found.pop("take5")["ok"], value
@@ -96,14 +98,14 @@ def test_tampering_is_caught_on_either_database(any_writer, any_database):
     assert (found["match15"]["ok"], found["take5"]["faults"][0]["seq"]) == (True, 8)
 
 
-@pytest.mark.parametrize("change", ["mu = 'x'", "mu = 1e308", "sigma = x'00'", "player = x'00'", "variant = x'00'"])
-def test_a_damaged_rating_crashes_nothing_that_builds_on_it(writer, change):
+@pytest.mark.parametrize("change", ["game = x'00'", "variant = x'00'"])
+def test_a_damaged_result_crashes_nothing_that_builds_on_it(writer, change):
     db = writer.database.location
     for name in ("first", "second"):
         play_on(writer, writer.create(Plan(game="take5", name=name, seats=("ann", "bo"))).after)
     tamper(db, f"UPDATE results SET {change} WHERE game_number = 1 AND seat = 1")
     assert "gamestore reindex" in reports(db)["first"]["faults"][0]["found"]
-    assert "gamestore reindex" in run(db, "stats", "--json", *(["ann"] * ("player" not in change)), status=1).stderr
+    assert "gamestore reindex" in run(db, "stats", "--json", status=1).stderr
     run(db, "reindex")
     assert len(reports(db, status=0)) == 2
 

@@ -26,6 +26,7 @@ PURE = (
     "reported",
     "core",
     "gameplay",
+    "club",
     "projections",
 )
 WHOLE_MODULES = "bisect collections dataclasses enum fractions functools hashlib heapq itertools math msgspec operator"
@@ -40,7 +41,7 @@ PARTS_OF_MODULES = {
         full full_like hstack inf int16 int32 int64 int8 intp isin log log1p maximum mean minimum ones
         random.PCG64 repeat rint roll searchsorted sort sqrt stack take_along_axis tile uint16 uint32 uint64
         uint8 unique vstack where zeros zeros_like""",
-    "openskill.models": "BradleyTerryFull BradleyTerryFullRating PlackettLuce PlackettLuceRating",
+    "difflib": "get_close_matches",
     "statistics": "fmean mean median stdev",
     "wcwidth": "width",
 }
@@ -58,7 +59,7 @@ VALUE_TYPES = (str, bytes, int, float, tuple, list, dict, set, range, deque, Cou
 ATTRIBUTES = {
     *(name for kind in VALUE_TYPES for name in dir(kind)),
     *(set(dir(numpy.ndarray)) - {"dump", "tofile"}),
-    *("__name__", "args", "astimezone", "digest", "hexdigest", "isoformat", "random_raw", "rate", "rating"),
+    *("__name__", "args", "astimezone", "digest", "hexdigest", "isoformat", "random_raw"),
 }
 # With no argument, these take the system's entropy or its time zone.
 NEED_AN_ARGUMENT = {"PCG64", "astimezone"}

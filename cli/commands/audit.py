@@ -10,8 +10,9 @@ from msgspec.structs import replace
 
 from gamestore import auditor
 from gamestore.auditor import Receipts, ReportedLog
+from gamestore.club.rules import CLUB_ID
 from gamestore.core.audit import Fault
-from gamestore.errors import DamagedError, NotFoundError
+from gamestore.errors import DamagedError, DeniedError, NotFoundError
 from gamestore.files.logs import read_log
 from gamestore.files.receipts import read_receipts
 from gamestore.files.scores import ScoreFile, differences, read_scores
@@ -19,7 +20,7 @@ from gamestore.gameplay.names import LAST
 from gamestore.projections.audit_report import AuditReport
 from gamestore.sequences import each
 
-from ..options import FILE, complete_games, json_option
+from ..options import FILE, complete_games, json_option, key_option
 from ..session import Session, pass_session
 from ..ui.audit_report import report_all, report_one
 from ..ui.progress import with_progress
@@ -34,6 +35,7 @@ games_argument = click.argument("games", nargs=-1, metavar="[GAME]...", shell_co
     "--receipts", "receipts_file", type=FILE, metavar="FILE", help="Check that these histories are unchanged."
 )
 @click.option("--log", "log_file", type=FILE, metavar="FILE", help="Audit an exported log. Needs no database.")
+@key_option
 @json_option
 @pass_session
 def audit(
@@ -42,6 +44,7 @@ def audit(
     scores: Path | None,
     receipts_file: Path | None,
     log_file: Path | None,
+    key: str | None,
     as_json: bool,
 ) -> None:
     """Re-derive every event of the named games, or of all of them, from the rules.
@@ -65,20 +68,23 @@ def audit(
         sound = report_one(session.terminal, _with_scores(claimed, _from_file(log_file, promised)), as_json)
     elif claimed or len(games) == 1:
         examined = _examine(session, promised, games[0] if games else LAST)
-        others = _other_receipts(session, promised, (examined.report,))
+        others = _other_receipts(session, promised, (examined.report,)) + _club(session, promised, key, False)
         sound = report_one(session.terminal, _with_scores(claimed, examined), as_json, others)
     else:
-        sound = report_all(session.terminal, _reports(session, games, promised), as_json)
+        reports = chain(_reports(session, games, promised), _club(session, promised, key, not games))
+        sound = report_all(session.terminal, reports, as_json)
     click.get_current_context().exit(0 if sound else 1)
 
 
 @click.command()
 @games_argument
+@key_option
 @pass_session
-def receipts(session: Session, games: tuple[str, ...]) -> None:
+def receipts(session: Session, games: tuple[str, ...], key: str | None) -> None:
     """Print each game's id, event count and head hash, to keep somewhere else.
 
-    With them, audit --receipts can later see a cut tail, a legal rewrite or a deleted game.
+    With them, audit --receipts can later see a cut tail, a legal rewrite or a deleted game. Corrections to
+    results get one line of their own.
 
     \b
     Example:
@@ -92,7 +98,7 @@ def receipts(session: Session, games: tuple[str, ...]) -> None:
             session.terminal.note(f"{report.name} gets no receipt: {report.faults[0]}")
         return report.ok
 
-    damaged = tuple(map(printed, _reports(session, games, {}))).count(False)
+    damaged = tuple(map(printed, chain(_reports(session, games, {}), _club(session, {}, key, not games)))).count(False)
     if damaged:
         raise DamagedError("Not every game passes the audit; 'gamestore audit' says more.")
 
@@ -121,6 +127,23 @@ def _reports(session: Session, games: tuple[str, ...], promised: Receipts) -> It
     return chain(chain.from_iterable(examined), others)
 
 
+def _club(session: Session, promised: Receipts, key: str | None, with_all_games: bool) -> tuple[AuditReport, ...]:
+    """The corrections are checked with a whole database, and whenever there is a receipt for them."""
+    if not (with_all_games or CLUB_ID in promised):
+        return ()
+    if not session.server:
+        return (auditor.examine_club(session.writer, promised),)
+    from ..sources.remote import RemoteSource
+
+    try:
+        return (RemoteSource(session.server).examine_club(promised, key),)
+    except DeniedError:
+        if key or CLUB_ID in promised:
+            raise
+        session.terminal.note("The corrections are left out, since a server gives them only with its --key.")
+        return ()
+
+
 def _other_receipts(session: Session, promised: Receipts, done: tuple[AuditReport, ...]) -> tuple[AuditReport, ...]:
     """Every receipt is checked, whichever games were named."""
 
@@ -131,7 +154,7 @@ def _other_receipts(session: Session, promised: Receipts, done: tuple[AuditRepor
             return AuditReport.missing(game_id)
         return found if found.id == game_id else AuditReport.missing(game_id)  # not an impostor named after it
 
-    return tuple(map(checked, sorted(set(promised) - set(map(lambda report: report.id, done)))))
+    return tuple(map(checked, sorted(set(promised) - {CLUB_ID} - set(map(lambda report: report.id, done)))))
 
 
 def _from_file(path: Path, promised: Receipts) -> ReportedLog:

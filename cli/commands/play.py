@@ -9,6 +9,7 @@ from more_itertools import first
 from msgspec.structs import replace
 
 from gamestore import playing
+from gamestore.analysis.players import name_notes
 from gamestore.errors import InputError
 from gamestore.game import PUBLIC, AnyGame, Names
 from gamestore.gameplay import decisions
@@ -22,7 +23,7 @@ from gamestore.projections.screens import standing
 from gamestore.projections.visibility import snapshot
 from gamestore.sequences import each
 
-from ..options import bot_options, game_argument, json_option, name_option, seats_option
+from ..options import bot_options, game_argument, json_option, key_option, name_option, seats_option
 from ..score_files import score_file_for, scores_option
 from ..session import Session, pass_session
 from ..setup_options import SetupCommand, plan_from, programs_from, setup_options
@@ -58,14 +59,16 @@ def play(session: Session, /, scores: Path | None, bots: tuple[str, ...], bot_ti
     each(lambda program: program.start(seats.index(program.player) + 1), programs.values())
     writer = session.writer
     score_file = score_file_for(session, game, scores)
+    notes = name_notes(writer, seats)
     change = writer.create(plan)
+    each(session.terminal.note, notes)
     LocalPlay(session, change.after, programs, score_file).start(change)
 
 
 @click.command(cls=SetupCommand)
 @setup_options
 @click.option("--turn-seconds", type=int, metavar="N", help="On a server, let a bot move for whoever takes longer.")
-@click.option("--key", envvar="GAMESTORE_KEY", help="The server's key for creating games. Also GAMESTORE_KEY.")
+@key_option
 @json_option
 @pass_session
 def new(session: Session, /, turn_seconds: int | None, key: str | None, as_json: bool, **setup: Any) -> None:
@@ -87,7 +90,10 @@ def new(session: Session, /, turn_seconds: int | None, key: str | None, as_json:
     if turn_seconds is not None:
         raise click.UsageError("Only a server keeps time; add --server URL, or leave out --turn-seconds.")
     _check_bots(session, game_named(plan.game), plan.seats or ())
-    _announce(session, session.writer.create(plan), as_json)
+    notes = name_notes(session.writer, plan.seats or ())
+    created = session.writer.create(plan)
+    each(session.terminal.note, notes)
+    _announce(session, created, as_json)
 
 
 @click.command()

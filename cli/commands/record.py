@@ -9,6 +9,7 @@ from typing import Any
 import click
 from more_itertools import first
 
+from gamestore.analysis.players import name_notes
 from gamestore.effects import fresh_id
 from gamestore.errors import GamestoreError, ServerError, StoreError
 from gamestore.files.score_sheets import read_score_sheet
@@ -18,7 +19,7 @@ from gamestore.protocol.sheets import NewSheet, Recorded
 from gamestore.sequences import each
 from gamestore.text import quoted
 
-from ..options import FILE, json_option, name_option
+from ..options import FILE, json_option, key_option, name_option
 from ..session import Session, pass_session
 from ..setup_options import SetupCommand, given_options, kind_argument, league_option, unlisted_option
 
@@ -32,7 +33,7 @@ RETRY_SECONDS = 5
 @league_option
 @click.option("--date", "played_on", metavar="DATE", help="When it was played, as 2026-03-31. The default is today.")
 @unlisted_option
-@click.option("--key", envvar="GAMESTORE_KEY", help="The server's key. Also GAMESTORE_KEY.")
+@key_option
 @json_option
 @pass_session
 def record(
@@ -68,13 +69,15 @@ def record(
     else:
         terminal.say(*stored.lines, f"Receipt: {stored.receipt}")
     each(lambda line: terminal.note(f"Line {line.number} is passed over: {quoted(line.text)}"), found.skipped)
+    each(terminal.note, stored.notes)
     _note_twins(session, sheet)
 
 
 def _store(session: Session, key: str | None, sheet: NewSheet) -> Recorded:
     """The sheet carries its id, so it is safe to send again when a reply is lost."""
     if not session.server:
-        return Recorded.of(session.writer.create_reported(sheet.report()))
+        notes = name_notes(session.writer, sheet.seats)
+        return Recorded.of(session.writer.create_reported(sheet.report()), notes)
     from gamestore.client.rest import Client, retrying
 
     send = partial(Client(session.server, key).post, "/sheets", Recorded, sheet)

@@ -1,7 +1,6 @@
 """list, show and log."""
 
 from collections.abc import Mapping
-from datetime import datetime
 from typing import Any, get_args
 
 import click
@@ -15,6 +14,7 @@ from gamestore.queries import as_typed
 from ..options import game_argument, json_option, league_filter, number_option, viewer_options
 from ..session import Session, pass_session
 from ..sources.local import ViewRequest
+from ..ui.terminal import local_time
 
 
 @click.command("list")
@@ -102,15 +102,8 @@ def log(session: Session, game: str, seat: int | None, reveal: bool, as_json: bo
 def _row(game: Mapping[str, Any]) -> tuple[object, ...]:
     labels = f" ({', '.join(game['labels'])})" if game.get("labels") else ""
     scores = ", ".join(map("{}: {}".format, game.get("seats", ()), game.get("scores", ())))
-    turn, started = game.get("turn", ""), game.get("played_on") or _local_time(game.get("created_at", ""))
+    turn, started = game.get("turn", ""), game.get("played_on") or local_time(game.get("created_at", ""))
     return game["id"][:8], game["name"], game["game"], game["status"], turn, started, scores + labels
-
-
-def _local_time(at: str) -> str:
-    try:
-        return f"{datetime.fromisoformat(at).astimezone():%Y-%m-%d %H:%M}"
-    except (ValueError, OverflowError, OSError):
-        return at
 
 
 def _event_row(event: Disclosed) -> tuple[object, ...]:

@@ -3,12 +3,12 @@
 import click
 
 from gamestore.analysis.stats import Standing
-from gamestore.analysis.stats import stats as standings
+from gamestore.analysis.stats import stats as players_stats
 from gamestore.errors import NotFoundError
 from gamestore.sequences import each
 from gamestore.text import counted, quoted
 
-from ..options import json_option
+from ..options import json_option, league_filter
 from ..session import Session, pass_session
 
 CHART_HEIGHT = 6
@@ -18,20 +18,21 @@ EIGHTHS = " ▁▂▃▄▅▆▇█"
 @click.command()
 @click.argument("player", required=False)
 @click.option("--simulated", is_flag=True, help="Include the games that simulate saved.")
+@league_filter
 @json_option
 @pass_session
-def stats(session: Session, player: str | None, simulated: bool, as_json: bool) -> None:
-    """Show games, wins, mean points and OpenSkill ratings, kept apart by game and rules.
+def stats(session: Session, player: str | None, simulated: bool, league: str | None, as_json: bool) -> None:
+    """Show games, wins, mean points and ratings, kept apart by game and rules.
 
-    With PLAYER, also draw that player's trend. Stacked, seeded, forked, imported, hinted and abandoned
-    games are not rated.
+    With PLAYER, also draw that player's trend. Stacked, seeded, forked, imported and abandoned games
+    are not rated.
 
     \b
     Examples:
       gamestore stats
       gamestore stats ann
     """
-    found, terminal = standings(session.writer, player, simulated), session.terminal
+    found, terminal = players_stats(session.writer, player, simulated, league), session.terminal
     if player is not None and not found:
         raise NotFoundError(f"{quoted(player)} has finished no game; 'gamestore stats' lists the players.")
     if as_json:

@@ -11,18 +11,20 @@ from msgspec.structs import asdict, replace
 from gamestore.analysis.review import Review, review
 from gamestore.auditor import Receipts, ReportedLog, examine_records
 from gamestore.client.rest import Client
-from gamestore.core.audit import Fault
+from gamestore.club.rules import CLUB_ID, NEW_CLUB
+from gamestore.core.audit import Fault, audit_stream
+from gamestore.core.records import Record
 from gamestore.core.stream import StreamRef
-from gamestore.errors import DamagedError, DeniedError, InputError, UnsupportedError
+from gamestore.errors import DamagedError, DeniedError, InputError, NotFoundError, UnsupportedError
 from gamestore.game import Names
 from gamestore.gameplay.audit import AuditedLog, audit
 from gamestore.gameplay.creation import ID, Plan
 from gamestore.games import game_named
-from gamestore.projections.audit_report import AuditReport
+from gamestore.projections.audit_report import AuditReport, club_report
 from gamestore.projections.screens import Frame
 from gamestore.projections.summary import Filter
 from gamestore.protocol.messages import MOST_LISTED, Created, Found, NewGame, Shown
-from gamestore.sequences import places
+from gamestore.sequences import each, places
 from gamestore.text import printable
 
 from ..effort import FULL_EFFORT
@@ -108,6 +110,13 @@ class RemoteSource:
             return _faulty(found, Fault(1, "this game's log", "another's"))
         return examined
 
+    def examine_club(self, receipts: Receipts, key: str | None) -> AuditReport:
+        try:
+            records = Client(self._client.url, key).get("/club/log", tuple[Record, ...])
+        except NotFoundError:  # a server from before there were corrections
+            records = ()
+        return club_report(audit_stream(NEW_CLUB, records), records, receipts.get(CLUB_ID, ()))
+
     def ended_games(self) -> tuple[str, ...]:
         """The ids of the newest."""
         games = self.games(Filter(simulated=True, limit=MOST_LISTED + 1))
@@ -150,6 +159,7 @@ def create_on_server(terminal: Terminal, url: str, plan: Plan, key: str | None, 
     created = client.post("/games", Created, as_request(plan))
     if not created.invites.keys() <= set(places(players)):
         raise client.strange()
+    each(terminal.note, created.notes)
     if as_json:
         terminal.json(created)
         return

@@ -64,8 +64,9 @@ def report_all(terminal: Terminal, reports: Iterable[AuditReport], as_json: bool
 
 def _printed(terminal: Terminal, as_json: bool, tally: Tally, report: AuditReport) -> Tally:
     is_game, is_unsupported = report.category == GAME, report.status == "unsupported"
-    # A stream that is not a game is checked with the games, and is reported only if something is wrong.
+    # A stream that is not a game is checked with the games, and is reported if it is wrong or has a receipt.
     is_printed = not report.ok or (is_game and (as_json or tally.games < SOUND_GAMES_LISTED))
+    is_printed |= not (is_game or as_json or report.receipt is None)
     if is_printed and as_json:
         terminal.raw(b"," if tally.printed else b"")
         terminal.json(_document(report))
@@ -87,7 +88,8 @@ def _document(report: AuditReport) -> dict[str, Any]:
 
 def _lines(report: AuditReport) -> tuple[str, ...]:
     game = report.name if report.id in ("", report.name) else f"{report.name} ({report.id})"
-    extent = f"{counted(report.valid_events, 'event')}, {counted(report.valid_turns, 'turn')}"
+    extent = counted(report.valid_events, "event")
+    extent += f", {counted(report.valid_turns, 'turn')}" if report.category == GAME else ""
     if report.status == "unsupported":
         return (f"UNSUPPORTED {game}: {report.faults[0].found.removeprefix('that ')}",)
     if not report.ok:

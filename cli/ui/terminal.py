@@ -5,6 +5,7 @@ import shutil
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from datetime import datetime
 from itertools import chain, repeat
 
 import click
@@ -96,6 +97,13 @@ class Terminal:
 
 def fitted(lines: Iterable[str], columns: int) -> tuple[str, ...]:
     return tuple(chain.from_iterable(map(wrapped, map(printable, lines), repeat(columns))))
+
+
+def local_time(at: str) -> str:
+    try:
+        return f"{datetime.fromisoformat(at).astimezone():%Y-%m-%d %H:%M}"
+    except (ValueError, OverflowError, OSError):
+        return at
 
 
 def bold(line: str) -> str:

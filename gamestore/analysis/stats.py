@@ -1,17 +1,17 @@
 """Each player's results and rating, kept apart by game and rules."""
 
-from functools import partial
+from collections.abc import Collection
 
 from msgspec import Struct
 from sqlalchemy import Connection
 
-from gamestore.gameplay.names import tidied
-from gamestore.projections.ratings import Rating
-from gamestore.store import standings
+from gamestore.analysis.leagues import known_league
+from gamestore.club.rules import Club
+from gamestore.core.stream import Stream
+from gamestore.projections.tallies import Tally, tallied
+from gamestore.store import club as clubs
+from gamestore.store import snapshots, standings
 from gamestore.store.repository import Repository
-from gamestore.text import printable
-
-TREND_LENGTH = 50
 
 
 class Standing(Struct, frozen=True, kw_only=True):
@@ -28,30 +28,40 @@ class Standing(Struct, frozen=True, kw_only=True):
     trend: tuple[float, ...]  # the rating after each of the latest rated games, when one player is asked for
 
 
-def stats(repository: Repository, player: str | None, simulated: bool) -> tuple[Standing, ...]:
+def stats(
+    repository: Repository, player: str | None, simulated: bool, league: str | None = None
+) -> tuple[Standing, ...]:
     """Finished games only. Within a game and its rules, the highest rating comes first."""
-    wanted = None if player is None else printable(tidied(player))
     with repository.database.reading() as connection:
-        totals = standings.totals(connection, wanted, simulated)
-        found = tuple(map(partial(_standing, connection, wanted is not None), totals))
+        club = clubs.load(repository.database, connection)
+        tallies = _tallies(connection, club, simulated, known_league(connection, league))
+    first_spellings = dict(map(lambda tally: (tally.key, tally.player), reversed(tuple(tallies))))
+    wanted = filter(lambda tally: player is None or tally.key == club.state.key(player), tallies)
+    found = map(lambda tally: _standing(tally, first_spellings[tally.key], player is not None), wanted)
     return tuple(sorted(found, key=_order))
 
 
-def _standing(connection: Connection, with_trend: bool, total: standings.Total) -> Standing:
-    latest = standings.latest_ratings(connection, total, TREND_LENGTH if with_trend else 1) if total.rated else ()
-    rating: Rating | None = latest[-1] if latest else None
+def _tallies(connection: Connection, club: Stream[Club], simulated: bool, league: str | None) -> Collection[Tally]:
+    if league is None and not simulated:
+        return snapshots.current(connection, club).tallies
+    with standings.finished(connection, league=league, simulated=simulated) as games:
+        return tallied(club.state, games).values()
+
+
+def _standing(tally: Tally, player: str, with_trend: bool) -> Standing:
+    game, rules = tally.pool
     return Standing(
-        player=total.player,
-        game=total.game,
-        rules=total.variant,
-        games=total.games,
-        wins=round(total.wins, 3),
-        mean=round(float(total.mean), 3),
-        rated_games=total.rated,
-        rating=rating.ordinal if rating else None,
-        mu=rating.mu if rating else None,
-        sigma=rating.sigma if rating else None,
-        trend=tuple(map(lambda past: past.ordinal, latest)) if with_trend else (),
+        player=player,
+        game=game,
+        rules=rules,
+        games=tally.games,
+        wins=round(tally.wins, 3),
+        mean=round(tally.mean, 3),
+        rated_games=tally.rated_games,
+        rating=tally.shown_rating,
+        mu=tally.rating.mu if tally.rated_games else None,
+        sigma=tally.rating.sigma if tally.rated_games else None,
+        trend=tally.trend if with_trend else (),
     )
 
 

@@ -50,9 +50,9 @@ def check_visible(name: str) -> None:
         raise InputError(f"The name {shown} has a character that draws nothing; type it again without that.")
 
 
-def check_text(what: str, text: str) -> None:
-    if len(text) > LONGEST_NAME:
-        raise InputError(f"{what} may have {LONGEST_NAME} characters, and {quoted(text)} has {len(text):,}.")
+def check_text(what: str, text: str, longest: int = LONGEST_NAME) -> None:
+    if len(text) > longest:
+        raise InputError(f"{what} may have {longest} characters, and {quoted(text)} has {len(text):,}.")
     if UNPRINTABLE.search(text):
         raise InputError(f"{what} must be printable text, and {quoted(text)} is not.")
 

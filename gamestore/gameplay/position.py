@@ -1,12 +1,14 @@
 """A game's state, and how each event changes it: by the game's own rules, or by those that all games share."""
 
+from itertools import filterfalse
 from typing import Any, Literal, TypeAlias, assert_never, cast, get_args
 
 from msgspec import Struct
 from msgspec.structs import astuple, replace
 
 from gamestore.core.event import Event
-from gamestore.game import AnyGame, Names, Outcome, Setup, Viewer
+from gamestore.game import AnyGame, Move, Names, Outcome, Setup, Viewer
+from gamestore.gameplay.attendance import Attendance
 from gamestore.gameplay.creation import Opening, rules_of, setup_of
 from gamestore.gameplay.events import (
     GameAbandoned,
@@ -20,7 +22,7 @@ from gamestore.gameplay.events import (
     WordAdded,
 )
 from gamestore.gameplay.names import distinct, is_bot
-from gamestore.sequences import put
+from gamestore.sequences import places, put
 
 Status: TypeAlias = Literal["playing", "finished", "abandoned"]
 
@@ -35,7 +37,8 @@ class Position(Struct, frozen=True, gc=False):
     words: tuple[str | None, ...]  # None for a seat that the first deal still waits for
     status: Status = "playing"
     winners: tuple[int, ...] = ()
-    hinted: bool = False
+    hinted: tuple[int, ...] = ()  # the seats that took a hint
+    attendance: Attendance | None = None  # only with a turn timer
     secret_shown: bool = False
 
     @property
@@ -45,6 +48,15 @@ class Position(Struct, frozen=True, gc=False):
     @property
     def ended(self) -> bool:
         return self.status != "playing"
+
+    @property
+    def is_unattended(self) -> bool:
+        """Whether it was finished by the timer alone, without one move by a person."""
+        seats, attendance = self.created.seats, self.attendance
+        if attendance is None or self.status != "finished" or not attendance.absent:
+            return False
+        people = filterfalse(lambda seat: is_bot(seats[seat - 1]), places(seats))
+        return not any(map(attendance.own_moves, people))
 
     @property
     def setup(self) -> Setup:
@@ -66,12 +78,16 @@ def initial(opening: Opening) -> Position:
     created = opening.created
     game = rules_of(created)
     words = map(lambda player: None if created.awaits_words and not is_bot(player) else "", created.seats)
-    return Position(game, created, opening.kept, game.initial(setup_of(game, created)), tuple(words))
+    attendance = Attendance.of(len(created.seats)) if created.turn_seconds else None
+    start = game.initial(setup_of(game, created))
+    return Position(game, created, opening.kept, start, tuple(words), attendance=attendance)
 
 
 def evolve(position: Position, event: Event) -> Position:
     if type(event) in SHARED:
         return _evolve_shared(position, cast(SharedEvent, event))
+    if position.attendance and isinstance(event, Move):
+        position = replace(position, attendance=position.attendance.moved(event.seat))
     return replace(position, game_state=position.game.evolve(position.game_state, event))
 
 
@@ -88,9 +104,11 @@ def _evolve_shared(position: Position, event: SharedEvent) -> Position:
         case WordAdded():
             return replace(position, words=put(position.words, event.seat, event.word))
         case HintTaken():
-            return replace(position, hinted=True)
+            return replace(position, hinted=tuple(sorted({*position.hinted, event.seat})))
         case TimedOut():
-            return position
+            if position.attendance is None or None in position.words:
+                return position
+            return replace(position, attendance=position.attendance.timed_out(event.seat))
         case GameFinished():
             return replace(position, status="finished", winners=event.winners)
         case GameAbandoned():

@@ -1,13 +1,15 @@
 """What an audit says of one stream."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import partial
 from typing import Any, Self
 
 from msgspec import Struct
 from msgspec.structs import replace
 
+from gamestore.club.rules import CLUB, Club
 from gamestore.core.audit import Fault, StreamAudit
+from gamestore.core.records import Record
 from gamestore.core.stream import GAME, StreamRef
 from gamestore.gameplay.audit import Audit
 from gamestore.gameplay.position import Position
@@ -100,3 +102,11 @@ def stream_report(checked: StreamAudit[Any]) -> AuditReport:
         valid_events=checked.valid.last.seq,
         category=ref.category,
     )
+
+
+def club_report(checked: StreamAudit[Club], records: Sequence[Record], promised: Sequence[Receipt]) -> AuditReport:
+    stream = checked.valid
+    broken = tuple(filter(None, map(partial(broken_promise, records[: stream.last.seq]), promised)))
+    pinned = receipt(stream) if stream.last.seq else None
+    found = stream_report(checked).with_faults(broken)
+    return replace(found, name=CLUB.name, receipts_checked=len(promised), receipt=pinned)

@@ -1,12 +1,13 @@
 """A receipt pins a history: kept elsewhere, it shows up a cut tail, a legal rewrite or a deleted game."""
 
 from collections.abc import Sequence
+from typing import Any
 
 from msgspec import Struct
 
 from gamestore.core.audit import Fault
 from gamestore.core.records import Record
-from gamestore.gameplay.game_stream import GameStream
+from gamestore.core.stream import Stream
 
 
 class Receipt(Struct, frozen=True):
@@ -18,7 +19,7 @@ class Receipt(Struct, frozen=True):
         return f"{self.id} {self.events} {self.head}"
 
 
-def receipt(stream: GameStream) -> Receipt:
+def receipt(stream: Stream[Any]) -> Receipt:
     return Receipt(stream.ref.id, stream.last.seq, stream.last.hash.hex())
 
 

@@ -11,7 +11,7 @@ from gamestore.gameplay.game_stream import GameStream
 from gamestore.gameplay.position import Status
 from gamestore.gameplay.referee import waiting_for
 
-LABELS = ("seeded", "stacked", "forked", "simulated", "imported", "hinted", "reported")
+LABELS = ("seeded", "stacked", "forked", "simulated", "imported", "hinted", "reported", "unattended")
 
 ListedStatus: TypeAlias = Literal[Status, "damaged", "unsupported"]
 WantedStatus: TypeAlias = Literal[Status, "damaged"]
@@ -38,10 +38,16 @@ class Summary(Struct, frozen=True, kw_only=True):
     league: str | None = None
     no_hints: bool = False
     unlisted: bool = False
+    hinted_seats: tuple[int, ...] = ()
+    absent_seats: tuple[int, ...] = ()  # the timer made at least half of their moves
 
-    @property
-    def rated(self) -> bool:
-        return self.status == "finished" and self.labels in ((), ("reported",))
+    def rank(self, seat: int) -> int:
+        """Tied seats share the better place."""
+        return sorted(self.scores, reverse=self.best == "most").index(self.scores[seat - 1]) + 1
+
+    def win(self, seat: int) -> float:
+        """A tied win is shared out."""
+        return 1 / len(self.winners) if seat in self.winners else 0.0
 
 
 class Filter(Struct, frozen=True, kw_only=True):
@@ -68,6 +74,8 @@ def summarise(stream: GameStream) -> Summary:
         options=position.created.options,
         league=position.created.league,
         no_hints=position.created.no_hints,
+        hinted_seats=position.hinted,
+        absent_seats=position.attendance.absent if position.attendance else (),
         turn=outcome.turns,
         scores=outcome.scores,
         best=position.game.best,
@@ -107,5 +115,5 @@ def labels(stream: GameStream) -> tuple[str, ...]:
     """Everything that sets a game apart from a fair one played here without help."""
     created = stream.state.created
     how_dealt = (created.seeded, created.stacked, created.parent is not None)
-    how_played = (created.simulated, stream.ref.imported, stream.state.hinted, created.played_on is not None)
-    return tuple(compress(LABELS, (*how_dealt, *how_played)))
+    how_played = (created.simulated, stream.ref.imported, bool(stream.state.hinted), created.played_on is not None)
+    return tuple(compress(LABELS, (*how_dealt, *how_played, stream.state.is_unattended)))

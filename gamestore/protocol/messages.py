@@ -119,6 +119,7 @@ class Created(Struct, frozen=True):
     invites: dict[int, str]
     watch: str
     host: str
+    notes: Lines = ()  # on names that may be slips
 
 
 class Invite(Struct, frozen=True):

@@ -71,8 +71,9 @@ class Recorded(Struct, frozen=True):
     view: dict[str, Any]
     lines: Lines
     receipt: str | None
+    notes: Lines = ()  # for a new sheet, on names that may be slips
 
     @classmethod
-    def of(cls, stream: GameStream) -> Self:
+    def of(cls, stream: GameStream, notes: Lines = ()) -> Self:
         kept = str(receipt(stream)) if stream.state.ended else None
-        return cls(snapshot(stream, PUBLIC), description(stream, PUBLIC), kept)
+        return cls(snapshot(stream, PUBLIC), description(stream, PUBLIC), kept, notes)

@@ -24,7 +24,7 @@ from starlette.websockets import WebSocketClose
 from gamestore.errors import GamestoreError, InputError, NotFoundError
 from gamestore.page.html_export import STATIC
 from gamestore.protocol.messages import API
-from gamestore.server import openapi, read_routes, sheet_routes, write_routes
+from gamestore.server import club_routes, openapi, read_routes, sheet_routes, write_routes
 from gamestore.server.health import check_health
 from gamestore.server.limits import LARGEST_BODY, LARGEST_HEAD, LARGEST_MESSAGE, Limits
 from gamestore.server.live_games import LiveGames
@@ -36,7 +36,8 @@ from gamestore.server.uvicorn_patches import BoundedHttp, bound, is_our_concern
 from gamestore.server.websocket import live
 from gamestore.writer import Writer
 
-OPERATIONS = (*read_routes.OPERATIONS, *write_routes.OPERATIONS, *sheet_routes.OPERATIONS)
+OPERATIONS = (*read_routes.OPERATIONS, *write_routes.OPERATIONS, *sheet_routes.OPERATIONS, *club_routes.OPERATIONS)
+PAGES = ("/", "/g/{game}", "/g/{game}/replay", "/standings", "/record", "/record/{game}")
 GC_THRESHOLD = 2_000  # the command line's suits a short run; under it, old garbage would pile up here for hours
 SPARE_CONNECTIONS = 512  # for HTTP, beyond the WebSockets
 
@@ -65,7 +66,10 @@ def application(writer: Writer, settings: Settings) -> ASGIApp:
         WebSocketRoute("/{elsewhere:path}", WebSocketClose()),
         Route(API + "/openapi.json", Response(described, media_type="application/json"), methods=["GET"]),
         Route("/health", health),
-        *map(lambda path: Route(path, _page), ("/", "/g/{game}", "/g/{game}/replay", "/record", "/record/{game}")),
+        *map(
+            lambda path: Route(path, _page),
+            PAGES,
+        ),
         Mount("/static", PageFiles(directory=STATIC)),
     ]
     handlers = {HTTPException: _http_refusal}

@@ -1,5 +1,6 @@
 """The operations that record a game played with real cards. All of them need the server's key."""
 
+from gamestore.analysis.players import name_notes
 from gamestore.protocol.sheets import NewEntry, NewSheet, Recorded
 from gamestore.server.keys import check_key
 from gamestore.server.routing import Call, Operation
@@ -9,7 +10,9 @@ async def create_sheet(call: Call, sheet: NewSheet) -> Recorded:
     """Record a game that is played with real cards: whole, or with the deals so far."""
     check_key(call, "recording games")
     live_games = call.live_games
-    return Recorded.of(await live_games.commits.thread.run(live_games.writer.create_reported, sheet.report(), True))
+    notes = await live_games.reading.run(name_notes, live_games.writer, sheet.seats, True)
+    created = await live_games.commits.thread.run(live_games.writer.create_reported, sheet.report(), True)
+    return Recorded.of(created, notes)
 
 
 async def add_entry(call: Call, entry: NewEntry) -> Recorded:

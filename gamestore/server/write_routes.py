@@ -5,6 +5,7 @@ from itertools import filterfalse
 
 from more_itertools import first
 
+from gamestore.analysis.players import name_notes
 from gamestore.errors import DeniedError, InputError
 from gamestore.gameplay import decisions
 from gamestore.gameplay.creation import Plan
@@ -30,13 +31,14 @@ async def create_game(call: Call, wanted: NewGame) -> Created:
     tokens = dict(map(lambda seat: (seat, new_token()), (HOST, *people)))
     digests = dict(zip(tokens, map(digest, tokens.values()), strict=True))
     live_games = call.live_games
+    notes = await live_games.reading.run(name_notes, live_games.writer, players, True)
     created = await live_games.commits.thread.run(partial(live_games.writer.create, plan, (), digests, public=True))
     stream = created.after
     await live_games.find(stream.ref.id)  # which starts its bots
     links = dict(map(lambda seat: (seat, str(Link(call.address, stream.ref.id, tokens[seat]))), tokens))
     host_link = links.pop(HOST)
     watch = str(Link(call.address, stream.ref.id))
-    return Created(stream.ref.id, stream.ref.name, stream.state.created.commitment, links, watch, host_link)
+    return Created(stream.ref.id, stream.ref.name, stream.state.created.commitment, links, watch, host_link, notes)
 
 
 async def move(call: Call, given: Answering) -> Accepted:
@@ -46,7 +48,7 @@ async def move(call: Call, given: Answering) -> Accepted:
 
 
 async def hint(call: Call, asked: Hinting) -> Advice:
-    """Take a hint. The log records it, and the game is then not rated."""
+    """Take a hint. The log records it, and the seat can then gain no rating from this game."""
     live_game, seat = await _seated(call)
     return await seat_actions.hint(call.live_games, live_game, seat, asked)
 

@@ -5,15 +5,16 @@ from typing import Any, TypeAlias
 
 from sqlalchemy import Connection
 
+from gamestore.club.rules import CLUB
 from gamestore.core.stream import GAME, Category, Draft
-from gamestore.store import summaries
+from gamestore.store import club, summaries
 from gamestore.store.database import Database
 
 Projection: TypeAlias = Callable[[Database, Connection, Draft[Any]], None]
 
 # By name, every category but games, whose rules are named by their first event. The audit covers all of these.
-CATEGORIES: dict[str, Category[Any]] = {}
-PROJECTIONS: dict[str, Projection] = {GAME: summaries.project}
+CATEGORIES: dict[str, Category[Any]] = {CLUB.name: CLUB}
+PROJECTIONS: dict[str, Projection] = {GAME: summaries.project, CLUB.name: club.project}
 
 
 def project(database: Database, connection: Connection, draft: Draft[Any]) -> None:

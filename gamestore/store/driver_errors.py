@@ -48,8 +48,7 @@ REMEDIES = {
     "timeout expired": "it does not answer, so check the server and the network",
     "password": "give the right password in PGPASSWORD, ~/.pgpass or the URL",
     "connection": "check the server and the URL, and try again",
-    "summaries": "run 'gamestore reindex'",
-    "results": "run 'gamestore reindex'",
+    **dict.fromkeys(("summaries", "results", "voids", "snapshots"), "run 'gamestore reindex'"),
 }
 
 

@@ -1,4 +1,4 @@
-"""Looking after a database as a whole. Neither job changes an event."""
+"""Looking after a database as a whole. Nothing here changes an event."""
 
 import sqlite3
 from collections.abc import Mapping
@@ -8,7 +8,7 @@ from pathlib import Path
 
 from msgspec import Struct
 from msgspec.structs import replace
-from sqlalchemy import Connection, delete
+from sqlalchemy import Connection, delete, exists, inspect, select
 
 from gamestore.core.stream import StreamRef
 from gamestore.errors import StoreError
@@ -16,10 +16,13 @@ from gamestore.gameplay.audit import audit
 from gamestore.gameplay.support import kind_named_in
 from gamestore.projections.summary import Summary, blank_summary, summarise
 from gamestore.sequences import each
-from gamestore.store import event_log, lookup, results, summaries, wakeups
+from gamestore.store import club, event_log, lookup, results, snapshots, summaries, wakeups
 from gamestore.store.database import Database
 from gamestore.store.driver_errors import CORRUPT
-from gamestore.store.schema import CACHES, metadata
+from gamestore.store.schema import CACHES, events, games, metadata
+from gamestore.store.schema import summaries as summaries_table
+
+HINTED, TIMED = '%"hinted"%', '%"turn_seconds"%'
 
 
 def copy(database: Database, empty_file: Path) -> None:
@@ -54,7 +57,31 @@ def rebuild_caches(database: Database) -> int:
         _empty_caches(database, connection)
         refs = lookup.between(connection, lookup.numbers(connection))
         each(partial(_cache, database, connection, kept), refs)
-        return len(refs)
+        voided = club.audited(database, connection).valid.state.voided
+        each(partial(club.put_void, connection), voided, voided.values())
+    snapshots.renew(database)
+    return len(refs)
+
+
+def complete_upgrade(database: Database, connection: Connection) -> None:
+    """The part of an upgrade that needs the rules: older summaries do not say who took a hint or was absent.
+
+    Only those games are read again, and only if their caches are sound, so that an upgrade hides nothing from audit.
+    """
+    if not inspect(connection).has_table(summaries_table.name):
+        return
+    has_timer = exists().where(events.c.game_number == games.c.number, events.c.seq == 1, events.c.data.like(TIMED))
+    affected = select(games.c.number).join(summaries_table).where(summaries_table.c.summary.like(HINTED) | has_timer)
+
+    def summarise_again(number: int) -> None:
+        (ref,), old = lookup.between(connection, range(number, number + 1)), summaries.stored(connection, number)
+        checked = audit(event_log.read(database, connection, ref), ref)
+        if old and checked.log and not checked.fault:
+            new = summarise(checked.log.stream)
+            if old == replace(new, labels=old.labels, hinted_seats=old.hinted_seats, absent_seats=old.absent_seats):
+                summaries.refresh(database, connection, number, new)
+
+    each(summarise_again, connection.scalars(affected).all())
 
 
 def _unsupported_games(database: Database) -> Mapping[int, _Cached]:

@@ -7,6 +7,7 @@ from importlib.resources import files
 from sqlalchemy import Connection, inspect
 
 from gamestore.errors import StoreError
+from gamestore.store import maintenance, snapshots
 from gamestore.store.database import Database
 from gamestore.store.driver_errors import NARROW_ENCODING
 from gamestore.store.schema import REVISION
@@ -37,9 +38,15 @@ def migrating(database: Database) -> Iterator[Connection]:
         _revision(database, connection)
     with database.writing() as connection:
         database.advisory_lock(connection, "migration")
-        if _revision(database, connection) is None and not _holds_any_text(database, connection):
+        before = _revision(database, connection)
+        if before is None and not _holds_any_text(database, connection):
             raise StoreError(NARROW_ENCODING.format(database.label))
         yield connection
+        is_upgraded = before not in (None, REVISION) and _revision(database, connection) == REVISION
+        if is_upgraded:
+            maintenance.complete_upgrade(database, connection)
+    if is_upgraded:
+        snapshots.renew(database)
 
 
 def _holds_any_text(database: Database, connection: Connection) -> bool:

@@ -2,6 +2,7 @@
 
 from more_itertools import first
 
+from gamestore.club.rules import NEW_CLUB, Club
 from gamestore.core.audit import StreamAudit, audit_stream
 from gamestore.core.decider import State
 from gamestore.core.records import Record, Tail
@@ -54,12 +55,12 @@ class Repository:
 
     def newest(self, wanted: Filter) -> tuple[Summary, ...]:
         with self.database.connection() as connection:
-            return summaries.newest(connection, wanted)
+            return summaries.newest(self.database, connection, wanted)
 
     def listed(self, wanted: Filter) -> tuple[Summary, ...]:
         """The newest that a server shows to anyone."""
         with self.database.connection() as connection:
-            return summaries.newest(connection, wanted, public=True)
+            return summaries.newest(self.database, connection, wanted, public=True)
 
     def audit(self, ref: StreamRef, events: int | None = None) -> Audit:
         """With `events`, the game as it was when it had that many."""
@@ -80,6 +81,9 @@ class Repository:
     def load_stream(self, empty: Stream[State]) -> Stream[State]:
         """One that was never written to comes back empty."""
         return self.audit_stream(empty).or_raise()
+
+    def club(self) -> Club:
+        return self.load_stream(NEW_CLUB).state
 
     def read(self, ref: StreamRef) -> tuple[Record, ...]:
         with self.database.connection() as connection:

@@ -1,24 +1,17 @@
-"""The cache of each seat's result, with the rating that it led to.
-
-Ratings follow the order in which games ended, whatever order they were stored in.
-"""
+"""The cache of each seat's result, and the order in which games finished."""
 
 from functools import partial
-from itertools import repeat, starmap
-from typing import TYPE_CHECKING
+from itertools import starmap
 
 from msgspec import Struct
-from msgspec.structs import asdict, astuple, replace
-from sqlalchemy import Connection, bindparam, delete, insert, select, tuple_
+from msgspec.structs import astuple
+from sqlalchemy import Connection, bindparam, delete, func, insert, select
 
 from gamestore.gameplay.support import rules_for
 from gamestore.projections.summary import Summary
-from gamestore.sequences import each, places
+from gamestore.sequences import places
 from gamestore.store.database import Database
-from gamestore.store.schema import RATED, results
-
-if TYPE_CHECKING:
-    from gamestore.projections.ratings import Rating
+from gamestore.store.schema import IS_LISTED, endings, games, results
 
 
 class Result(Struct, frozen=True):
@@ -33,45 +26,24 @@ class Result(Struct, frozen=True):
     simulated: bool
     points: int
     rank: int
-    win: float  # a tied win is shared out
-    mu: float | None = None  # the rating afterwards, if the game is rated
-    sigma: float | None = None
+    win: float
 
 
-ORDER = tuple_(results.c.ended_at, results.c.game_number)
-THIS_GAME = tuple_(bindparam("ended_at"), bindparam("game_number"))
 OF_GAME = select(results).where(results.c.game_number == bindparam("game_number")).order_by(results.c.seat)
 ADD = insert(results)
 REMOVE = delete(results).where(results.c.game_number == bindparam("game_number"))
-LATER_GAMES = select(*ORDER.clauses).where(RATED, ORDER > THIS_GAME).distinct().order_by(*ORDER.clauses)
-RATING_BEFORE = (
-    select(results.c.mu, results.c.sigma)
-    .where(RATED, ORDER < THIS_GAME)
-    .where(results.c.player == bindparam("player"))
-    .where(results.c.game == bindparam("game"), results.c.variant == bindparam("variant"))
-    .order_by(results.c.ended_at.desc(), results.c.game_number.desc())
-    .limit(1)
-)
+POSITION = select(endings.c.position).where(endings.c.game_number == bindparam("game_number"))
+LAST_POSITION = select(func.max(endings.c.position))
+ADD_ENDING = insert(endings)
 
 
 def stored(connection: Connection, number: int) -> tuple[Result, ...]:
     return tuple(starmap(Result, connection.execute(OF_GAME, {"game_number": number})))
 
 
-def derived(connection: Connection, number: int, summary: Summary) -> tuple[Result, ...]:
-    """What the cache should hold for a game, given what it holds for the games before."""
-    if summary.status != "finished":
-        return ()
-    seats = tuple(map(partial(_result, number, summary), places(summary.seats)))
-    return _with_ratings(connection, seats) if summary.rated else seats
-
-
-def record(database: Database, connection: Connection, number: int, summary: Summary) -> None:
-    seats = derived(connection, number, summary)
-    put(database, connection, seats)
-    if summary.rated:
-        later = connection.execute(LATER_GAMES, asdict(seats[0])).all()
-        each(lambda game: _rate_again(database, connection, game.game_number), later)
+def derived(number: int, summary: Summary) -> tuple[Result, ...]:
+    """What the cache should hold for a game."""
+    return tuple(map(partial(_result, number, summary), places(summary.seats))) if summary.status == "finished" else ()
 
 
 def put(database: Database, connection: Connection, seats: tuple[Result, ...]) -> None:
@@ -82,14 +54,33 @@ def remove(connection: Connection, number: int) -> None:
     connection.execute(REMOVE, {"game_number": number})
 
 
-def _rate_again(database: Database, connection: Connection, number: int) -> None:
-    seats = _with_ratings(connection, stored(connection, number))
-    remove(connection, number)
-    put(database, connection, seats)
+def has_position(database: Database, connection: Connection, number: int) -> bool:
+    return bool(database.rows(connection, POSITION, number))
+
+
+def take_position(database: Database, connection: Connection, number: int) -> int | None:
+    """Put a finished game after all the others, unless it has a position. The lock makes them commit in order."""
+    database.advisory_lock(connection, "endings")
+    if has_position(database, connection, number):
+        return None
+    ((last,),) = database.rows(connection, LAST_POSITION)
+    position: int = (last or 0) + 1
+    database.insert(connection, ADD_ENDING, ((position, number),))
+    return position
+
+
+def players(connection: Connection, latest: int | None = None, public: bool = False) -> tuple[str, ...]:
+    """Every spelling of a name that has finished a game, or that is among the `latest` so many seats."""
+    seats = select(results.c.player)
+    if public:
+        seats = seats.join(games).where(IS_LISTED)
+    if latest:
+        seats = seats.order_by(results.c.game_number.desc()).limit(latest)
+    return tuple(connection.scalars(select(seats.subquery()).distinct()))
 
 
 def _result(number: int, summary: Summary, seat: int) -> Result:
-    points, rules = summary.scores[seat - 1], rules_for(summary.game, summary.rules_version, summary.options)
+    rules = rules_for(summary.game, summary.rules_version, summary.options)
     return Result(
         game_number=number,
         seat=seat,
@@ -98,21 +89,7 @@ def _result(number: int, summary: Summary, seat: int) -> Result:
         variant=rules.variant(rules.with_defaults(summary.options)),
         ended_at=summary.updated_at,
         simulated="simulated" in summary.labels,
-        points=points,
-        rank=sorted(summary.scores, reverse=summary.best == "most").index(points) + 1,
-        win=1 / len(summary.winners) if seat in summary.winners else 0.0,
+        points=summary.scores[seat - 1],
+        rank=summary.rank(seat),
+        win=summary.win(seat),
     )
-
-
-def _with_ratings(connection: Connection, seats: tuple[Result, ...]) -> tuple[Result, ...]:
-    from gamestore.projections.ratings import rated
-
-    before = tuple(map(_rating_before, repeat(connection), seats))
-    after = rated(tuple(map(lambda seat: seat.player, seats)), before, tuple(map(lambda seat: seat.rank, seats)))
-    return tuple(map(lambda seat: replace(seat, **asdict(after[seat.player])), seats))
-
-
-def _rating_before(connection: Connection, seat: Result) -> "Rating":
-    from gamestore.projections.ratings import Rating
-
-    return Rating(*connection.execute(RATING_BEFORE, asdict(seat)).first() or ())

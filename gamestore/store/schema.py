@@ -4,7 +4,6 @@ from typing import Any
 
 from sqlalchemy import (
     Boolean,
-    CheckConstraint,
     Column,
     Dialect,
     Double,
@@ -16,16 +15,12 @@ from sqlalchemy import (
     Table,
     Text,
     TypeDecorator,
-    event,
-    text,
 )
 
 from gamestore.errors import StoreError
-from gamestore.sequences import each
 
 REVISION = "gamestore_0002"  # Alembic's head. Comparing with this saves loading Alembic at every start.
 
-LARGEST_RATING = 1_000  # far beyond any real one, and short of overflowing the rating model
 DAMAGED_RESULTS = "The cached results are damaged; run 'gamestore reindex'."
 
 metadata = MetaData()
@@ -39,16 +34,6 @@ class _CachedText(TypeDecorator[str]):
 
     def process_result_value(self, value: object, dialect: Dialect) -> str:
         if isinstance(value, str):
-            return value
-        raise StoreError(DAMAGED_RESULTS)
-
-
-class _CachedRating(TypeDecorator[float]):
-    impl = Double
-    cache_ok = True
-
-    def process_result_value(self, value: object, dialect: Dialect) -> float | None:
-        if value is None or (isinstance(value, float) and abs(value) <= LARGEST_RATING):
             return value
         raise StoreError(DAMAGED_RESULTS)
 
@@ -98,6 +83,14 @@ tokens = Table(
     Column("digest", LargeBinary, nullable=False),
 )
 
+# The order in which games finished, which ratings follow. No log can give it, since a clock may be set back.
+endings = Table(
+    "endings",
+    metadata,
+    Column("position", Integer, primary_key=True, autoincrement=False),
+    Column("game_number", Integer, ForeignKey("games.number"), nullable=False, unique=True),
+)
+
 # The rest are caches, which `gamestore reindex` makes again from the events.
 summaries = Table(
     "summaries",
@@ -107,11 +100,11 @@ summaries = Table(
     Column("status", Text, nullable=False),
     Column("simulated", Boolean, nullable=False),
     Column("summary", Text, nullable=False),
+    Column("league", Text),  # its `name_key`
+    Index("summaries_by_league", "league", "game_number"),
     Index("summaries_by_status", "status", "game_number"),
     Index("summaries_by_origin", "simulated", "game_number"),
 )
-
-RATED = text("mu IS NOT NULL")
 
 results = Table(
     "results",
@@ -126,11 +119,6 @@ results = Table(
     Column("points", Integer, nullable=False),
     Column("rank", Integer, nullable=False),
     Column("win", Double, nullable=False),
-    Column("mu", _CachedRating),
-    Column("sigma", _CachedRating),
-    CheckConstraint("(mu IS NULL) = (sigma IS NULL)", name="whole_rating"),
-    Index("ratings_in_order", "ended_at", "game_number", sqlite_where=RATED),
-    Index("ratings_by_player", "player", "game", "variant", "ended_at", "game_number", sqlite_where=RATED),
     sqlite_with_rowid=False,
 )
 
@@ -154,10 +142,8 @@ wakeups = Table(
     Index("wakeups_by_time", "due_at"),
 )
 
-CACHES = (summaries, results, reviews, wakeups)
+voids = Table("voids", metadata, _game_number(), Column("reason", Text, nullable=False))
 
+snapshots = Table("snapshots", metadata, Column("basis", Text, primary_key=True), Column("state", Text, nullable=False))
 
-@event.listens_for(results, "before_create")
-def _index_only_ratings(*_args: object, **_kwargs: object) -> None:
-    """`postgresql_where` above would load that dialect, and add a tenth to every command's start."""
-    each(lambda index: index.dialect_kwargs.update(postgresql_where=RATED), results.indexes)
+CACHES = (summaries, results, reviews, wakeups, voids, snapshots)

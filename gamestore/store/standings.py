@@ -1,46 +1,80 @@
-"""Sums over the cached results."""
+"""Reading the finished games that a table of players is folded from."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from itertools import starmap
 
-from msgspec import Struct
-from msgspec.structs import asdict
-from sqlalchemy import Connection, bindparam, case, distinct, false, func, select
+from msgspec import DecodeError, Struct, json
+from sqlalchemy import ColumnElement, Connection, false, func, select, true
 
-from gamestore.projections.ratings import Rating
-from gamestore.store.schema import RATED, results
+from gamestore.errors import StoreError
+from gamestore.gameplay.names import name_key
+from gamestore.projections.summary import Summary
+from gamestore.projections.tallies import Finished
+from gamestore.store.schema import DAMAGED_RESULTS, IS_LISTED, endings, games, results, summaries
 
-POOL = (results.c.player, results.c.game, results.c.variant)
-LATEST_RATINGS = (
-    select(results.c.ended_at, results.c.game_number, results.c.mu, results.c.sigma)
-    .distinct()  # a bot may have several seats in a game, all with one rating
-    .where(RATED, *map(lambda column: column == bindparam(column.name), POOL))
-    .order_by(results.c.ended_at.desc(), results.c.game_number.desc())
-    .limit(bindparam("most"))
+ROWS_A_FETCH = 1_000
+
+FINISHED = (
+    select(summaries.c.summary, results.c.game, results.c.variant)
+    .join_from(endings, summaries, summaries.c.game_number == endings.c.game_number)
+    .join(results, (results.c.game_number == endings.c.game_number) & (results.c.seat == 1))
+    .join(games, games.c.number == endings.c.game_number)
+    .order_by(endings.c.position)
 )
+_decode = json.Decoder(Summary).decode
 
 
-class Total(Struct, frozen=True):
-    player: str
-    game: str
-    variant: str
-    games: int
-    rated: int
-    wins: float
-    mean: float
+class League(Struct, frozen=True):
+    name: str
+    games: int  # finished or not
 
 
-def totals(connection: Connection, player: str | None, simulated: bool) -> tuple[Total, ...]:
-    games = func.count(distinct(results.c.game_number))
-    rated = func.count(distinct(case((results.c.mu.is_not(None), results.c.game_number))))
-    query = select(*POOL, games, rated, func.sum(results.c.win), func.avg(results.c.points)).group_by(*POOL)
-    if player is not None:
-        query = query.where(results.c.player == player)
-    if not simulated:
-        query = query.where(results.c.simulated == false())
-    return tuple(starmap(Total, connection.execute(query)))
+@contextmanager
+def finished(
+    connection: Connection, *conditions: ColumnElement[bool], league: str | None = None, simulated: bool = False
+) -> Iterator[Iterator[Finished]]:
+    """In the order in which they finished, pooled by game and variant. An unlisted game is only its league's."""
+    query = FINISHED.where(
+        *conditions,
+        IS_LISTED if league is None else summaries.c.league == name_key(league),
+        true() if simulated else results.c.simulated == false(),
+    )
+    with connection.execute(query) as rows:
+        yield starmap(_finished, rows)
 
 
-def latest_ratings(connection: Connection, total: Total, most: int) -> tuple[Rating, ...]:
-    """Oldest first."""
-    rows = connection.execute(LATEST_RATINGS, {**asdict(total), "most": most}).all()
-    return tuple(map(lambda row: Rating(row.mu, row.sigma), reversed(rows)))
+def league_named(connection: Connection, name: str) -> str | None:
+    """As its first game spelled it."""
+    query = select(summaries.c.summary).where(summaries.c.league == name_key(name)).order_by(summaries.c.game_number)
+    text = connection.scalar(query.limit(1))
+    return None if text is None else _summary(text).league
+
+
+def leagues(connection: Connection, public: bool, most: int) -> tuple[League, ...]:
+    """The one with the newest game first. The `public` hears nothing of unlisted games."""
+    number = summaries.c.game_number
+    counts = (
+        select(func.min(number).label("first"), func.max(number).label("newest"), func.count().label("games"))
+        .join_from(summaries, games)
+        .where(summaries.c.league.is_not(None), summaries.c.simulated == false(), IS_LISTED if public else true())
+        .group_by(summaries.c.league)
+        .subquery()
+    )
+    query = select(summaries.c.summary, counts.c.games).join_from(counts, summaries, number == counts.c.first)
+    rows = connection.execute(query.order_by(counts.c.newest.desc()).limit(most))
+    return tuple(map(lambda row: League(_summary(row.summary).league or "", row.games), rows))
+
+
+def _finished(text: str, game: str, variant: str) -> Finished:
+    return Finished(_summary(text), (game, variant))
+
+
+def _summary(text: str) -> Summary:
+    try:
+        summary = _decode(text)
+    except (DecodeError, RecursionError, TypeError, UnicodeError) as error:
+        raise StoreError(DAMAGED_RESULTS) from error
+    if len(summary.scores) != len(summary.seats):
+        raise StoreError(DAMAGED_RESULTS)
+    return summary

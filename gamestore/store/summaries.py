@@ -1,20 +1,21 @@
 """The cache of each game's summary, written in the same transaction as its events."""
 
-from functools import partial
+from collections.abc import Callable
 from itertools import islice, starmap
 
 from msgspec import DecodeError, json
 from msgspec.structs import replace
-from sqlalchemy import ColumnElement, Connection, bindparam, delete, false, insert, select, true, update
+from sqlalchemy import ColumnElement, Connection, bindparam, delete, false, insert, or_, select, true, update
 
 from gamestore.core.stream import StreamRef
 from gamestore.gameplay.game_stream import GameDraft
 from gamestore.gameplay.names import name_key
 from gamestore.gameplay.support import is_supported
 from gamestore.projections.summary import Filter, Summary, blank_summary, summarise
-from gamestore.store import results, wakeups
+from gamestore.store import club as clubs
+from gamestore.store import results, snapshots, wakeups
 from gamestore.store.database import Database
-from gamestore.store.schema import IS_LISTED, games, summaries
+from gamestore.store.schema import IS_LISTED, games, summaries, voids
 from gamestore.text import printable
 
 OF_GAME = summaries.c.game_number == bindparam("number")
@@ -32,21 +33,26 @@ def project(database: Database, connection: Connection, draft: GameDraft) -> Non
     elif game.state.ended:
         record(database, connection, number, latest)
     else:  # nothing that is indexed has changed
-        database.run(connection, database.sql(REFRESH), (json.encode(latest).decode(), number))
+        refresh(database, connection, number, latest)
+
+
+def refresh(database: Database, connection: Connection, number: int, summary: Summary) -> None:
+    database.run(connection, database.sql(REFRESH), (json.encode(summary).decode(), number))
 
 
 def put(database: Database, connection: Connection, number: int, summary: Summary) -> None:
     """The summary alone, without the results that follow from it."""
-    row = (number, summary.game, summary.status, "simulated" in summary.labels, json.encode(summary).decode())
-    database.insert(connection, ADD, (row,))
+    game, status, simulated, league = _indexed(summary)
+    database.insert(connection, ADD, ((number, game, status, simulated, json.encode(summary).decode(), league),))
 
 
 def add(database: Database, connection: Connection, number: int, summary: Summary) -> None:
     put(database, connection, number, summary)
-    if summary.rated:
-        database.advisory_lock(connection, "ratings")
     if summary.status == "finished":
-        results.record(database, connection, number, summary)
+        results.put(database, connection, results.derived(number, summary))
+        position = results.take_position(database, connection, number)
+        if position:
+            snapshots.keep_up(database, connection, position)
 
 
 def record(database: Database, connection: Connection, number: int, summary: Summary) -> None:
@@ -62,20 +68,21 @@ def stored(connection: Connection, number: int) -> Summary | None:
     summary = _decoded(row.summary) if row else None
     if row is None or summary is None:
         return None
-    indexed = (summary.game, summary.status, "simulated" in summary.labels)
-    return summary if (row.game, row.status, row.simulated) == indexed else None
+    return summary if (row.game, row.status, row.simulated, row.league) == _indexed(summary) else None
 
 
-def newest(connection: Connection, wanted: Filter, public: bool = False) -> tuple[Summary, ...]:
+def newest(database: Database, connection: Connection, wanted: Filter, public: bool = False) -> tuple[Summary, ...]:
+    is_wanted, narrowed = _having_player(database, connection, wanted.player) if wanted.player else (None, true())
     query = (
-        select(games.c.id, games.c.name, summaries.c.game, summaries.c.summary)
+        select(games.c.id, games.c.name, summaries.c.game, summaries.c.summary, voids.c.game_number.is_not(None))
         .join_from(summaries, games)
-        .where(*_conditions(wanted), IS_LISTED if public else true())
+        .outerjoin(voids)
+        .where(*_conditions(wanted), narrowed, IS_LISTED if public else true())
         .order_by(summaries.c.game_number.desc())
-        .limit(None if wanted.player or wanted.league else wanted.limit)
+        .limit(None if wanted.player else wanted.limit)
     )
     with connection.execute(query) as rows:
-        return tuple(islice(filter(partial(_is_wanted, wanted), starmap(_listed, rows)), wanted.limit))
+        return tuple(islice(filter(is_wanted, starmap(_listed, rows)), wanted.limit))
 
 
 def unsupported(connection: Connection) -> tuple[int, ...]:
@@ -85,9 +92,19 @@ def unsupported(connection: Connection) -> tuple[int, ...]:
         return tuple(map(lambda row: row.game_number, found))
 
 
-def _is_wanted(wanted: Filter, game: Summary) -> bool:
-    is_in_league = not wanted.league or name_key(wanted.league) == name_key(game.league or "")
-    return is_in_league and (not wanted.player or wanted.player in game.seats)
+def _indexed(summary: Summary) -> tuple[str, str, bool, str | None]:
+    return summary.game, summary.status, "simulated" in summary.labels, summary.league and name_key(summary.league)
+
+
+def _having_player(
+    database: Database, connection: Connection, player: str
+) -> tuple[Callable[[Summary], bool], ColumnElement[bool]]:
+    """A test for any of the player's names, and SQL that narrows the search. The databases fold case differently."""
+    club = clubs.audited(database, connection).valid.state
+    key = club.key(player)
+    spellings = filter(lambda name: club.key(name) == key, results.players(connection))
+    texts = map(lambda name: summaries.c.summary.contains(json.encode(name).decode(), autoescape=True), spellings)
+    return lambda game: key in map(club.key, game.seats), or_(summaries.c.status != "finished", *texts)
 
 
 def _conditions(wanted: Filter) -> list[ColumnElement[bool]]:
@@ -96,20 +113,20 @@ def _conditions(wanted: Filter) -> list[ColumnElement[bool]]:
         conditions.append(summaries.c.game == wanted.game)
     if wanted.status:
         conditions.append(summaries.c.status == wanted.status)
-    if wanted.player:
-        # Only narrows the search: the two databases share no JSON functions.
-        conditions.append(summaries.c.summary.contains(json.encode(wanted.player).decode(), autoescape=True))
+    if wanted.league:
+        conditions.append(summaries.c.league == name_key(wanted.league))
     return conditions
 
 
-def _listed(game_id: str, name: str, game: str, text: str) -> Summary:
-    """Whether a game's rules are installed can change at any time, so that is not cached."""
+def _listed(game_id: str, name: str, game: str, text: str, is_void: bool) -> Summary:
+    """Whether a game is void, or its rules are installed, is not in its log, and so not in its summary."""
     cached = _decoded(text)
     if cached is None:
         return blank_summary(
             StreamRef(0, printable(str(game_id)), printable(str(name))), printable(str(game)), "damaged"
         )
-    return replace(cached, status="unsupported") if _lacks_rules(cached) else cached
+    labelled = replace(cached, labels=(*cached.labels, "void")) if is_void else cached
+    return replace(labelled, status="unsupported") if _lacks_rules(cached) else labelled
 
 
 def _lacks_rules(game: Summary | None) -> bool:

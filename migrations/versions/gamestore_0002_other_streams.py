@@ -1,4 +1,4 @@
-"""The log of every stream that is not a game."""
+"""Streams that are not games, unlisted games, and leagues."""
 
 import sqlalchemy as sa
 from alembic import op
@@ -13,6 +13,7 @@ def upgrade() -> None:
     _create_wakeups()
     op.add_column("games", sa.Column("unlisted_name", sa.Text))
     op.create_index("games_by_unlisted_name", "games", ["unlisted_name"])
+    _rework_caches()
 
 
 def downgrade() -> None:
@@ -61,6 +62,42 @@ def _create_wakeups() -> None:
         sa.Column("due_at", sa.Double, nullable=False),
     )
     op.create_index("wakeups_by_time", "wakeups", ["due_at"])
+
+
+def _rework_caches() -> None:
+    """Ratings leave the results: they are now folded from them. A cache that is missing is left to `reindex`."""
+    op.create_table(
+        "endings",
+        sa.Column("position", sa.Integer, primary_key=True, autoincrement=False),
+        sa.Column("game_number", sa.Integer, sa.ForeignKey("games.number"), nullable=False, unique=True),
+    )
+    op.create_table(
+        "voids",
+        sa.Column("game_number", sa.Integer, sa.ForeignKey("games.number"), primary_key=True, autoincrement=False),
+        sa.Column("reason", sa.Text, nullable=False),
+    )
+    op.create_table(
+        "snapshots", sa.Column("basis", sa.Text, primary_key=True), sa.Column("state", sa.Text, nullable=False)
+    )
+    tables = sa.inspect(op.get_bind()).get_table_names()
+    if "summaries" in tables:
+        op.add_column("summaries", sa.Column("league", sa.Text))
+        op.create_index("summaries_by_league", "summaries", ["league", "game_number"])
+        op.execute(
+            "INSERT INTO endings SELECT row_number() OVER (ORDER BY number), number "
+            "FROM games JOIN summaries ON game_number = number WHERE status = 'finished'"
+        )
+    if "results" in tables:
+        _drop_ratings()
+
+
+def _drop_ratings() -> None:
+    op.drop_index("ratings_in_order", if_exists=True)
+    op.drop_index("ratings_by_player", if_exists=True)
+    with op.batch_alter_table("results", table_kwargs={"sqlite_with_rowid": False}) as results:
+        results.drop_constraint("whole_rating", type_="check")
+        results.drop_column("mu")
+        results.drop_column("sigma")
 
 
 def _refuse_on_sqlite(name: str, action: str, when: str = "1") -> None:

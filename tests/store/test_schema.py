@@ -82,7 +82,7 @@ def test_reindex_brings_dropped_caches_back_as_they_were(any_writer, any_databas
 
     assert "run 'gamestore reindex'" in run(any_database, "list", status=1).stderr
     found = reports(any_database).values()
-    assert [game["valid_turns"] for game in found] == [10, 10, 3]
+    assert [game["valid_turns"] for game in found if game["category"] == "game"] == [10, 10, 3]
     assert all("gamestore reindex" in game["faults"][0]["found"] for game in found)
 
     assert run(any_database, "reindex").stdout == "Reindexed 3 games.\n"
@@ -126,10 +126,3 @@ def test_reindex_makes_the_indexes_that_the_migration_made(any_writer):
     migrated = indexes()
     any_writer.reindex()
     assert indexes() == migrated
-    assert sum("mu IS NOT NULL" in index for index in migrated) == 2
-
-
-def test_a_rating_cannot_lose_half_of_itself(any_writer):
-    play_on(any_writer, any_writer.create(Plan(game="match15")).after)
-    with any_writer.database.engine.connect() as connection, pytest.raises(IntegrityError):
-        connection.exec_driver_sql("UPDATE results SET sigma = NULL")

@@ -114,8 +114,8 @@ export function sitDown(kind, first, token, connection) {
 
   async function hint() {
     const asked = shownQuestion();
-    const cost = "Everyone is told, the log records it, and the game is then not rated.";
-    if (!asked || isThinking) return;
+    const cost = "Everyone is told, the log records it, and you can then gain no rating from this game.";
+    if (!asked || isThinking || latest.game.no_hints) return;
     if (advice) return advise(advice);
     const hasAgreed = told.some(({ type, data }) => type === "hint_taken" && data.seat === latest.seat);
     if (!hasAgreed && !(await confirmed("Take a hint?", cost, "Take the hint"))) return;

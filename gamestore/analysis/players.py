@@ -1,0 +1,17 @@
+"""The players that a database knows."""
+
+from gamestore.game import Lines, Names
+from gamestore.gameplay.names import tidied
+from gamestore.projections import namesakes
+from gamestore.store import club, results
+from gamestore.store.repository import Repository
+
+LATEST_SEATS = 20_000  # so that starting a game takes no longer in a large database
+
+
+def name_notes(repository: Repository, seats: Names, public: bool = False) -> Lines:
+    """Ask before the game is stored. The `public` hears no name from an unlisted game."""
+    with repository.database.connection() as connection:
+        corrected = club.audited(repository.database, connection).valid.state
+        known = results.players(connection, LATEST_SEATS, public)
+    return namesakes.name_notes(corrected, known, tuple(map(tidied, seats)))

@@ -1,0 +1,93 @@
+"""The club's state, and its decider."""
+
+from collections.abc import Mapping
+from typing import assert_never, cast, get_args
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from gamestore.club.events import Correction, GameRestored, GameVoided, PlayerRenamed
+from gamestore.core.decider import Decider
+from gamestore.core.event import Event
+from gamestore.core.stream import Category
+from gamestore.errors import InputError, MoveError, StaleError
+from gamestore.gameplay.creation import ID
+from gamestore.gameplay.names import check_player_name, check_text, is_bot, player_key
+from gamestore.sequences import each
+from gamestore.text import quoted
+
+LONGEST_REASON = 500
+
+
+class Club(Struct, frozen=True):
+    voided: Mapping[str, str] = {}  # the reason, by game id
+    names: Mapping[str, str] = {}  # by the key of each name that a rename has touched: what it counts as now
+
+    def counted_as(self, player: str) -> str:
+        return self.names.get(player_key(player), player)
+
+    def key(self, player: str) -> str:
+        """Equal for all the names of one player."""
+        return player_key(self.counted_as(player))
+
+    def is_former_name(self, player: str) -> bool:
+        return self.key(player) != player_key(player)
+
+
+def evolve(club: Club, event: Event) -> Club:
+    match correction := cast(Correction, event):
+        case GameVoided():
+            return replace(club, voided={**club.voided, correction.game: correction.reason})
+        case GameRestored():
+            return replace(club, voided=dict(filter(lambda void: void[0] != correction.game, club.voided.items())))
+        case PlayerRenamed():
+            return _renamed(club, correction.old, correction.new)
+        case _:
+            assert_never(correction)
+
+
+def check(club: Club, event: Event) -> None:
+    correction = cast(Correction, event)
+    check_text("A reason", correction.reason, LONGEST_REASON)
+    check_text("A name", correction.by)
+    match correction:
+        case GameVoided():
+            _check_void(club, correction)
+        case GameRestored():
+            if correction.game not in club.voided:
+                raise StaleError("That game is not void, so it counts already.")
+        case PlayerRenamed():
+            _check_rename(club, correction.old, correction.new)
+        case _:
+            assert_never(correction)
+
+
+def _renamed(club: Club, old: str, new: str) -> Club:
+    """A player takes their former names along. A former name moves alone, which undoes a merge."""
+    named = {player_key(old), player_key(new)}
+    former = filter(lambda key: player_key(club.names[key]) in named, club.names)
+    return replace(club, names={**club.names, **dict.fromkeys((*named, *former), new)})
+
+
+def _check_void(club: Club, void: GameVoided) -> None:
+    if not ID.fullmatch(void.game):
+        raise InputError(f"A game's id is 16 hex digits, not {quoted(void.game)}.")
+    if not void.reason.strip():
+        raise InputError("A game is voided only with a reason, which everyone can read; give one.")
+    if void.game in club.voided:
+        raise StaleError(f"That game is void already, for the reason {quoted(club.voided[void.game])}.")
+
+
+def _check_rename(club: Club, old: str, new: str) -> None:
+    each(check_player_name, (old, new))
+    if is_bot(old) != is_bot(new):
+        raise InputError("A person's games cannot count as a bot's, or a bot's as a person's.")
+    if _renamed(club, old, new) == club:
+        raise StaleError(f"{quoted(old)} counts as {quoted(new)} already.")
+    if club.is_former_name(new) and player_key(old) not in (club.key(new), player_key(new)):
+        raise MoveError(f"{quoted(new)} now counts as {quoted(club.counted_as(new))}; use that name.")
+
+
+CLUB = Category("club", Decider(events=get_args(Correction), evolve=evolve, check=check), Club())
+CLUB_ID = "0" * 16  # shaped like a game's id, so that it fits on a receipt
+NEW_CLUB = CLUB.empty(CLUB_ID)

@@ -1,0 +1,90 @@
+"""Standings, which anyone may read, and corrections, which need the key."""
+
+from datetime import date
+
+from gamestore import secretary
+from gamestore.analysis import leagues
+from gamestore.analysis.leagues import Scope
+from gamestore.club.rules import NEW_CLUB
+from gamestore.core.records import Record
+from gamestore.projections.season import Season
+from gamestore.projections.standings import Place
+from gamestore.protocol.messages import Request, Short
+from gamestore.secretary import Corrected, Renaming, Restoring, Voiding
+from gamestore.server.keys import check_key
+from gamestore.server.routing import Call, Operation
+from gamestore.store import snapshots
+from gamestore.store.standings import League
+
+
+class StandingsQuery(Request, frozen=True):
+    league: Short | None = None
+    since: date | None = None
+    until: date | None = None
+    game: Short | None = None
+
+    @property
+    def scope(self) -> Scope:
+        return Scope(league=self.league, since=self.since, until=self.until, game=self.game)
+
+
+class SeasonQuery(StandingsQuery, frozen=True):
+    player: Short | None = None
+
+
+async def list_leagues(call: Call) -> tuple[League, ...]:
+    """The leagues that have a listed game, the latest first."""
+    return await call.live_games.reading.run(leagues.leagues, call.live_games.writer, True)
+
+
+async def standings(call: Call, query: StandingsQuery) -> tuple[Place, ...]:
+    """The table of a league, or of every listed game. Best first."""
+    return await call.live_games.studying.run(leagues.table_of, call.live_games.writer, query.scope)
+
+
+async def season(call: Call, query: SeasonQuery) -> Season:
+    """The table with the games behind it, or with one player's games and head-to-head results."""
+    return await call.live_games.studying.run(leagues.season_of, call.live_games.writer, query.scope, query.player)
+
+
+async def club_log(call: Call) -> tuple[Record, ...]:
+    """Every correction, as it is stored. It needs the key, since it may hold an unlisted game's id."""
+    check_key(call, "reading the corrections")
+    return await call.live_games.reading.run(call.live_games.writer.read, NEW_CLUB.ref)
+
+
+async def void(call: Call, wanted: Voiding) -> Corrected:
+    """Take a finished game out of standings and ratings."""
+    return await _corrected(call, wanted)
+
+
+async def restore(call: Call, wanted: Restoring) -> Corrected:
+    """Put a void game back."""
+    return await _corrected(call, wanted)
+
+
+async def rename(call: Call, wanted: Renaming) -> Corrected:
+    """Count a player's games under another name. If that player exists, the two are merged."""
+    return await _corrected(call, wanted)
+
+
+async def _corrected(call: Call, wanted: Voiding | Restoring | Renaming) -> Corrected:
+    """Only the two short writes take the thread that commits moves."""
+    check_key(call, "correcting results")
+    writer, reading, committing = call.live_games.writer, call.live_games.reading, call.live_games.commits.thread
+    proposed = await reading.run(secretary.proposal, writer, wanted, True)
+    corrected = await committing.run(secretary.enact, writer, proposed)
+    await committing.run(snapshots.keep, writer.database, await reading.run(snapshots.fresh, writer.database))
+    return corrected
+
+
+KEY = "The server's key, if it has one."
+OPERATIONS = (
+    Operation("GET", "/leagues", list_leagues, tuple[League, ...]),
+    Operation("GET", "/standings", standings, tuple[Place, ...], StandingsQuery, cost=9),
+    Operation("GET", "/season", season, Season, SeasonQuery, cost=9),
+    Operation("GET", "/club/log", club_log, tuple[Record, ...], bearer=KEY, cost=4),
+    Operation("POST", "/club/void", void, Corrected, Voiding, KEY, cost=9),
+    Operation("POST", "/club/restore", restore, Corrected, Restoring, KEY, cost=9),
+    Operation("POST", "/club/rename", rename, Corrected, Renaming, KEY, cost=9),
+)
