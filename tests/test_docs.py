@@ -15,6 +15,8 @@ import click
 import pytest
 
 from gamestore.cli.main import COMMANDS, gamestore
+from gamestore.games import GAMES
+from gamestore_duel import DUEL
 from tests.console import Console
 from tests.support import COMMAND, ROOT
 
@@ -90,7 +92,9 @@ def test_every_json_field_is_documented(tmp_path):
 
 
 @pytest.mark.parametrize("page", [page for page in PAGES if blocks(page, "console")], ids=lambda page: page.name)
-def test_the_console_examples_print_what_they_show(page, cli):
+def test_the_console_examples_print_what_they_show(page, cli, monkeypatch):
+    if page.name == "new-game.md":
+        monkeypatch.setitem(GAMES, "duel", DUEL)
     for command, shown in examples(page):
         assert command.startswith("gamestore "), f"only gamestore is run, so this belongs in an sh block: {command}"
         printed = output_of(command, cli)

@@ -136,11 +136,16 @@ def spaced(numbers: tuple[int, ...]) -> str:
     return " ".join(map(str, numbers))
 
 
+def draw(view: View, _names: tuple[str, ...]) -> tuple[str, ...]:
+    hits = f"Hits: {spaced(view.scores)}"
+    return (hits, f"Hand: {spaced(view.hand)}") if view.hand else (hits,)
+
+
 WORDING: Wording[DuelEvent, View] = Wording(
     title="Duel",
     rules="The higher card scores a point. The most points win.",
     narrate=lambda _view, event, names: (f"{names[event.seat - 1]} hits.",) if isinstance(event, Hit) else (),
-    draw=lambda view, _names: (f"Hits: {spaced(view.scores)}",),
+    draw=draw,
     prompt=lambda view, _names: (f"Which of {spaced(view.hand)}?",),
     refusal=lambda view, _typed: f"Play one of {spaced(view.hand)}.",
 )
