@@ -17,6 +17,7 @@ __all__ = [
     "Store",
     "View",
     "connect",
+    "review",
     "simulate",
     "start",
     "turn_take5",
@@ -27,6 +28,7 @@ if TYPE_CHECKING:
     from gamestore.errors import GamestoreError, MoveError
     from gamestore.games.take5.turn_take5 import turn_take5
     from gamestore.library.playthrough import Playthrough, start
+    from gamestore.library.review import review
     from gamestore.library.simulation import simulate
     from gamestore.library.store import Store, connect
     from gamestore.library.view import View
@@ -38,6 +40,7 @@ else:
         **dict.fromkeys(("GamestoreError", "MoveError"), "errors"),
         **dict.fromkeys(("Playthrough", "start"), "library.playthrough"),
         **dict.fromkeys(("Store", "connect"), "library.store"),
+        "review": "library.review",
         "simulate": "library.simulation",
         "View": "library.view",
         "turn_take5": "games.take5.turn_take5",

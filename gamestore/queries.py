@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Self
 from msgspec import Struct
 from msgspec.structs import replace
 
+from gamestore.errors import InputError
 from gamestore.game import Viewer
 from gamestore.gameplay.audit import AuditedLog
 from gamestore.gameplay.game_stream import GameStream
@@ -24,6 +25,7 @@ from gamestore.projections.visibility import (
     viewer_of,
 )
 from gamestore.protocol.messages import Shown
+from gamestore.sequences import places
 from gamestore.text import printable
 
 if TYPE_CHECKING:
@@ -57,6 +59,13 @@ class Perspective(Struct, frozen=True):
 
     def frames(self) -> Iterator[Frame]:
         return frames(self.log, self.viewer)
+
+    def seats_to_review(self, remedy: str) -> tuple[int, ...]:
+        viewer = self.viewer
+        seats = (viewer.seat,) if viewer.seat else tuple(filter(viewer.sees, places(self.log.position.names)))
+        if not seats:
+            raise InputError(f"{self.log.ref.name} is unfinished, and a review shows cards; {remedy}.")
+        return seats
 
     def export(self, form: str, reviewer: "Reviewer | None" = None) -> bytes:
         """A page holds a review. Without a `reviewer` it is worked out here and now."""

@@ -108,6 +108,22 @@ def test_the_random_bot_stands_in_for_the_timer(writer, monkeypatch):
     assert [event.type for event in writer.execute(stream, Timeout(1, "1-card")).events] == ["timed_out", "thrust"]
 
 
+@pytest.mark.parametrize("fails", [False, True], ids=["left out", "raises"])
+def test_its_stored_games_outlast_a_bad_upgrade_and_stop_nothing(console, play, monkeypatch, fails):
+    console.run("new", "take5", "--name", "ours", "--seats", "bot:greedy,bot:random")
+    GAMES["duel"] = replace(DUEL, follow=lambda _: 1 / 0)
+    if not fails:
+        del GAMES["duel"]
+    audited = json.loads(console.run("audit", "--json", status=None).stdout)["games"]
+    assert {game["name"]: game["status"] for game in audited} == {"g": "unsupported", "ours": "finished"}
+    assert ("ZeroDivisionError" if fails else "not installed") in console.refusal("show", "g")
+    for command in ("list", "stats", "standings", "reindex", "list", "stats", "standings", "receipts"):
+        console.run(command, status=None)
+    monkeypatch.setitem(GAMES, "duel", DUEL)
+    console.run("reindex")
+    assert console.json("audit")["ok"]
+
+
 def test_an_option_of_two_words_is_a_flag_with_a_hyphen(console, monkeypatch):
     monkeypatch.setitem(GAMES, "duel", replace(DUEL, options=(*DUEL.options, Option("sudden_death", "One hit."))))
     assert console.json("new", "duel", "--sudden-death")["options"]["sudden_death"] is True

@@ -5,10 +5,9 @@ from functools import partial
 from itertools import chain
 
 import click
-from msgspec.structs import replace
 
 from gamestore.analysis.choices import MISTAKES
-from gamestore.analysis.review import Choice, Review, SeatReview, costliest
+from gamestore.analysis.review import Choice, Review, SeatReview, costliest, only_worst
 from gamestore.game import Lines, Names
 from gamestore.gameplay.position import Position
 from gamestore.text import counted
@@ -53,7 +52,7 @@ def review(
     log, terminal = session.source.log(game), session.terminal
     found = session.source.review(log, ViewRequest(game, seat, reveal).seats_to_review(log))
     if as_json:
-        terminal.json(replace(found, choices=costliest(found.choices)[:worst]) if worst else found)
+        terminal.json(only_worst(found, worst) if worst else found)
     else:
         _show_worst(terminal, log.position, found, worst)
         if lists_all or not (worst or terminal.interactive):

@@ -5,14 +5,13 @@ from typing import TYPE_CHECKING, Any, Protocol
 
 from msgspec import Struct, to_builtins
 
-from gamestore.errors import DamagedError, InputError
+from gamestore.errors import DamagedError
 from gamestore.gameplay.audit import AuditedLog
 from gamestore.projections.screens import Frame
 from gamestore.projections.summary import Filter
 from gamestore.projections.visibility import OWNER
 from gamestore.protocol.messages import Shown
 from gamestore.queries import Perspective
-from gamestore.sequences import places
 from gamestore.writer import Writer
 
 if TYPE_CHECKING:
@@ -31,11 +30,7 @@ class ViewRequest(Struct, frozen=True):
         return Perspective.of(log, OWNER, self.seat, self.reveal)
 
     def seats_to_review(self, log: AuditedLog) -> Collection[int]:
-        viewer = self.of(log).viewer
-        seats = (self.seat,) if self.seat else tuple(filter(viewer.sees, places(log.position.names)))
-        if not seats:
-            raise InputError(f"{log.ref.name} is unfinished, and a review shows cards; name a seat, or add --reveal.")
-        return seats
+        return self.of(log).seats_to_review("name a seat, or add --reveal")
 
 
 class Replay(Struct, frozen=True):

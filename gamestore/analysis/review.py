@@ -7,6 +7,7 @@ from typing import Any, TypeAlias
 
 from more_itertools import first, unique_everseen
 from msgspec import Struct
+from msgspec.structs import replace
 
 from gamestore.analysis.choices import (
     MISTAKES,
@@ -96,6 +97,10 @@ def summed_up(log: AuditedLog, seats: Collection[int], faced: Iterable[Faced], r
 def costliest(choices: Iterable[Choice]) -> tuple[Choice, ...]:
     """Those that the players made themselves, costliest first."""
     return tuple(sorted(filter(lambda choice: choice.is_own, choices), key=lambda choice: -choice.loss))
+
+
+def only_worst(found: Review, count: int) -> Review:
+    return replace(found, choices=costliest(found.choices)[:count])
 
 
 def option_for(options: Ranking, answer: str) -> JudgedMove:

@@ -9,12 +9,13 @@ from gamestore.core.audit import Fault, audit_stream, damaged, is_chained
 from gamestore.core.cycle import fold
 from gamestore.core.decider import Events
 from gamestore.core.records import Record, Tail, decoded
-from gamestore.core.stream import StreamRef
+from gamestore.core.stream import Stream, StreamRef
 from gamestore.errors import UnsupportedError
 from gamestore.gameplay.creation import OPENING, Opening
 from gamestore.gameplay.game_stream import GameStream, opened, unopened
 from gamestore.gameplay.position import Position
 from gamestore.gameplay.support import why_unsupported
+from gamestore.text import shortened
 
 
 class AuditedLog(Struct, frozen=True):
@@ -62,7 +63,18 @@ def audit(records: Sequence[Record], ref: StreamRef | None = None) -> Audit:
         missing = Fault(len(records) + 1, OPENING.expects(start.valid.state), "the end of the log")
         unsupported = why_unsupported(records[0]) if records and is_chained(records) else None
         return Audit(None, start.fault or missing, unsupported)
-    game = opened(start.valid)
+    try:
+        return _audit_play(start.valid, records, ref)
+    except MemoryError:
+        raise
+    except Exception as error:  # a fault in one package's rules must not end the audit of every other game
+        if not is_chained(records):
+            return Audit(None, Fault(None, "an unbroken chain", "a broken one"))
+        return Audit(None, None, f"its rules fail with {shortened(repr(error), 200)}; upgrade the game's package.")
+
+
+def _audit_play(opening: Stream[Events], records: Sequence[Record], ref: StreamRef | None) -> Audit:
+    game = opened(opening)
     named = replace(game, ref=ref or StreamRef(0, game.state.created.id, game.state.created.name))
     rest = audit_stream(named, records[2:])
     return Audit(AuditedLog(records[: rest.valid.last.seq], rest.valid), rest.fault)
