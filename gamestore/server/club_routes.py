@@ -1,20 +1,31 @@
 """Standings, which anyone may read, and corrections, which need the key."""
 
+from collections.abc import Callable
+from contextlib import suppress
 from datetime import date
+from functools import partial
+from typing import TypeVar
 
 from gamestore import secretary
 from gamestore.analysis import leagues
 from gamestore.analysis.leagues import Scope
-from gamestore.club.rules import NEW_CLUB
+from gamestore.club.rules import CLUB, NEW_CLUB
 from gamestore.core.records import Record
+from gamestore.errors import GamestoreError
 from gamestore.projections.season import Season
 from gamestore.projections.standings import Place
 from gamestore.protocol.messages import Request, Short
 from gamestore.secretary import Corrected, Renaming, Restoring, Voiding
 from gamestore.server.keys import check_key
+from gamestore.server.readings import writer_at
 from gamestore.server.routing import Call, Operation
-from gamestore.store import snapshots
+from gamestore.store import results, snapshots
+from gamestore.store.repository import Repository
 from gamestore.store.standings import League
+
+T = TypeVar("T")
+
+MOST_GAMES_ON_A_THREAD = 500
 
 
 class StandingsQuery(Request, frozen=True):
@@ -39,12 +50,12 @@ async def list_leagues(call: Call) -> tuple[League, ...]:
 
 async def standings(call: Call, query: StandingsQuery) -> tuple[Place, ...]:
     """The table of a league, or of every listed game. Best first."""
-    return await call.live_games.studying.run(leagues.table_of, call.live_games.writer, query.scope)
+    return await _folded(call, partial(leagues.table_of, scope=query.scope))
 
 
 async def season(call: Call, query: SeasonQuery) -> Season:
     """The table with the games behind it, or with one player's games and head-to-head results."""
-    return await call.live_games.studying.run(leagues.season_of, call.live_games.writer, query.scope, query.player)
+    return await _folded(call, partial(leagues.season_of, scope=query.scope, player=query.player))
 
 
 async def club_log(call: Call) -> tuple[Record, ...]:
@@ -74,8 +85,25 @@ async def _corrected(call: Call, wanted: Voiding | Restoring | Renaming) -> Corr
     writer, reading, committing = call.live_games.writer, call.live_games.reading, call.live_games.commits.thread
     proposed = await reading.run(secretary.proposal, writer, wanted, True)
     corrected = await committing.run(secretary.enact, writer, proposed)
-    await committing.run(snapshots.keep, writer.database, await reading.run(snapshots.fresh, writer.database))
+    with suppress(GamestoreError):  # the correction is stored, and a busy server can do without a snapshot
+        await committing.run(snapshots.keep, writer.database, await _folded(call, _fresh_snapshot))
     return corrected
+
+
+async def _folded(call: Call, fold: Callable[[Repository], T]) -> T:
+    """On a thread, or for a large database in a worker process."""
+    live_games = call.live_games
+    if await live_games.query(results.last_position) <= MOST_GAMES_ON_A_THREAD:
+        return await live_games.reading.run(fold, live_games.writer)
+    return await live_games.workers.study(call.client, CLUB.name, _fold_at, live_games.writer.database.location, fold)
+
+
+def _fold_at(location: str, fold: Callable[[Repository], T]) -> T:
+    return fold(writer_at(location))
+
+
+def _fresh_snapshot(repository: Repository) -> snapshots.Snapshot | None:
+    return snapshots.fresh(repository.database)
 
 
 KEY = "The server's key, if it has one."

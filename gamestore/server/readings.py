@@ -35,7 +35,7 @@ class Reading(Struct, frozen=True):
         return made if isinstance(made, bytes) else json.encode(made)
 
     def reply_from(self, location: str) -> bytes:
-        return self.reply(_writer_at(location))
+        return self.reply(writer_at(location))
 
 
 async def reply_to(reading: Reading, live_games: LiveGames, address: str, searches: bool = False) -> bytes:
@@ -58,7 +58,7 @@ def replay(_writer: Writer, game: Perspective) -> object:
 
 
 def damaged_replay(location: str, game: str) -> bytes:
-    return json.encode(valid_part(_writer_at(location), game))
+    return json.encode(valid_part(writer_at(location), game))
 
 
 def review(writer: Writer, game: Perspective) -> object:
@@ -70,5 +70,5 @@ def export(form: str, writer: Writer, game: Perspective) -> object:
 
 
 @cache
-def _writer_at(location: str) -> Writer:
+def writer_at(location: str) -> Writer:
     return Writer(location)

@@ -54,6 +54,10 @@ def remove(connection: Connection, number: int) -> None:
     connection.execute(REMOVE, {"game_number": number})
 
 
+def last_position(connection: Connection) -> int:
+    return connection.scalar(LAST_POSITION) or 0
+
+
 def has_position(database: Database, connection: Connection, number: int) -> bool:
     return bool(database.rows(connection, POSITION, number))
 

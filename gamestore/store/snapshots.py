@@ -18,7 +18,7 @@ from gamestore.projections.tallies import FOLD_VERSION, Tally, tallied
 from gamestore.store import club as clubs
 from gamestore.store import standings
 from gamestore.store.database import Database
-from gamestore.store.results import LAST_POSITION
+from gamestore.store.results import last_position
 from gamestore.store.schema import DAMAGED_RESULTS, endings, snapshots
 
 GAMES_BETWEEN = 250
@@ -32,7 +32,7 @@ class Snapshot(Struct, frozen=True):
 
 
 def current(connection: Connection, club: Stream[Club]) -> Snapshot:
-    return _advanced(connection, club, _stored(connection, club), _last_position(connection))
+    return _advanced(connection, club, _stored(connection, club), last_position(connection))
 
 
 def keep_up(database: Database, connection: Connection, position: int) -> None:
@@ -52,7 +52,7 @@ def renew(database: Database) -> None:
 def fresh(database: Database) -> Snapshot | None:
     """The long fold, done while only reading. A few games need no snapshot."""
     with suppress(DamagedError, StoreError), database.reading() as connection:
-        if _last_position(connection) >= GAMES_BETWEEN:
+        if last_position(connection) >= GAMES_BETWEEN:
             return current(connection, clubs.load(database, connection))
     return None
 
@@ -73,7 +73,7 @@ def is_faithful(connection: Connection, club: Stream[Club]) -> bool:
         return ours == theirs
 
     cached = _stored(connection, club)
-    derived = _advanced(connection, club, Snapshot(cached.basis), min(cached.position, _last_position(connection)))
+    derived = _advanced(connection, club, Snapshot(cached.basis), min(cached.position, last_position(connection)))
     ours, theirs = _figures(derived), _figures(cached)
     return len(ours) == len(theirs) and all(map(agree, ours, theirs))
 
@@ -87,10 +87,6 @@ def _advanced(connection: Connection, club: Stream[Club], start: Snapshot, posit
         return start
     with standings.finished(connection, endings.c.position.between(start.position + 1, position)) as games:
         return Snapshot(start.basis, position, tuple(tallied(club.state, games, start.tallies).values()))
-
-
-def _last_position(connection: Connection) -> int:
-    return connection.scalar(LAST_POSITION) or 0
 
 
 def _basis(club: Stream[Club]) -> str:

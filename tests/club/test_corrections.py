@@ -3,6 +3,7 @@ import json
 import pytest
 
 from gamestore.club.rules import CLUB_ID
+from gamestore.server import club_routes
 from tests.club.season import reported, spring
 from tests.console import Console
 from tests.evidence import reports, tamper
@@ -133,6 +134,15 @@ def test_a_server_gives_standings_to_anyone_and_takes_corrections_only_with_its_
         assert "club" in console.run(*remote, "audit", "--receipts", "kept.txt", "--key", "sesame").stdout
         tamper(tmp_path / "games.db", "DELETE FROM stream_events WHERE seq = 2")
         console.run(*remote, "audit", "--receipts", "kept.txt", "--key", "sesame", status=1)
+
+
+def test_a_large_database_is_folded_in_a_worker(console, tmp_path, monkeypatch):
+    monkeypatch.setattr(club_routes, "MOST_GAMES_ON_A_THREAD", 0)
+    with InThread(tmp_path / "games.db") as server:
+        console.run("--server", server.url, "void", "one", "--reason", "slip")
+        for words in (("standings", "spring"), ("standings", "--player", "bo")):
+            assert console.json("--server", server.url, *words) == console.json(*words)
+        assert "no league" in console.refusal("--server", server.url, "standings", "sprung")
 
 
 def test_a_server_without_a_key_takes_corrections_only_from_its_own_machine(console, tmp_path):
