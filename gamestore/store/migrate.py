@@ -12,6 +12,13 @@ from gamestore.store.database import Database
 from gamestore.store.driver_errors import NARROW_ENCODING
 from gamestore.store.schema import REVISION
 
+# A host may put extensions in every new database, and their tables are no sign of another program.
+TABLES_IN_SCHEMA = """
+SELECT relname FROM pg_class JOIN pg_namespace ON pg_namespace.oid = relnamespace
+WHERE nspname = current_schema() AND relkind IN ('r', 'p')
+AND pg_class.oid NOT IN (SELECT objid FROM pg_depend WHERE classid = 'pg_class'::regclass AND deptype = 'e')
+"""
+
 
 def ensure_current(database: Database) -> None:
     with database.connection() as connection:
@@ -56,18 +63,24 @@ def _holds_any_text(database: Database, connection: Connection) -> bool:
 
 def _revision(database: Database, connection: Connection) -> str | None:
     """Alembic's revision, or None for an empty database. Any other database is refused untouched."""
-    inspector = inspect(connection)
-    tables = set(inspector.get_table_names())
+    has_version = inspect(connection).has_table("alembic_version")
     query = "SELECT max(version_num) FROM alembic_version"
-    revision = connection.exec_driver_sql(query).scalar() if "alembic_version" in tables else None
-    # A new PostgreSQL database may inherit an extension's views.
-    if revision is None and tables <= {"alembic_version"} and not (database.is_sqlite and inspector.get_view_names()):
+    revision = connection.exec_driver_sql(query).scalar() if has_version else None
+    if revision is None and _occupants(database, connection) <= {"alembic_version"}:
         return None
     if not str(revision).startswith("gamestore_"):
         raise _foreign(database)
     if str(revision) > REVISION:
         raise StoreError(f"{database.label} is from a newer release, so it was left alone; upgrade gamestore.")
     return str(revision)
+
+
+def _occupants(database: Database, connection: Connection) -> set[str]:
+    """What is already in the place where our tables would go."""
+    if database.is_sqlite:
+        inspector = inspect(connection)
+        return {*inspector.get_table_names(), *inspector.get_view_names()}
+    return set(connection.exec_driver_sql(TABLES_IN_SCHEMA).scalars())
 
 
 def _foreign(database: Database) -> StoreError:

@@ -159,6 +159,19 @@ def test_a_role_needs_only_the_use_of_the_tables_once_they_are_made(postgres, gu
     assert len(reports(guest, status=0)) == 1
 
 
+def test_an_extensions_table_is_not_taken_for_another_program(postgres):
+    sql(postgres, "CREATE TABLE spatial_ref_sys ()", "ALTER EXTENSION plpgsql ADD TABLE spatial_ref_sys")
+    run(postgres, "new", "take5", *BOTS)
+    assert len(reports(postgres, status=0)) == 1
+
+
+def test_a_schema_of_ones_own_in_a_database_that_others_use(postgres, guest, name):
+    sql(postgres, "CREATE TABLE events ()", "CREATE TABLE results ()", f"CREATE SCHEMA AUTHORIZATION {name}")
+    run(guest, "new", "take5", *BOTS)
+    run(guest, "reindex")
+    assert len(reports(guest, status=0)) == 1
+
+
 @pytest.mark.parametrize("isolation", ["repeatable read", "serializable"])
 def test_games_that_end_together_are_rated_rightly_at_any_default_isolation(created, isolation):
     db, together = created(default_transaction_isolation=isolation), Barrier(4)
