@@ -65,6 +65,7 @@ SECTIONS = {
         "restore": Listing("club", "Put a void game back."),
         "rename": Listing("club", "Count a player's games under another name."),
         "corrections": Listing("club", "List every void, restore and rename."),
+        "results": Listing("results", "Write a table of many games, for a spreadsheet."),
     },
     "Over the network": {
         "serve": Listing("serve", "Run the game server and its web page."),

@@ -79,6 +79,7 @@ def seat_list(_ctx: click.Context, _parameter: click.Parameter, typed: str | Non
 
 
 number_option = partial(click.option, cls=_Number, metavar="N", show_default=True)
+date_option = partial(click.option, type=click.DateTime(["%Y-%m-%d"]), metavar="DATE")
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 name_option = click.option("--name", metavar="NAME", help="A name for the game. Names are unique.")
 key_option = click.option("--key", envvar="GAMESTORE_KEY", help="With --server, its key. Also GAMESTORE_KEY.")

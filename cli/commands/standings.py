@@ -15,11 +15,9 @@ from gamestore.projections.standings import Place
 from gamestore.store.standings import League
 from gamestore.text import quoted
 
-from ..options import json_option
+from ..options import date_option, json_option
 from ..session import Session, pass_session
 from ..ui.terminal import Terminal
-
-date_option = partial(click.option, type=click.DateTime(["%Y-%m-%d"]), metavar="DATE")
 
 
 @click.command()

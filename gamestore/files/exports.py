@@ -61,7 +61,7 @@ def _row(names: Names, event: Disclosed, transition: Transition | None) -> tuple
         transition.turn if transition else 0,
         event.type,
         seat,
-        _as_text(names[seat - 1]) if seat else None,
+        as_text(names[seat - 1]) if seat else None,
         event.data.get("card"),
         scored.points if scored else None,
         # JSON can spell these characters as escapes, so that no spreadsheet splits a name out of this cell.
@@ -69,5 +69,5 @@ def _row(names: Names, event: Disclosed, transition: Transition | None) -> tuple
     )
 
 
-def _as_text(cell: str) -> str:
+def as_text(cell: str) -> str:
     return FORMULA.sub(r"\1'", cell)

@@ -4,8 +4,8 @@ import errno
 import os
 import secrets
 import shutil
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, nullcontext, suppress
 from pathlib import Path
 
 from gamestore.errors import InputError
@@ -13,12 +13,16 @@ from gamestore.text import printable
 
 
 def write(path: Path, content: bytes) -> None:
-    with _explaining(path):
-        if _is_stream(path):
-            path.write_bytes(content)
-            return
-    with replacing(path) as draft:
-        draft.write_bytes(content)
+    write_parts(path, (content,))
+
+
+def write_parts(path: Path, parts: Iterable[bytes]) -> None:
+    with (
+        _explaining(path),
+        nullcontext(path) if _is_stream(path) else replacing(path) as target,
+        target.open("wb") as file,
+    ):
+        file.writelines(parts)
 
 
 def check_writable(path: Path) -> None:

@@ -9,6 +9,7 @@ from typing import TypeVar
 from gamestore import secretary
 from gamestore.analysis import leagues
 from gamestore.analysis.leagues import Scope
+from gamestore.analysis.results import ResultsPage, ResultsQuery, public_page
 from gamestore.club.rules import CLUB, NEW_CLUB
 from gamestore.core.records import Record
 from gamestore.errors import GamestoreError
@@ -56,6 +57,12 @@ async def standings(call: Call, query: StandingsQuery) -> tuple[Place, ...]:
 async def season(call: Call, query: SeasonQuery) -> Season:
     """The table with the games behind it, or with one player's games and head-to-head results."""
     return await _folded(call, partial(leagues.season_of, scope=query.scope, player=query.player))
+
+
+async def flat_table(call: Call, query: ResultsQuery) -> ResultsPage:
+    """A page of results over the listed games. For the next, give its `next` as `after`."""
+    location, work = call.live_games.writer.database.location, partial(public_page, query=query)
+    return await call.live_games.workers.study(call.client, "results", _fold_at, location, work)
 
 
 async def club_log(call: Call) -> tuple[Record, ...]:
@@ -111,6 +118,7 @@ OPERATIONS = (
     Operation("GET", "/leagues", list_leagues, tuple[League, ...]),
     Operation("GET", "/standings", standings, tuple[Place, ...], StandingsQuery, cost=9),
     Operation("GET", "/season", season, Season, SeasonQuery, cost=9),
+    Operation("GET", "/results", flat_table, ResultsPage, ResultsQuery, cost=19),
     Operation("GET", "/club/log", club_log, tuple[Record, ...], bearer=KEY, cost=4),
     Operation("POST", "/club/void", void, Corrected, Voiding, KEY, cost=9),
     Operation("POST", "/club/restore", restore, Corrected, Restoring, KEY, cost=9),

@@ -48,7 +48,7 @@ class Repository:
     def latest_unfinished(self) -> StreamRef:
         """Of those that can be played here."""
         unfinished = self.newest(Filter(status="playing", simulated=True))
-        game = first(filter(lambda listed: listed.status == "playing", unfinished), None)
+        game = first(filter(lambda listed: listed.status == "playing" and not listed.played_on, unfinished), None)
         if game is None:
             raise NotFoundError("There is no unfinished game; start one with 'gamestore play take5'.")
         return self.find(game.id)

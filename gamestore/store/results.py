@@ -5,7 +5,7 @@ from itertools import starmap
 
 from msgspec import Struct
 from msgspec.structs import astuple
-from sqlalchemy import Connection, bindparam, delete, func, insert, select
+from sqlalchemy import Connection, bindparam, delete, func, insert, select, true
 
 from gamestore.gameplay.support import rules_for
 from gamestore.projections.summary import Summary
@@ -81,6 +81,12 @@ def players(connection: Connection, latest: int | None = None, public: bool = Fa
     if latest:
         seats = seats.order_by(results.c.game_number.desc()).limit(latest)
     return tuple(connection.scalars(select(seats.subquery()).distinct()))
+
+
+def spellings(connection: Connection, public: bool) -> tuple[str, ...]:
+    """Every spelling of a name, in the order in which each first finished a game."""
+    seats = select(results.c.player).join(games).join(endings).where(IS_LISTED if public else true())
+    return tuple(connection.scalars(seats.group_by(results.c.player).order_by(func.min(endings.c.position))))
 
 
 def _result(number: int, summary: Summary, seat: int) -> Result:

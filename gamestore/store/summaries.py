@@ -22,6 +22,11 @@ OF_GAME = summaries.c.game_number == bindparam("number")
 ADD = insert(summaries)
 REMOVE = delete(summaries).where(OF_GAME)
 REFRESH = update(summaries).values(summary=bindparam("summary")).where(OF_GAME)
+LISTING = (
+    select(games.c.id, games.c.name, summaries.c.game, summaries.c.summary, voids.c.game_number.is_not(None))
+    .join_from(summaries, games)
+    .outerjoin(voids)
+)
 
 
 def project(database: Database, connection: Connection, draft: GameDraft) -> None:
@@ -74,15 +79,20 @@ def stored(connection: Connection, number: int) -> Summary | None:
 def newest(database: Database, connection: Connection, wanted: Filter, public: bool = False) -> tuple[Summary, ...]:
     is_wanted, narrowed = _having_player(database, connection, wanted.player) if wanted.player else (None, true())
     query = (
-        select(games.c.id, games.c.name, summaries.c.game, summaries.c.summary, voids.c.game_number.is_not(None))
-        .join_from(summaries, games)
-        .outerjoin(voids)
-        .where(*_conditions(wanted), narrowed, IS_LISTED if public else true())
+        LISTING.where(*_conditions(wanted), narrowed, IS_LISTED if public else true())
         .order_by(summaries.c.game_number.desc())
         .limit(None if wanted.player else wanted.limit)
     )
     with connection.execute(query) as rows:
         return tuple(islice(filter(is_wanted, starmap(_listed, rows)), wanted.limit))
+
+
+def oldest(connection: Connection, wanted: Filter, after: int, public: bool) -> dict[int, Summary]:
+    """By number, from the game after that one. It leaves `wanted.player` to the caller."""
+    number = summaries.c.game_number
+    query = LISTING.add_columns(number).where(*_conditions(wanted), number > after, IS_LISTED if public else true())
+    rows = connection.execute(query.order_by(number).limit(wanted.limit))
+    return dict(map(lambda row: (row.game_number, _listed(*row[:-1])), rows))
 
 
 def unsupported(connection: Connection) -> tuple[int, ...]:

@@ -1,10 +1,70 @@
 """Streams that are not games, unlisted games, and leagues."""
 
+import re
+
 import sqlalchemy as sa
 from alembic import op
 
 revision = "gamestore_0002"
 down_revision = "gamestore_0001"
+
+# In the views, `opening@game` stands for the field `game` of that event's JSON, which each database spells its own way.
+FIELD = re.compile(r"(\w+)@(\w+)")
+SQLITE = {
+    "field": r"json_extract(\1.data, '$.\2')",
+    "seats": "json_each(opening@seats) AS sitting",
+    "seat": "sitting.key + 1",
+    "score": "json_extract(ending@scores, '$[' || sitting.key || ']')",
+    "winning_score": "json_extract(ending@scores, '$[' || (json_extract(ending@winners, '$[0]') - 1) || ']')",
+}
+POSTGRESQL = {
+    "field": r"(CAST(\1.data AS json) ->> '\2')",
+    "seats": "json_array_elements_text(CAST(opening@seats AS json)) WITH ORDINALITY AS sitting (value, key)",
+    "seat": "CAST(sitting.key AS integer)",
+    "score": "CAST(CAST(ending@scores AS json) ->> CAST(sitting.key - 1 AS integer) AS integer)",
+    "winning_score": "CAST(CAST(ending@scores AS json) ->> "
+    "(CAST(CAST(ending@winners AS json) ->> 0 AS integer) - 1) AS integer)",
+}
+# Whether the most or the fewest points win, the best are those nearest to the winner's.
+SEATS = """
+CREATE VIEW seats AS
+SELECT games.number AS game_number, games.id AS game_id, games.name, opening@game AS game, opening@league AS league,
+    coalesce(opening@played_on, substr(ending.at, 1, 10)) AS date, opening@played_on IS NOT NULL AS reported,
+    {seat} AS seat, sitting.value AS player, {score} AS points,
+    rank() OVER (PARTITION BY games.number ORDER BY abs({score} - {winning_score})) AS rank
+FROM games
+JOIN events AS opening ON opening.game_number = games.number AND opening.seq = 1
+JOIN events AS ending ON ending.game_number = games.number AND ending.type = 'game_finished'
+    AND ending.seq = (SELECT max(seq) - 1 FROM events WHERE game_number = games.number)
+CROSS JOIN {seats}
+WHERE opening@simulated IS NULL AND games.id NOT IN (
+    SELECT correction@game FROM stream_events AS correction WHERE type IN ('game_voided', 'game_restored')
+    GROUP BY 1 HAVING sum(CASE type WHEN 'game_voided' THEN 1 ELSE -1 END) > 0
+)
+"""
+# A deal's points come before the next cards are dealt. On a score sheet they may come later, so they name their deal.
+DEALS = """
+CREATE VIEW deals AS
+SELECT seats.game_number, game_id, name, game, league, date, reported, seat, player,
+    coalesce(CAST(dealt@deal AS integer), 1) AS deal,
+    (
+        SELECT coalesce(sum(CAST(coalesce(scored@heads, scored@points) AS integer)), 0) FROM events AS scored
+        WHERE scored.game_number = dealt.game_number AND scored.seq > dealt.seq
+            AND scored.seq < coalesce((
+                SELECT min(seq) FROM events
+                WHERE game_number = dealt.game_number AND seq > dealt.seq AND type = 'cards_dealt'
+            ), 2147483647)
+            AND scored.type IN ('card_placed', 'match_made', 'points_counted')
+            AND CAST(scored@seat AS integer) = seats.seat AND (scored@deal IS NULL OR scored@deal = dealt@deal)
+    ) AS points
+FROM seats
+JOIN events AS dealt ON dealt.game_number = seats.game_number
+WHERE (dealt.type = 'cards_dealt' AND game IN ('match15', 'take5')) OR (dealt.type = 'deal_reported' AND NOT EXISTS (
+    SELECT 1 FROM events AS undone
+    WHERE undone.game_number = dealt.game_number AND undone.seq > dealt.seq AND undone.type = 'deal_withdrawn'
+        AND undone@deal = dealt@deal
+))
+"""
 
 
 def upgrade() -> None:
@@ -14,6 +74,7 @@ def upgrade() -> None:
     op.add_column("games", sa.Column("unlisted_name", sa.Text))
     op.create_index("games_by_unlisted_name", "games", ["unlisted_name"])
     _rework_caches()
+    _create_views()
 
 
 def downgrade() -> None:
@@ -105,3 +166,12 @@ def _refuse_on_sqlite(name: str, action: str, when: str = "1") -> None:
         f"CREATE TRIGGER stream_events_no_{name} BEFORE {action} ON stream_events WHEN {when} "
         "BEGIN SELECT RAISE(ABORT, 'stream_events are immutable'); END"
     )
+
+
+def _create_views() -> None:
+    """They read only the logs, so they hold nothing up when `reindex` drops a cache, and are never out of date."""
+    if any(map(sa.inspect(op.get_bind()).has_table, ("seats", "deals"))):
+        return  # the database's owner had these names first
+    spelling = SQLITE if op.get_bind().dialect.name == "sqlite" else POSTGRESQL
+    op.execute(FIELD.sub(spelling["field"], SEATS.format(**spelling)))
+    op.execute(FIELD.sub(spelling["field"], DEALS))

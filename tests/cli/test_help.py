@@ -44,7 +44,10 @@ def test_the_completion_script_calls_the_command_back(console, shell):
 @pytest.mark.parametrize(
     ("typed", "offered"),
     [
-        ("re", ["resume", "replay", "receipts", "reindex", "review", "record", "restore", "rename", "reissue"]),
+        (
+            "re",
+            ["resume", "replay", "receipts", "reindex", "review", "record", "restore", "rename", "results", "reissue"],
+        ),
         ("--c", ["--color"]),
         ("play t", ["take5"]),
         ("play take5 --ta", ["--target", "--tactics"]),

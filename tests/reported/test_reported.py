@@ -132,7 +132,16 @@ def test_a_refused_sheet_stores_nothing(console, tmp_path):
 
 @pytest.mark.parametrize(
     "words",
-    [["resume"], ["move", "friday", "--seat", 1, 3], ["fork", "friday", "--turn", 1], ["review", "friday", "--reveal"]],
+    [
+        ["resume", "friday"],
+        ["move", "friday", "--seat", 1, 3],
+        ["fork", "friday", "--turn", 1],
+        ["review", "friday", "--reveal"],
+    ],
 )
 def test_real_cards_cannot_be_played_here(console, at_target, words):
     assert "friday is a reported game" in console.refusal(*words)
+
+
+def test_a_bare_resume_passes_over_a_score_sheet(console, at_target):
+    assert "no unfinished game" in console.refusal("resume")

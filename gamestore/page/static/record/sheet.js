@@ -19,6 +19,8 @@ export async function openSheet(id) {
   const [table, form] = [h("div.score-sheet", { tabindex: 0, role: "region", "aria-label": "Score sheet" }), h("fieldset")];
   const problem = h("p.problem", { role: "alert" });
   const complain = (text) => fill(problem, text);
+  const noted = kept("notes").get();
+  const notes = noted?.id === view.id && !view.turn && noted.notes.map((note) => h("p.notice", {}, note));
   let game = view;
   let draft = typing.get();
 
@@ -89,7 +91,7 @@ export async function openSheet(id) {
   }
 
   showScreen({ title: game.name, heading: gameHeading(kinds.find((kind) => kind.name === game.game), game) },
-    h("main.record", {}, warnings(game), table, h("section.panel", {}, problem, key.element, form)));
+    h("main.record", {}, warnings(game), notes, table, h("section.panel", {}, problem, key.element, form)));
   listenToKeys();
   ignoreRepeatedClicks();
   show(game);

@@ -67,7 +67,8 @@ function startForm({ kinds, needs_key: needsKey }) {
     unanswered.set(sheet);
     lastSetup.set(sheet);
     try {
-      await deliver("/sheets", sheet, () => fill(problem, NOT_SAVED));
+      const { notes } = await deliver("/sheets", sheet, () => fill(problem, NOT_SAVED));
+      kept("notes").set({ id: sheet.id, notes });
       location.replace(sheetAddress(sheet.id));
     } catch (error) {
       fill(problem, key.refused(error));

@@ -1,0 +1,105 @@
+"""Flat tables over many games, a page at a time, so that neither memory nor a transaction grows with the database."""
+
+from collections.abc import Callable, Iterator
+from datetime import date
+from itertools import accumulate
+from typing import Annotated
+
+from more_itertools import iterate, last, takewhile_inclusive
+from msgspec import Meta, Struct
+
+from gamestore.analysis.leagues import Scope, day_of
+from gamestore.gameplay.position import Status
+from gamestore.projections.flat_tables import COLUMNS, Heading, Per, Row, per_choice, per_deal, per_seat
+from gamestore.projections.summary import Filter, Summary
+from gamestore.store import results, summaries
+from gamestore.store.repository import Repository
+from gamestore.text import printable
+
+GAMES_A_PAGE = 500
+ROWS_A_PAGE = 2_000  # a page ends with the game that reaches this
+
+
+class ResultsQuery(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    per: Per = "seat"
+    game: str | None = None
+    status: Status = "finished"
+    player: str | None = None
+    league: str | None = None
+    since: date | None = None
+    until: date | None = None
+    simulated: bool = False
+    void: bool = False
+    after: Annotated[int, Meta(ge=0, lt=2**31)] = 0
+
+
+class ResultsPage(Struct, frozen=True):
+    columns: tuple[str, ...]
+    rows: tuple[Row, ...]
+    next: int | None  # the next page's `after`
+
+
+class _Filled(Struct, frozen=True):
+    rows: tuple[Row, ...]
+    last_game: int
+
+
+class Results:
+    """For the `public` there are no unlisted games, and no spelling of a name that only they have."""
+
+    def __init__(self, repository: Repository, query: ResultsQuery, public: bool = False) -> None:
+        self._repository, self._query, self._public = repository, query, public
+        self._scope = Scope(since=query.since, until=query.until)
+        self._club = club = repository.club()
+        with repository.database.connection() as connection:
+            earliest_last = results.spellings(connection, public)[::-1]
+        self._names = dict(map(lambda name: (club.key(name), club.counted_as(name)), earliest_last))
+
+    def page(self, after: int) -> ResultsPage:
+        """Oldest first. A page may be empty and still have a next."""
+        query = self._query
+        wanted = Filter(
+            game=query.game and printable(query.game),
+            status=query.status,
+            league=query.league and printable(query.league),
+            simulated=query.simulated,
+            limit=GAMES_A_PAGE,
+        )
+        with self._repository.database.connection() as connection:
+            games = summaries.oldest(connection, wanted, after, self._public)
+
+        def with_game(so_far: _Filled, number: int) -> _Filled:
+            return _Filled(so_far.rows + tuple(self._rows(games[number])), number)
+
+        growing = accumulate(games, with_game, initial=_Filled((), after))
+        filled = last(takewhile_inclusive(lambda page: len(page.rows) < ROWS_A_PAGE, growing))
+        is_last = len(games) < GAMES_A_PAGE and filled.last_game == last(games, after)
+        return ResultsPage(COLUMNS[query.per], filled.rows, None if is_last else filled.last_game)
+
+    def _rows(self, game: Summary) -> Iterator[Row]:
+        if not self._is_wanted(game):
+            return iter(())
+        heading = Heading(game, day_of(game), tuple(map(self._name, game.seats)))
+        if self._query.per == "seat":
+            return per_seat(heading)
+        log = self._repository.load(self._repository.find(game.id), game.events)
+        return per_deal(heading, log) if self._query.per == "deal" else per_choice(heading, log)
+
+    def _is_wanted(self, game: Summary) -> bool:
+        query, club = self._query, self._club
+        has_player = query.player is None or club.key(query.player) in map(club.key, game.seats)
+        counts = query.void or game.id not in club.voided
+        return game.status == query.status and has_player and counts and self._scope.has(game)
+
+    def _name(self, player: str) -> str:
+        return self._names.get(self._club.key(player)) or self._club.counted_as(player)
+
+
+def public_page(repository: Repository, query: ResultsQuery) -> ResultsPage:
+    return Results(repository, query, public=True).page(query.after)
+
+
+def pages(page_after: Callable[[int], ResultsPage]) -> Iterator[ResultsPage]:
+    """From a database or from a server."""
+    every = iterate(lambda page: page_after(page.next or 0), page_after(0))
+    return takewhile_inclusive(lambda page: page.next is not None, every)
