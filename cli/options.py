@@ -94,8 +94,7 @@ viewer_options = together(
     click.option("--as", "seat", type=int, metavar="SEAT", help="See it as this seat did."),
     click.option("--reveal", is_flag=True, help="Show an unfinished game's hidden cards."),
 )
-bot_options = together(
-    click.option("--bot", "bots", multiple=True, metavar="NAME=COMMAND", help="Let a program sit as bot:NAME."),
+program_options = together(
     number_option(
         "--bot-timeout",
         type=Seconds(0.01, 3600),
@@ -103,4 +102,9 @@ bot_options = together(
         metavar="SECONDS",
         help="How long a program may take over a move.",
     ),
+    click.option("--bot-results", is_flag=True, help="Tell a program how each game ended, in a line of its own."),
+)
+bot_options = together(
+    click.option("--bot", "bots", multiple=True, metavar="NAME=COMMAND", help="Let a program sit as bot:NAME."),
+    program_options,
 )

@@ -11,7 +11,7 @@ from gamestore.text import listed, quoted
 # a command, and for a game's own. An option that names a file, or picks what to act on, must never be listed.
 SETTINGS = frozenset(
     {
-        *("--seats", "--seed", "--turn-seconds", "--bot-timeout", "--games", "--workers"),
+        *("--seats", "--seed", "--turn-seconds", "--bot-timeout", "--games", "--players", "--workers"),
         *("--format", "--limit", "--from", "--to", "--delay"),
         *("--host", "--port", "--public-url", "--url", "--key", "--max-connections", "--rate"),
     }

@@ -95,7 +95,7 @@ def given_options(flags: dict[str, Any]) -> dict[str, Any]:
 
 
 def programs_from(
-    session: Session, game: AnyGame, seats: Names, bots: Iterable[str], seconds: float
+    session: Session, game: AnyGame, seats: Names, bots: Iterable[str], seconds: float, hears_results: bool
 ) -> "dict[str, Program]":
     """The programs that `--bot` names. They are stopped when the command ends."""
     from gamestore.bots.external import Program
@@ -108,7 +108,7 @@ def programs_from(
             raise InputError(f"{player} is built in; give your program another name.")
         if player not in seats:
             raise InputError(f"{player} has no seat in this game; its seats are {listed(seats)}.")
-        made = Program(player, command, seconds)
+        made = Program(player, command, seconds, hears_results)
         session.callback(made.close)
         return player, made
 

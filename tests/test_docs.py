@@ -72,7 +72,7 @@ def test_a_commands_row_has_exactly_its_options(name):
     row = re.search(rf"^\| `{name}[ `].*", page[: page.index("## JSON")], re.MULTILINE)
     assert row, f"{name} is missing"
     setup = re.search(r"^\| `SETUP`.*?\n\n", page, re.DOTALL | re.MULTILINE)[0]
-    groups = {"[SETUP]": setup, "[BOTS]": "--bot --bot-timeout", "[VIEW]": "--as --reveal"}
+    groups = {"[SETUP]": setup, "[BOTS]": "--bot --bot-timeout --bot-results", "[VIEW]": "--as --reveal"}
     documented = " ".join((row[0], *(options for group, options in groups.items() if group in row[0])))
     assert set(OPTION.findall(documented)) == options_of(gamestore.get_command(None, name))
 

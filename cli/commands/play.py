@@ -36,7 +36,9 @@ GIVE_A_PROGRAM = "give its program with --bot NAME=COMMAND"
 @scores_option
 @bot_options
 @pass_session
-def play(session: Session, /, scores: Path | None, bots: tuple[str, ...], bot_timeout: float, **setup: Any) -> None:
+def play(
+    session: Session, /, scores: Path | None, bots: tuple[str, ...], bot_timeout: float, bot_results: bool, **setup: Any
+) -> None:
     """Start a game and play it. Every move is saved as it is made.
 
     At any question, ? explains the rules, h gives a hint, and q leaves.
@@ -52,7 +54,7 @@ def play(session: Session, /, scores: Path | None, bots: tuple[str, ...], bot_ti
     plan = plan_from(session, **setup)
     game = game_named(plan.game)
     seats = plan.seats or game.default_seats
-    programs = programs_from(session, game, seats, bots, bot_timeout)
+    programs = programs_from(session, game, seats, bots, bot_timeout, bot_results)
     stranger = first(filterfalse(programs.__contains__, playing.outside_bots(game, seats)), None)
     if stranger:
         raise playing.unknown_bot(game, stranger, GIVE_A_PROGRAM)
@@ -101,7 +103,14 @@ def new(session: Session, /, turn_seconds: int | None, key: str | None, as_json:
 @scores_option
 @bot_options
 @pass_session
-def resume(session: Session, game: str | None, scores: Path | None, bots: tuple[str, ...], bot_timeout: float) -> None:
+def resume(
+    session: Session,
+    game: str | None,
+    scores: Path | None,
+    bots: tuple[str, ...],
+    bot_timeout: float,
+    bot_results: bool,
+) -> None:
     """Go on exactly where a game stopped. The default is the latest unfinished game.
 
     \b
@@ -118,7 +127,7 @@ def resume(session: Session, game: str | None, scores: Path | None, bots: tuple[
             f"{stream.ref.name} is {position.status}; watch it with: {session.command('replay', stream.ref)}"
         )
     decisions.check_is_dealt_here(position)
-    programs = programs_from(session, position.game, position.created.seats, bots, bot_timeout)
+    programs = programs_from(session, position.game, position.created.seats, bots, bot_timeout, bot_results)
     LocalPlay(session, stream, programs, score_file_for(session, position.game, scores)).resume(log)
 
 

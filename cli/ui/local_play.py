@@ -8,7 +8,8 @@ from pathlib import Path
 
 from more_itertools import first
 
-from gamestore.bots.turns import Player, lineup, run_bots
+from gamestore.bots.external import Program
+from gamestore.bots.turns import lineup, run_bots
 from gamestore.core.decider import Decision
 from gamestore.errors import BotError, StaleError
 from gamestore.game import PUBLIC, Lines
@@ -25,7 +26,7 @@ from gamestore.projections.narration import advice, introduction, narrate_all
 from gamestore.projections.receipts import receipt
 from gamestore.projections.screens import drawing, recap
 from gamestore.projections.visibility import Question, question
-from gamestore.sequences import each, until
+from gamestore.sequences import each, places, until
 
 from ..score_files import save_scores
 from ..session import Session
@@ -34,10 +35,11 @@ from .prompt import Keyboard, Leave
 
 class LocalPlay:
     def __init__(
-        self, session: Session, stream: GameStream, programs: Mapping[str, Player], score_file: Path | None
+        self, session: Session, stream: GameStream, programs: Mapping[str, Program], score_file: Path | None
     ) -> None:
         self._session = session
         self._stream = stream
+        self._programs = programs
         self._bots = lineup(stream.state, programs)
         self._score_file = score_file
         self._keyboard = Keyboard(session.terminal, stream.state.game)
@@ -63,6 +65,11 @@ class LocalPlay:
             self._session.terminal.say(f"Receipt: {receipt(self._stream)}")
             position = self._stream.state
             save_scores(self._session, self._score_file, position.outcome.scores, position.winners)
+            each(self._tell_program, places(position.created.seats), position.created.seats)
+
+    def _tell_program(self, seat: int, player: str) -> None:
+        if player in self._programs:
+            self._programs[player].game_over(self._stream, seat)
 
     def _take_a_turn(self) -> bool:
         """Let the bots move, then one person. True once the game has ended."""

@@ -6,14 +6,15 @@ A command comes only from `--bot` on the command line. The log holds just the na
 import os
 import shlex
 import subprocess
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from queue import Empty, SimpleQueue
 from threading import Thread
+from typing import Any
 
 from msgspec import json
 
-from gamestore.bots.turns import answered
+from gamestore.bots.turns import legal_answer
 from gamestore.errors import BotError, InputError
 from gamestore.game import Move, Viewer
 from gamestore.gameplay.game_stream import GameStream
@@ -21,6 +22,7 @@ from gamestore.gameplay.referee import moves
 from gamestore.projections.visibility import snapshot
 from gamestore.sequences import each
 
+RESULT = "result"  # the `ask` of the one line that takes no answer
 LONGEST_ANSWER = 1_000
 GOODBYE_SECONDS = 0.5
 # Leads a bot's process group, and kills all of it when its own input ends, as that does however gamestore ends.
@@ -30,7 +32,7 @@ WATCHDOG = ("/bin/sh", "-c", "trap '' HUP INT TERM TTIN TTOU; read _; kill -s KI
 class Program:
     """One command, which gets a process for each seat that it fills."""
 
-    def __init__(self, player: str, command: str, seconds: float) -> None:
+    def __init__(self, player: str, command: str, seconds: float, hears_results: bool = False) -> None:
         try:
             # Windows splits a command line by its own rules, in which a backslash is not an escape.
             self._command = command if os.name == "nt" else tuple(map(os.path.expanduser, shlex.split(command)))
@@ -40,6 +42,7 @@ class Program:
             raise InputError(f"{player} has no command; write --bot NAME=COMMAND.")
         self.player = player
         self._seconds = seconds
+        self._hears_results = hears_results
         self._processes: dict[int, Process] = {}
 
     def start(self, chair: int) -> "Process":
@@ -54,15 +57,25 @@ class Program:
         """`chair` says which process answers, for a simulation that rotates the seats."""
         choices = moves(stream.state, seat)
         answers = tuple(map(lambda move: move.answer, choices))
-        request = {
-            "game": stream.state.game.name,
-            "seat": seat,
-            "ask": choices[0].ask,
-            "moves": answers,
-            "view": snapshot(stream, Viewer(seat)),
-        }
-        line = self._exchange(self.start(chair or seat), json.encode(request) + b"\n")
-        return answered(self.player, choices, line)
+        answer = self.answer(chair or seat, seat, choices[0].ask, answers, snapshot(stream, Viewer(seat)))
+        return choices[answers.index(answer)]
+
+    def game_over(self, stream: GameStream, seat: int, chair: int | None = None) -> None:
+        if self._hears_results:
+            self.tell_result(chair or seat, seat, snapshot(stream, Viewer(seat)))
+
+    def answer(self, chair: int, seat: int, ask: str, answers: tuple[str, ...], view: Mapping[str, Any]) -> str:
+        return legal_answer(self.player, answers, self._exchange(self.start(chair), _line(seat, ask, answers, view)))
+
+    def tell_result(self, chair: int, seat: int, view: Mapping[str, Any]) -> None:
+        """Only if the user asked, since a program that does not expect it would answer."""
+        if self._hears_results:
+            # A program that has gone or stopped reading has spoilt nothing yet. Its next question will say so.
+            telling = Thread(target=self.start(chair).tell, args=(_line(seat, RESULT, (), view),), daemon=True)
+            telling.start()
+            telling.join(self._seconds)
+            if telling.is_alive():
+                self.start(chair).kill()
 
     def close(self) -> None:
         each(Process.stop, self._processes.values())
@@ -85,6 +98,10 @@ class Program:
         return reply.decode(errors="replace")
 
 
+def _line(seat: int, ask: str, answers: tuple[str, ...], view: Mapping[str, Any]) -> bytes:
+    return json.encode({"game": view["game"], "seat": seat, "ask": ask, "moves": answers, "view": view}) + b"\n"
+
+
 class Process:
     """In a process group of its own, so that Ctrl-C reaches gamestore alone, and whatever it starts ends with it."""
 
@@ -100,15 +117,23 @@ class Process:
 
     def ask(self, request: bytes) -> bytes:
         """Empty if it has gone."""
-        assert self._bot.stdin and self._bot.stdout
+        assert self._bot.stdout
         try:
-            self._bot.stdin.write(request)
+            return self._bot.stdout.readline(LONGEST_ANSWER) if self.tell(request) else b""
+        except (OSError, ValueError):
+            return b""
+
+    def tell(self, line: bytes) -> bool:
+        """False if it has gone."""
+        assert self._bot.stdin
+        try:
+            self._bot.stdin.write(line)
             self._bot.stdin.flush()
-            return self._bot.stdout.readline(LONGEST_ANSWER)
         except (OSError, ValueError):
             with suppress(OSError):
-                self._bot.stdin.close()  # or the unsent request fails again, aloud, when the pipe is collected
-            return b""
+                self._bot.stdin.close()  # or the unsent line fails again, aloud, when the pipe is collected
+            return False
+        return True
 
     def stop(self) -> int:
         """The end of its input asks a program to finish. One that does not is killed."""

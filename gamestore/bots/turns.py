@@ -65,10 +65,14 @@ def run_bots(store: EventStore, stream: GameStream, bots: Lineup) -> Iterator[Ga
 def answered(player: str, choices: tuple[Move, ...], typed: str) -> Move:
     """The move that an outside bot's answer names."""
     answers = tuple(map(lambda move: move.answer, choices))
+    return choices[answers.index(legal_answer(player, answers, typed))]
+
+
+def legal_answer(player: str, answers: tuple[str, ...], typed: str) -> str:
     answer = plain_answer(typed).strip('"')  # a JSON string is as good as the bare word
     if answer not in answers:
         raise BotError(f"{player} answered {quoted(typed.strip())}, but it must answer {listed(answers, 'or')}.")
-    return choices[answers.index(answer)]
+    return answer
 
 
 def _built_in(bot: str, stream: GameStream, seat: int) -> Move:

@@ -22,7 +22,7 @@ RESERVED = frozenset(
     {
         *("kind", "name", "seats", "seed", "deck", "league", "no_hints", "unlisted", "turn_seconds", "people"),
         *("bot", "bots", "bot_timeout", "scores", "key", "games", "save", "workers", "players"),
-        *("file", "date", "played_on", "json", "as_json", "help"),
+        *("file", "date", "played_on", "per_game", "bot_results", "render_mode", "json", "as_json", "help"),
     }
 )
 

@@ -11,7 +11,8 @@ from msgspec import Struct
 
 from gamestore import plugins
 from gamestore.analysis import simulation as simulations
-from gamestore.analysis.simulation import MOST_GAMES, Results, Simulation
+from gamestore.analysis.schedule import MOST_ENTRANTS, MOST_GAMES, Simulation
+from gamestore.analysis.simulation import Results
 from gamestore.bots.turns import answered
 from gamestore.errors import InputError
 from gamestore.game import Move, Names, OptionValue, Viewer
@@ -39,12 +40,17 @@ class FunctionBot(Struct, frozen=True):
         answer = self.function(view_of(stream, Viewer(seat)), tuple(map(lambda move: move.answer, choices)))
         return answered(self.player, choices, str(answer))
 
+    def game_over(self, stream: GameStream, seat: int, chair: int | None = None) -> None:
+        """Its caller has the results."""
+
 
 def simulate(
     kind: str,
     *,
     seats: Sequence[str | Bot] | None = None,
     games: int = 100,
+    players: int | None = None,
+    per_game: bool = False,
     seed: int | None = None,
     deck: Iterable[str | int] | None = None,
     workers: int = 1,
@@ -53,20 +59,21 @@ def simulate(
     """Play bots against bots, with the seats rotated over the same deals, and give the fields of `simulate --json`.
 
     A seat is a built-in bot's name, or a function from a view and the legal answers to one of those answers.
-    `workers` processes share the games if all the bots are built in.
+    More bots than `players` play a tournament. `workers` processes share the games if all the bots are built in.
     """
     plugins.install_and_warn()
     if seats is not None and (isinstance(seats, str) or not isinstance(seats, Sequence)):
         raise InputError("The seats are a list of bots, such as ['bot:greedy', my_function].")
     built_in = tuple(map(BOT.__add__, game_named(text("game's kind", kind)).bots))
     functions: tuple[FunctionBot, ...] = reduce(partial(_with_a_name, built_in), filter(callable, seats or ()), ())
-    players = None if seats is None else tuple(map(partial(_player, functions), seats))
-    plan = checked(Plan, game=kind, seats=players, options=options, seed=seed, decks=decks_from(deck))
-    simulation = Simulation.of(plan, between("games", games, MOST_GAMES))
+    entrants = None if seats is None else tuple(map(partial(_player, functions), seats))
+    plan = checked(Plan, game=kind, seats=entrants, options=options, seed=seed, decks=decks_from(deck))
+    players = None if players is None else between("players", players, MOST_ENTRANTS)
+    simulation = Simulation.of(plan, between("games", games, MOST_GAMES), players=players)
     programs = dict(map(lambda bot: (bot.player, bot), functions))
     simulations.check(simulation, programs)
     played = chain.from_iterable(simulations.run(simulation, programs, between("workers", workers, MOST_WORKERS)))
-    return simulations.results(simulation, tuple(map(lambda game: game.showings, played)))
+    return simulations.results(simulation, tuple(played), per_game)
 
 
 def _with_a_name(built_in: Names, named: tuple[FunctionBot, ...], function: Bot) -> tuple[FunctionBot, ...]:

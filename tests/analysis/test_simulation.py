@@ -2,7 +2,7 @@ from statistics import fmean, stdev
 
 import pytest
 
-from gamestore.analysis.simulation import Showing, figures
+from gamestore.analysis.figures import Showing, figures
 from tests.console import BOTS, Console
 
 THREE = ("take5", "--seats", "bot:greedy,bot:random,bot:random", "--seed", 5)
@@ -45,7 +45,9 @@ def test_saved_games_rotate_over_the_same_deals_audit_and_stay_out_of_the_way(co
 
 def test_games_on_the_same_deal_count_as_one_observation():
     points = [2, 4, 10, 12, 5, 7]
-    first, _ = figures(("a", "b"), [(Showing(n, 0.5, 10, 0.02), Showing(0, 0.5, 10, 0)) for n in points])
+    first, _ = figures(
+        ("a", "b"), [[Showing(n, 0.5, 10, 0.02) for n in points], [Showing(0, 0.5, 10, 0)] * 6], 2, "most"
+    )
     assert first.stderr == pytest.approx(stdev([3, 11, 6]) / 3**0.5)
     assert (first.mean, first.win_rate, first.ms_per_move) == (fmean(points), 0.5, 2)
 

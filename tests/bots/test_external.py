@@ -156,3 +156,33 @@ def test_a_failure_in_a_simulation_keeps_the_results_so_far_and_can_be_reproduce
     assert console.run(*words, *again.split(), status=1).stderr == failed.stderr
     first_card, second_card = capfd.readouterr().err.split()
     assert first_card == second_card
+
+
+LISTENER = FIRST_MOVE.replace("    print(json.loads(line)", '    if json.loads(line)["moves"]: print(json.loads(line)')
+
+
+def test_a_program_hears_the_result_only_when_the_user_asks(console):
+    console.run("play", "take5", *SEATS, *bot(console, LISTENER))
+    console.run("play", "take5", *SEATS, *bot(console, LISTENER), "--bot-results")
+    *questions, result = asked(console)
+    assert [question["ask"] for question in questions] == ["card"] * 20
+    del result["pid"]
+    view = console.json("show", "last", "--as", 1)
+    assert result == {"game": "take5", "seat": 1, "ask": "result", "moves": [], "view": view}
+
+
+def test_in_a_tournament_each_process_hears_the_results_of_its_own_games(console):
+    seats = ("--seats", "bot:mine,bot:greedy,bot:mine", "--players", 2, "--games", 6)
+    result = console.json("simulate", "take5", *seats, "--bot-results", *bot(console, LISTENER))
+    heard = {}
+    for line in asked(console):
+        if line["ask"] == "result":
+            heard.setdefault(line["pid"], []).append(line["view"]["scores"][line["seat"] - 1])
+    assert sorted(sum(points) / 4 for points in heard.values()) == sorted(seat["mean"] for seat in result["seats"][::2])
+
+
+def test_a_tournament_that_a_program_breaks_ranks_its_whole_rounds(console):
+    tires = "import json\nfor _ in range(35): print(json.loads(input())['moves'][0], flush=True)"
+    seats = ("--seats", "bot:mine,bot:greedy,bot:random", "--players", 2)
+    done = console.run("simulate", "take5", *seats, "--json", *bot(console, tires), status=1)
+    assert json.loads(done.stdout)["games"] == 3 and "bot:mine exited" in done.stderr
