@@ -32,6 +32,7 @@ SECTIONS = {
     "Playing": {
         "play": Listing("play", "Start a game and play it."),
         "new": Listing("play", "Start a game and print its id."),
+        "rematch": Listing("play", "Start a game with an earlier one's seats and options."),
         "resume": Listing("play", "Go on exactly where a game stopped."),
         "move": Listing("play", "Make one move."),
         "abandon": Listing("play", "End a game without a result."),
@@ -69,7 +70,9 @@ SECTIONS = {
     },
     "Over the network": {
         "serve": Listing("serve", "Run the game server and its web page."),
+        "open": Listing("tables", "Open a table, where friends sit down by one link."),
         "join": Listing("join", "Play a seat, or watch, from a link."),
+        "table": Listing("tables", "See who is at a table, add bots, and start."),
         "reissue": Listing("join", "Replace a seat's lost link."),
     },
     "Shell": {"completion": Listing("completion", "Print the script that completes commands and game names.")},

@@ -43,24 +43,31 @@ class Writer(Repository):
             return self._append(connection, drafts)
 
     def create(
-        self, plan: Plan, events: Events = (), digests: Mapping[int, bytes] | None = None, public: bool = False
+        self,
+        plan: Plan,
+        events: Events = (),
+        digests: Mapping[int, bytes] | None = None,
+        *,
+        public: bool = False,
+        along: Sequence[Draft[Any]] = (),
     ) -> GameChange:
-        """Store a new game, run up to its first choice. A fork brings `events`, and a served game its tokens.
+        """Store a new game, run up to its first choice, in one transaction with the drafts that come `along`.
 
-        For the `public`, a name is free unless a listed game has it.
+        A fork brings `events`, and a served game its tokens. For the `public`, only listed games' names can clash.
         """
         new = first_draft(effects.fresh_opening(plan), events, self.now())
-        name = new.change.after.ref.name
+        ref = new.change.after.ref
         with self.database.writing() as connection:
             self.database.advisory_lock(connection, "naming")
-            if lookup.named(connection, name, public) is None:
-                (change,) = self._append(connection, (new,))
+            if (public and plan.unlisted) or lookup.named(connection, ref.name, public) is None:
+                *_, change = self._append(connection, (*along, new))
                 if digests:
                     tokens.put(connection, change.after.ref.number, digests)
                 return change
-        if plan.name is None and plan.id is None:
-            return self.create(plan, events, digests, public)  # two ids that start alike
-        raise _name_taken(name)
+        if plan.name is not None:
+            raise _name_taken(ref.name)
+        longer = replace(plan, id=ref.id, name=spare_name(plan.game, ref.id))  # two ids start alike
+        return self.create(longer, events, digests, public=public, along=along)
 
     def create_reported(self, report: Report, public: bool = False) -> GameStream:
         """Store a game that is played with real cards. The same report, sent again, gives the stored game."""

@@ -15,6 +15,14 @@ settings.load_profile("seeded")
 plugins.entry_points = lambda group: ()  # whatever games are installed beside the tests
 
 
+@pytest.fixture(scope="session", autouse=True)
+def data_folder(tmp_path_factory):
+    """No test reads or writes the real user's secret."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("XDG_DATA_HOME", str(tmp_path_factory.mktemp("data")))
+        yield
+
+
 @pytest.fixture
 def unavailable():
     """Skips for a missing service, unless this run has promised that nothing is missing."""

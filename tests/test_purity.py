@@ -28,6 +28,7 @@ PURE = (
     "gameplay",
     "club",
     "projections",
+    "gathering",
 )
 WHOLE_MODULES = "bisect collections dataclasses enum fractions functools hashlib heapq itertools math msgspec operator"
 WHOLE_MODULES += " re types typing unicodedata numpy.typing"

@@ -1,8 +1,10 @@
 """join and reissue."""
 
+from functools import partial
 from pathlib import Path
 
 import click
+from msgspec.structs import replace
 
 from gamestore.client.cross_check import SeenByClient, contradictions, overview_of
 from gamestore.client.rest import GIVE_UP_SECONDS, Client, retrying
@@ -12,7 +14,7 @@ from gamestore.gameplay.decisions import check_person
 from gamestore.gameplay.names import check_text
 from gamestore.games import game_named
 from gamestore.projections.receipts import receipt
-from gamestore.protocol.links import Link, digest, new_token
+from gamestore.protocol.links import Link, TableLink, digest, new_token
 from gamestore.protocol.messages import Invite
 from gamestore.server.settings import Settings
 from gamestore.text import listed
@@ -22,45 +24,61 @@ from ..session import Session, pass_session
 from ..sources.remote import ShownSummary
 from ..ui.prompt import Leave
 
-LEFT = "The game goes on without you. To take your seat again, join with the same link."
+LEFT = "The game goes on without you. To take your seat again, join in the same way."
 
 
 @click.command()
 @click.argument("link")
+@click.option("--name", metavar="NAME", help="At a table, sit down under this name.")
 @click.option(
     "--word", help="Your own word to stir into the shuffle. The default is random, unless the game is seeded."
 )
 @scores_option
 @pass_session
-def join(session: Session, link: str, word: str | None, scores: Path | None) -> None:
-    """Play a seat from its link, or watch from a game's public link.
+def join(session: Session, link: str, name: str | None, word: str | None, scores: Path | None) -> None:
+    """Sit down at a table, play a seat from its own link, or watch.
 
-    When the game ends, its log is downloaded and audited against the commitment and the moves that you saw.
+    At a table, the same name on the same machine takes the same seat again. When a game ends, its log is downloaded
+    and audited against the commitment and the moves that you saw.
 
     \b
-    Example:
+    Examples:
+      gamestore join http://127.0.0.1:8000/t/0123456789abcdef --name ann
       gamestore join "http://127.0.0.1:8000/g/0123456789abcdef#TOKEN"
     """
-    from ..ui.remote_play import RemotePlay
+    from ..ui.evening import Evening
 
     check_text("A random word", word or "")
+    play, table = partial(_play, session, word, scores), TableLink.find(link)
+    if table:
+        Evening(session.terminal, replace(table, server=session.server or table.server), name, play).spend()
+        return
     invite = Link.parse(link)
-    client = Client(session.server or invite.server, invite.token)
-    game = game_named(client.get(f"/games/{invite.id}", ShownSummary).view.game)
+    if name is not None:
+        raise click.UsageError("This link is to a game whose seats have their names already; leave out --name.")
+    play(Client(session.server or invite.server, invite.token), invite.id)
+
+
+def _play(session: Session, word: str | None, scores: Path | None, client: Client, game_id: str) -> bool:
+    """False if the player left before the end."""
+    from ..ui.remote_play import RemotePlay
+
+    game = game_named(client.get(f"/games/{game_id}", ShownSummary).view.game)
     score_file = score_file_for(session, game, scores)
     try:
-        seen = RemotePlay(session.terminal, game, client, invite.id, word).play()
+        seen = RemotePlay(session.terminal, game, client, game_id, word).play()
     except Leave:
         session.terminal.say("", LEFT)
-        return
+        return False
     except KeyboardInterrupt:
         session.terminal.say("", LEFT)
         raise
-    log = _audited(client, invite.id, seen)
+    log = _audited(client, game_id, seen)
     stream = log.stream
     session.terminal.say("The log passes the audit, and agrees with all that you saw.", *_fairness(seen, log))
     session.terminal.say(f"Receipt: {receipt(stream)}")
     save_scores(session, score_file, stream.state.outcome.scores, stream.state.winners)
+    return True
 
 
 @click.command()

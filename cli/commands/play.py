@@ -6,13 +6,13 @@ from typing import Any
 
 import click
 from more_itertools import first
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 
 from gamestore import playing
 from gamestore.analysis.players import name_notes
 from gamestore.errors import InputError
 from gamestore.game import PUBLIC, AnyGame, Names
-from gamestore.gameplay import decisions
+from gamestore.gameplay import creation, decisions
 from gamestore.gameplay.game_stream import GameChange
 from gamestore.gameplay.names import BOT
 from gamestore.gameplay.replay import fork as forked
@@ -23,7 +23,7 @@ from gamestore.projections.screens import standing
 from gamestore.projections.visibility import snapshot
 from gamestore.sequences import each
 
-from ..options import bot_options, game_argument, json_option, key_option, name_option, seats_option
+from ..options import bot_options, game_argument, json_option, key_option, name_option, seats_option, server_options
 from ..score_files import score_file_for, scores_option
 from ..session import Session, pass_session
 from ..setup_options import SetupCommand, plan_from, programs_from, setup_options
@@ -69,8 +69,7 @@ def play(
 
 @click.command(cls=SetupCommand)
 @setup_options
-@click.option("--turn-seconds", type=int, metavar="N", help="On a server, let a bot move for whoever takes longer.")
-@key_option
+@server_options
 @json_option
 @pass_session
 def new(session: Session, /, turn_seconds: int | None, key: str | None, as_json: bool, **setup: Any) -> None:
@@ -96,6 +95,33 @@ def new(session: Session, /, turn_seconds: int | None, key: str | None, as_json:
     created = session.writer.create(plan)
     each(session.terminal.note, notes)
     _announce(session, created, as_json)
+
+
+@click.command()
+@game_argument(default="last")
+@name_option
+@key_option
+@json_option
+@pass_session
+def rematch(session: Session, game: str, name: str | None, key: str | None, as_json: bool) -> None:
+    """Start a game with the same seats, options and league as an earlier one, and print its id.
+
+    The default is the newest game. The cards are shuffled afresh, whatever seed or deck that game had.
+
+    \b
+    Examples:
+      gamestore rematch
+      gamestore rematch friday --name friday-2
+    """
+    if session.server:
+        from ..sources.remote import RemoteSource, create_on_server
+
+        plan = RemoteSource(session.server).rematch(game)
+        create_on_server(session.terminal, session.server, replace(plan, name=name), key, as_json)
+        return
+    plan = creation.rematch(asdict(session.load(game).position.created))
+    _check_bots(session, game_named(plan.game), plan.seats or ())
+    _announce(session, session.writer.create(replace(plan, name=name, turn_seconds=None)), as_json)
 
 
 @click.command()
@@ -216,4 +242,12 @@ def _report(session: Session, change: GameChange, as_json: bool) -> None:
         session.terminal.tell(*standing(stream))
 
 
-COMMANDS = {"play": play, "new": new, "resume": resume, "move": move, "abandon": abandon, "fork": fork}
+COMMANDS = {
+    "play": play,
+    "new": new,
+    "rematch": rematch,
+    "resume": resume,
+    "move": move,
+    "abandon": abandon,
+    "fork": fork,
+}

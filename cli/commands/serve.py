@@ -7,11 +7,15 @@ import socket
 import click
 from msgspec.structs import replace
 
-from gamestore.protocol.links import as_address
+from gamestore.errors import InputError
+from gamestore.files.machine_secret import machine_secret
+from gamestore.protocol.links import as_address, derived
 from gamestore.server.settings import Settings
 
 from ..options import number_option
 from ..session import Session, pass_session
+from ..ui.qr_code import show_qr_code
+from ..ui.terminal import Terminal
 
 DEFAULTS = Settings()
 LIMIT = click.IntRange(1, 10**6)
@@ -40,7 +44,8 @@ def serve(
 ) -> None:
     """Run the game server and its web page, on the same database as the command line.
 
-    When other machines can reach it, creating a game needs a key. If you give none, one is made and printed.
+    When other machines can reach it, creating a game needs a key. If you give none, one is made and printed,
+    and it is the same each time.
 
     \b
     Examples:
@@ -48,25 +53,50 @@ def serve(
       gamestore serve --host 0.0.0.0 --port 8000
     """
     from gamestore.server import app
+    from gamestore.server.network import network_address
 
     if key is not None and not KEY.fullmatch(key):
         raise click.UsageError("A key has 8 to 200 ASCII characters, and no spaces.")
-    given = Settings(host=host, port=port, public_url=public_url, key=key, max_connections=max_connections, rate=rate)
-    settings = given if given.is_private or key else replace(given, key=secrets.token_hex(12))
-
-    def listening(bound_port: int) -> None:
-        session.terminal.say(f"Serving on {_url(host, bound_port)} (Ctrl-C stops it; every game stays saved).")
-        if public_url:
-            session.terminal.say(f"Players reach it at {public_url}")
-        if settings.key != key:
-            session.terminal.say(f"The key for creating games is {settings.key}")
-
-    app.serve(session.writer, settings, listening)
-
-
-def _url(host: str, port: int) -> str:
     address = as_address(host)
-    name = socket.gethostname() if not host or (address and address.is_unspecified) else host
+    is_everywhere = not host or (address is not None and address.is_unspecified)
+    given = Settings(
+        host=host,
+        network_host=network_address() if is_everywhere and host != "::" else None,
+        port=port,
+        public_url=public_url,
+        key=key,
+        max_connections=max_connections,
+        rate=rate,
+    )
+    settings = given if given.is_private or key else replace(given, key=_made_key(session))
+
+    name = settings.network_host or (socket.gethostname() if is_everywhere else host)
+    app.serve(session.writer, settings, lambda bound: _announce(session.terminal, settings, _url(name, bound), key))
+
+
+def _announce(terminal: Terminal, settings: Settings, url: str, given_key: str | None) -> None:
+    terminal.say(f"Serving on {url} (Ctrl-C stops it; every game stays saved).")
+    reached_at = settings.public_url or url
+    if settings.public_url:
+        terminal.say(f"Players reach it at {reached_at}")
+    if settings.key != given_key:
+        terminal.say(f"The key for creating games is {settings.key}")
+        terminal.say(f"For the host only, so that a browser remembers the key: {reached_at}/#key={settings.key}")
+    if settings.is_private:
+        terminal.say("Only this machine can reach it. To let in friends on your network, add --host 0.0.0.0")
+    else:
+        show_qr_code(terminal, reached_at)
+
+
+def _made_key(session: Session) -> str:
+    """The same for this database at each start, so that browsers can remember it, unless nothing can be kept here."""
+    try:
+        return derived(machine_secret(), f"key {session.writer.database.public_location}")[:24]
+    except InputError:
+        return secrets.token_hex(12)
+
+
+def _url(name: str, port: int) -> str:
     return f"http://[{name}]:{port}" if ":" in name else f"http://{name}:{port}"
 
 

@@ -18,7 +18,7 @@ from gamestore.core.stream import StreamRef
 from gamestore.errors import DamagedError, DeniedError, InputError, NotFoundError, UnsupportedError
 from gamestore.game import Names
 from gamestore.gameplay.audit import AuditedLog, audit
-from gamestore.gameplay.creation import ID, Plan
+from gamestore.gameplay.creation import ID, Plan, rematch
 from gamestore.games import game_named
 from gamestore.projections.audit_report import AuditReport, club_report
 from gamestore.projections.screens import Frame
@@ -85,6 +85,12 @@ class RemoteSource:
     def log(self, game: str) -> AuditedLog:
         found = self._find(game)
         return audit(self._client.records(found.id)).or_raise(printable(found.name))
+
+    def rematch(self, game: str) -> Plan:
+        try:
+            return rematch(self.position(ViewRequest(game), turn=None).view)
+        except ValidationError as error:
+            raise self._client.strange() from error
 
     def check_undamaged(self) -> None:
         """A server shows nothing of a damaged game, so there is no prefix to warn of."""
@@ -154,6 +160,14 @@ def as_request(plan: Plan) -> NewGame:
     return NewGame(**dict(shared), deck=plan.decks[0] if plan.decks else None)
 
 
+def warn_if_local(terminal: Terminal, link: str) -> bool:
+    """True if the link is of no use to friends."""
+    is_local = Client(link.partition("#")[0]).is_local
+    if is_local:
+        terminal.note("These links work on this machine only. To let friends in: gamestore serve --host 0.0.0.0")
+    return is_local
+
+
 def create_on_server(terminal: Terminal, url: str, plan: Plan, key: str | None, as_json: bool) -> None:
     client, players = Client(url, key), plan.seats or game_named(plan.game).default_seats
     created = client.post("/games", Created, as_request(plan))
@@ -166,3 +180,4 @@ def create_on_server(terminal: Terminal, url: str, plan: Plan, key: str | None, 
     invites = map(lambda seat: f"Seat {seat}, {players[seat - 1]}: {created.invites[seat]}", created.invites)
     terminal.say(created.id, *invites, f"To watch: {created.watch}", f"For the host only: {created.host}")
     terminal.note("Send each player their link. It opens in a browser, or with: gamestore join LINK")
+    warn_if_local(terminal, created.watch)

@@ -55,10 +55,11 @@ def retrying(work: Callable[[], T], passing: tuple[type[GamestoreError], ...], s
 
 
 class Client:
-    def __init__(self, url: str, token: str | None = None) -> None:
+    def __init__(self, url: str, token: str | None = None, limit_seconds: float = LIMIT_SECONDS) -> None:
         self.url = (url if "://" in url else f"http://{url}").rstrip("/")
         self.is_local = is_loopback(_hostname(self.url))
         self.token = token
+        self._limit_seconds = limit_seconds
 
     def get(self, path: str, reply: type[T], query: Mapping[str, object] | None = None) -> T:
         return self._decoded(self.download(path, query), reply)
@@ -82,7 +83,7 @@ class Client:
         return ServerError(f"{printable(self.url)} does not answer as a gamestore server does; check the URL.")
 
     def _request(self, path: str, body: bytes | None) -> bytes:
-        return self._harmless(retrying(partial(self._request_once, path, body), (LimitError,), LIMIT_SECONDS))
+        return self._harmless(retrying(partial(self._request_once, path, body), (LimitError,), self._limit_seconds))
 
     def _request_once(self, path: str, body: bytes | None) -> bytes:
         import httpx  # slow to load, and some users of this module send nothing

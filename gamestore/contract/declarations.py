@@ -21,7 +21,7 @@ WORD = re.compile(r"[a-z][a-z0-9_]{0,39}")
 RESERVED = frozenset(
     {
         *("kind", "name", "seats", "seed", "deck", "league", "no_hints", "unlisted", "turn_seconds", "people"),
-        *("bot", "bots", "bot_timeout", "scores", "key", "games", "save", "workers", "players"),
+        *("bot", "bots", "bot_timeout", "scores", "key", "games", "save", "workers", "players", "listed"),
         *("file", "date", "played_on", "per_game", "bot_results", "render_mode", "json", "as_json", "help"),
     }
 )

@@ -1,13 +1,15 @@
 """A game's first two events: making them from a plan, and checking them wherever they come from."""
 
 import re
+from collections.abc import Mapping
 from datetime import date
 from functools import partial
 from itertools import filterfalse
-from typing import Self
+from typing import Any, Self
 
 from more_itertools import duplicates_everseen, first
-from msgspec import Struct
+from msgspec import Struct, convert
+from msgspec.structs import asdict
 
 from gamestore.core.decider import Decider, Events
 from gamestore.core.event import Event
@@ -35,10 +37,11 @@ DIGEST = re.compile(r"[0-9a-f]{64}")
 LARGEST_SEED = 2**53 - 1  # what every JSON reader holds exactly
 EARLIEST_DATE = "1970-01-01"
 LONGEST_TURN = 7 * 24 * 60 * 60
+NOT_IN_A_REMATCH = {"id", "name", "parent", "rules_version", "simulated", "awaits_words", "played_on"}
 
 
-class Plan(Struct, frozen=True, kw_only=True):
-    """What someone asks for when they start a game."""
+class Plan(Struct, frozen=True, kw_only=True, omit_defaults=True):
+    """What someone asks for when they start a game. A gathering stores one, so a new field needs a default."""
 
     game: str
     name: str | None = None
@@ -100,6 +103,12 @@ def opening(plan: Plan, game_id: str, fresh_secret: str) -> Opening:
     new_players = () if plan.parent else created.seats  # a fork may keep its parent's names, however old
     each(check_visible, filter(None, (created.name, created.league, *new_players)))
     return Opening(created, kept)
+
+
+def rematch(earlier: Mapping[str, Any]) -> Plan:
+    """The same set-up, with new deals. `earlier` holds the fields of a game's first event, or of its position."""
+    carried = asdict(Plan(game=earlier["game"])).keys() & earlier.keys() - NOT_IN_A_REMATCH
+    return convert(dict(map(lambda field: (field, earlier[field]), carried)), Plan)
 
 
 def rules_of(created: GameCreated) -> AnyGame:

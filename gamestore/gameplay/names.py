@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from functools import lru_cache
+from itertools import filterfalse
 
 from gamestore.errors import InputError
 from gamestore.game import Names
@@ -40,6 +41,12 @@ def player_key(player: str) -> str:
     """Equal for two names of one player. A person who is called `Bot:greedy` is still not that bot."""
     key = name_key(player)
     return key if is_bot(key) == is_bot(player) else key.capitalize()
+
+
+@lru_cache(maxsize=4096)
+def search_key(name: str) -> str:
+    """Looser than `name_key`: without accents or spaces, so that `jose` finds José."""
+    return "".join(filterfalse(unicodedata.combining, unicodedata.normalize("NFKD", name_key(name)))).replace(" ", "")
 
 
 def check_visible(name: str) -> None:

@@ -1,6 +1,7 @@
 """The public facts that `list` and `stats` need. The store caches them, and audit checks the cache."""
 
-from itertools import compress
+from itertools import compress, repeat
+from operator import contains
 from typing import Literal, TypeAlias
 
 from msgspec import Struct
@@ -8,6 +9,7 @@ from msgspec import Struct
 from gamestore.core.stream import StreamRef
 from gamestore.game import Names, OptionValue
 from gamestore.gameplay.game_stream import GameStream
+from gamestore.gameplay.names import search_key
 from gamestore.gameplay.position import Status
 from gamestore.gameplay.referee import waiting_for
 
@@ -49,6 +51,11 @@ class Summary(Struct, frozen=True, kw_only=True):
         """A tied win is shared out."""
         return 1 / len(self.winners) if seat in self.winners else 0.0
 
+    def mentions(self, text: str) -> bool:
+        """Whether the text is part of its name, kind or league, or of a player's name."""
+        names = map(search_key, (self.name, self.game, self.league or "", *self.seats))
+        return any(map(contains, names, repeat(search_key(text))))
+
 
 class Filter(Struct, frozen=True, kw_only=True):
     """Which games to list."""
@@ -57,6 +64,7 @@ class Filter(Struct, frozen=True, kw_only=True):
     status: WantedStatus | None = None
     player: str | None = None
     league: str | None = None
+    search: str | None = None  # part of a name, whatever its case and accents
     simulated: bool = False  # whether to include simulated games
     limit: int = 50
 

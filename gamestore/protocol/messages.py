@@ -12,6 +12,7 @@ from gamestore.text import printable
 
 API = "/api/v1"
 MOST_LISTED = 1_000
+SECRET = r"^[A-Za-z0-9_-]{32,200}$"  # one that a client makes for itself
 
 Short: TypeAlias = Annotated[str, Meta(max_length=200)]
 Count: TypeAlias = Annotated[int, Meta(ge=0, le=10**9)]
@@ -46,6 +47,7 @@ class NewGame(Request, frozen=True):
     league: Short | None = None
     no_hints: bool = False
     unlisted: bool = False
+    secret: Annotated[str, Meta(pattern=SECRET)] | None = None  # a repeat with the same one gets the same links
 
 
 class Answering(Request, frozen=True):
@@ -61,6 +63,7 @@ class Hinting(Request, frozen=True):
 
 
 class ListQuery(Request, frozen=True):
+    search: Short | None = None
     game: Short | None = None
     status: WantedStatus | None = None
     player: Short | None = None
@@ -105,6 +108,7 @@ class Kind(Struct, frozen=True):
 class Catalogue(Struct, frozen=True):
     kinds: tuple[Kind, ...]
     needs_key: bool
+    address: str = ""  # what the server's links start with
 
 
 class Found(Struct, frozen=True):

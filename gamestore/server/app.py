@@ -24,10 +24,12 @@ from starlette.websockets import WebSocketClose
 from gamestore.errors import GamestoreError, InputError, NotFoundError
 from gamestore.page.html_export import STATIC
 from gamestore.protocol.messages import API
-from gamestore.server import club_routes, openapi, read_routes, sheet_routes, write_routes
+from gamestore.server import club_routes, gathering_routes, openapi, read_routes, sheet_routes, write_routes
+from gamestore.server.gathering_socket import live_table
 from gamestore.server.health import check_health
 from gamestore.server.limits import LARGEST_BODY, LARGEST_HEAD, LARGEST_MESSAGE, Limits
 from gamestore.server.live_games import LiveGames
+from gamestore.server.live_gatherings import LiveGatherings
 from gamestore.server.middleware import Guard, refusal
 from gamestore.server.routing import UNCACHED, Server, route
 from gamestore.server.settings import Settings
@@ -36,21 +38,30 @@ from gamestore.server.uvicorn_patches import BoundedHttp, bound, is_our_concern
 from gamestore.server.websocket import live
 from gamestore.writer import Writer
 
-OPERATIONS = (*read_routes.OPERATIONS, *write_routes.OPERATIONS, *sheet_routes.OPERATIONS, *club_routes.OPERATIONS)
-PAGES = ("/", "/g/{game}", "/g/{game}/replay", "/standings", "/record", "/record/{game}")
+OPERATIONS = (
+    *read_routes.OPERATIONS,
+    *write_routes.OPERATIONS,
+    *gathering_routes.OPERATIONS,
+    *sheet_routes.OPERATIONS,
+    *club_routes.OPERATIONS,
+)
+PAGES = ("/", "/g/{game}", "/g/{game}/replay", "/t/{table}", "/standings", "/record", "/record/{game}")
 GC_THRESHOLD = 2_000  # the command line's suits a short run; under it, old garbage would pile up here for hours
 SPARE_CONNECTIONS = 512  # for HTTP, beyond the WebSockets
 
 
 def application(writer: Writer, settings: Settings) -> ASGIApp:
-    server = Server(settings, Limits(settings), LiveGames(writer))
+    games = LiveGames(writer)
+    server = Server(settings, Limits(settings), games, LiveGatherings(writer, games.reading, games.commits.thread))
     described = json.encode(openapi.document(OPERATIONS))
 
     @asynccontextmanager
     async def lifespan(_app: Starlette) -> AsyncIterator[None]:
         server.live_games.start()
+        server.gatherings.start()
         with suppress(asyncio.CancelledError):  # a second Ctrl-C
             yield
+        server.gatherings.close()
         await server.live_games.close()
 
     async def health(_request: Request) -> Response:
@@ -63,6 +74,7 @@ def application(writer: Writer, settings: Settings) -> ASGIApp:
     routes = [
         *map(partial(route, server), OPERATIONS),
         WebSocketRoute(API + "/games/{game}/live", partial(live, server)),
+        WebSocketRoute(API + "/tables/{table}/live", partial(live_table, server)),
         WebSocketRoute("/{elsewhere:path}", WebSocketClose()),
         Route(API + "/openapi.json", Response(described, media_type="application/json"), methods=["GET"]),
         Route("/health", health),
@@ -117,6 +129,9 @@ async def _page(_request: Request) -> Response:
 
 async def _http_refusal(request: Request, error: Exception) -> Response:
     assert isinstance(error, HTTPException)
+    is_a_person = "text/html" in request.headers.get("accept", "") and not request.url.path.startswith(API)
+    if error.status_code == 404 and is_a_person:  # the page says so in a person's words
+        return FileResponse(STATIC / "index.html", 404, media_type="text/html")
     kind = NotFoundError if error.status_code == 404 else InputError
     response = refusal(kind(f"{error.detail}; {API}/openapi.json lists what this server takes."), error.status_code)
     if error.status_code == 405:

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from gamestore.errors import LimitError
+from gamestore.errors import GamestoreError, LimitError
 from gamestore.protocol.links import is_loopback
 from gamestore.server.settings import Settings
 
@@ -23,6 +23,8 @@ MOST_STUDIES = 8  # reviews and reads of long logs that run at once, or one for 
 MOST_STUDIES_A_SUBJECT = 2  # of those, for one address and one game
 MOST_QUEUED = 32  # studies, running or waiting; and searches that wait before a hint
 MOST_QUEUED_AN_ADDRESS = 16
+SEATS_A_TABLE = 3  # in an address's quotas, which grow with --rate
+HOUR = 3600
 MOST_ADDRESSES = 50_000
 
 
@@ -43,9 +45,36 @@ class Allowance:
         self._left -= cost
 
 
+class HourlyQuota:
+    """How many of something each address may make. All counts start again each hour."""
+
+    def __init__(self, most: int, what: str) -> None:
+        self._most = most
+        self._what = what
+        self._taken: Counter[str] = Counter()
+        self._renewed_at = time.monotonic()
+
+    @contextmanager
+    def taking(self, address: str) -> Iterator[None]:
+        """What is refused does not count."""
+        if time.monotonic() - self._renewed_at > HOUR or len(self._taken) > MOST_ADDRESSES:
+            self._taken, self._renewed_at = Counter(), time.monotonic()
+        taken = self._taken
+        if taken[address] >= self._most:
+            raise LimitError(f"One address may {self._what.format(self._most)} an hour; try again later.")
+        taken[address] += 1
+        try:
+            yield
+        except GamestoreError:
+            taken[address] -= 1
+            raise
+
+
 class Limits:
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
+        self.tables = HourlyQuota(settings.rate, "open {:,} tables")
+        self.seats = HourlyQuota(SEATS_A_TABLE * settings.rate, "take {:,} seats")
         self._allowances: dict[str, Allowance] = {}
         self._sockets: Counter[str] = Counter()
 

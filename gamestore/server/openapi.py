@@ -13,10 +13,15 @@ from gamestore.server.routing import Operation
 
 Schema: TypeAlias = dict[str, Any]
 
-PATH_PARAMETERS = {"game": "A game's id, name, or a unique start of its id.", "seat": "A seat's number, from 1."}
+PATH_PARAMETERS = {
+    "table": "A table's whole id.",
+    "game": "A game's id, name, or a unique start of its id.",
+    "seat": "A seat's number in a game, or its id at a table.",
+}
 ABOUT = (
     f"The WebSocket at {API}/games/{{game}}/live takes the messages Hello, LiveMove and LiveHint, "
-    "and sends State, Chosen, Accepted, Advice and Refused."
+    "and sends State, Chosen, Accepted, Advice and Refused. "
+    f"The one at {API}/tables/{{table}}/live takes Hello, and sends Table and Refused."
 )
 
 

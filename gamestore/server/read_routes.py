@@ -30,6 +30,8 @@ from gamestore.server.readings import Maker, Reading
 from gamestore.server.routing import UNCACHED, Call, Operation
 from gamestore.text import printable
 
+SEARCH_COST = 49
+
 FILES = {
     "scores": ("txt", "text/plain"),
     "csv": ("csv", "text/csv"),
@@ -42,11 +44,12 @@ FILES = {
 
 async def catalogue(call: Call) -> Catalogue:
     """The games that can be played here, with their options and bots."""
-    return Catalogue(tuple(map(kind, GAMES.values())), needs_key=call.settings.key is not None)
+    return Catalogue(tuple(map(kind, GAMES.values())), needs_key=call.settings.key is not None, address=call.address)
 
 
 async def list_games(call: Call, query: ListQuery) -> object:
     """Games, newest first."""
+    call.limits.spend(call.client, SEARCH_COST if query.search else 0)
     game, player = query.game and printable(query.game), query.player and printable(query.player)
     wanted = replace(Filter(**asdict(query)), game=game, player=player)
     return await call.live_games.reading.run(call.live_games.writer.listed, wanted)

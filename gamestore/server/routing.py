@@ -5,14 +5,16 @@ from collections.abc import Awaitable, Callable
 from typing import Any, Literal
 
 from msgspec import Struct, ValidationError, convert, json
-from starlette.requests import ClientDisconnect, Request
+from starlette.requests import ClientDisconnect, HTTPConnection, Request
 from starlette.responses import Response
 from starlette.routing import Route
 
 from gamestore.errors import GamestoreError, InputError
+from gamestore.protocol.links import is_loopback
 from gamestore.protocol.messages import API
 from gamestore.server.limits import PATIENCE_SECONDS, Limits
 from gamestore.server.live_games import LiveGames
+from gamestore.server.live_gatherings import LiveGatherings
 from gamestore.server.middleware import address_of, refusal
 from gamestore.server.refusals import decoded, unreadable
 from gamestore.server.settings import Settings
@@ -26,16 +28,20 @@ class Server(Struct, frozen=True):
     settings: Settings
     limits: Limits
     live_games: LiveGames
+    gatherings: LiveGatherings
 
 
 class Call(Struct, frozen=True):
     """A request, as a handler needs it."""
 
     settings: Settings
+    limits: Limits
     live_games: LiveGames
+    gatherings: LiveGatherings
     address: str  # where this client reaches the server, for links
     client: str  # its own address, or the one that a trusted proxy reports
     game: str
+    table: str
     seat: str
     token: str | None
 
@@ -78,6 +84,15 @@ async def _departure(request: Request) -> Response:
     return Response(status_code=CLIENT_LEFT)
 
 
+def link_address(settings: Settings, connection: HTTPConnection) -> str:
+    """What links start with. A host at the server's own keyboard gets links that work for friends too."""
+    url = connection.base_url
+    url = url.replace(scheme=url.scheme.replace("ws", "http"))
+    if settings.network_host and is_loopback(url.hostname or ""):
+        url = url.replace(hostname=settings.network_host)
+    return settings.public_url or str(url).rstrip("/")
+
+
 async def _given(request: Request, kind: type[Struct]) -> Struct:
     try:
         if request.method != "POST":
@@ -94,9 +109,12 @@ def _call(server: Server, request: Request) -> Call:
     return Call(
         settings=server.settings,
         live_games=server.live_games,
-        address=server.settings.public_url or str(request.base_url).rstrip("/"),
+        limits=server.limits,
+        gatherings=server.gatherings,
+        address=link_address(server.settings, request),
         client=address_of(request.scope),
         game=request.path_params.get("game", ""),
+        table=request.path_params.get("table", ""),
         seat=request.path_params.get("seat", ""),
         token=token.strip() if scheme.lower() == "bearer" else None,
     )

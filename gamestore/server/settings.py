@@ -9,6 +9,7 @@ class Settings(Struct, frozen=True, kw_only=True):
     host: str = "127.0.0.1"
     port: int = 8000
     public_url: str | None = None  # where players reach it, such as through a proxy
+    network_host: str | None = None  # this machine's address, when it listens on all of them
     key: str | None = None  # for creating games
     max_connections: int = 4096
     rate: int = 100

@@ -2,13 +2,11 @@
 
 import asyncio
 from collections.abc import Awaitable
-from contextlib import suppress
 from itertools import dropwhile
 
 from more_itertools import tail
-from msgspec import json
 from msgspec.structs import replace
-from starlette.websockets import WebSocket, WebSocketDisconnect
+from starlette.websockets import WebSocket
 
 from gamestore.errors import DeniedError, GamestoreError, InputError, LimitError
 from gamestore.gameplay.game_stream import GameChange
@@ -17,54 +15,33 @@ from gamestore.projections.narration import introduction
 from gamestore.projections.screens import recap
 from gamestore.projections.visibility import question
 from gamestore.protocol.links import digest
-from gamestore.protocol.messages import FromClient, FromServer, Hello, LiveHint, LiveMove, Ping, Pong, State
+from gamestore.protocol.messages import FromServer, Hello, LiveHint, LiveMove, Ping, Pong, State
 from gamestore.protocol.updates import Update, encode
 from gamestore.server import seat_actions
-from gamestore.server.limits import MESSAGES_A_SECOND, MOST_UNSENT, PATIENCE_SECONDS, Allowance
+from gamestore.server.limits import MESSAGES_A_SECOND, MOST_UNSENT, Allowance
 from gamestore.server.live_game import RECENT_EVENTS, LiveGame
 from gamestore.server.live_games import LiveGames
-from gamestore.server.middleware import address_of
 from gamestore.server.outbox import Outbox
-from gamestore.server.refusals import decoded, refused
+from gamestore.server.refusals import refused
 from gamestore.server.routing import Server
+from gamestore.server.sockets import hello_from, receive, serving
 from gamestore.server.tasks import repeat_until, together
 
-POLICY_VIOLATION = 1008
 RECENT_STEPS = 300  # more than a deal of ten players has
 HINT_COST = 25
 
-_decoder: json.Decoder[FromClient] = json.Decoder(FromClient)
-
 
 async def live(server: Server, socket: WebSocket) -> None:
-    # Starlette raises RuntimeError for a send after the other side has closed.
-    with suppress(WebSocketDisconnect, RuntimeError, TimeoutError):
-        await socket.accept()
-        try:
-            with server.limits.socket(address_of(socket.scope)):
-                await _serve(server.live_games, socket)
-        except GamestoreError as error:
-            async with asyncio.timeout(1):
-                await socket.send_text(encode(refused(error)).decode())
-                await socket.close(POLICY_VIOLATION)
+    await serving(server.limits, socket, lambda: _serve(server.live_games, socket))
 
 
 async def _serve(live_games: LiveGames, socket: WebSocket) -> None:
-    hello = await asyncio.wait_for(_receive(socket), PATIENCE_SECONDS)
-    if not isinstance(hello, Hello):
-        raise InputError("The first message must be a hello.")
+    hello = await hello_from(socket)
     live_game = await live_games.find(socket.path_params["game"])
     role = await seat_actions.role_of(live_games, live_game, hello.token)
     stream = await live_games.commits.catch_up(live_game)
     # Found again, since a long wait for the database can outlast an idle game's time in memory.
     await Subscriber(live_games, await live_games.find(stream.ref.id), socket, role, hello).run()
-
-
-async def _receive(socket: WebSocket) -> FromClient:
-    message = await socket.receive()
-    if message["type"] == "websocket.disconnect":
-        raise WebSocketDisconnect
-    return decoded(_decoder, message.get("text") or message.get("bytes") or "")
 
 
 class Subscriber:
@@ -125,7 +102,7 @@ class Subscriber:
         await repeat_until(self._listen)
 
     async def _listen(self) -> None:
-        message = await _receive(self._socket)
+        message = await receive(self._socket)
         self._allowance.spend(HINT_COST if isinstance(message, LiveHint) else 1)
         if isinstance(message, Hello):
             raise InputError("Only the first message may be a hello.")

@@ -1,39 +1,41 @@
 """The operations that create a game or change one."""
 
-from functools import partial
+from collections.abc import Mapping
 from itertools import filterfalse
 
 from more_itertools import first
+from msgspec.structs import asdict, replace
 
 from gamestore.analysis.players import name_notes
 from gamestore.errors import DeniedError, InputError
+from gamestore.game import Names
 from gamestore.gameplay import decisions
 from gamestore.gameplay.creation import Plan
+from gamestore.gameplay.game_stream import GameStream
 from gamestore.gameplay.names import BOT, is_bot, tidied
 from gamestore.games import game_named
 from gamestore.projections.summary import Summary, summarise
-from gamestore.protocol.links import HOST, Link, digest, new_token
+from gamestore.protocol.links import HOST, Link, derived, derived_id, digest, new_token
 from gamestore.protocol.messages import Accepted, Advice, Answering, Created, Hinting, Invite, NewGame
 from gamestore.sequences import places
 from gamestore.server import seat_actions
 from gamestore.server.keys import check_key
 from gamestore.server.live_game import LiveGame
 from gamestore.server.routing import Call, Operation
+from gamestore.store import lookup
 from gamestore.text import listed, quoted
+from gamestore.writer import Writer
 
 
 async def create_game(call: Call, wanted: NewGame) -> Created:
     """Create a game. The first deal waits until every person has joined and may have added a word."""
     check_key(call, "creating games")
-    plan = _plan(wanted)
-    players = plan.seats or ()
+    players, secret = _players(wanted), wanted.secret or new_token()
     people = filter(lambda seat: not is_bot(players[seat - 1]), places(players))
-    tokens = dict(map(lambda seat: (seat, new_token()), (HOST, *people)))
-    digests = dict(zip(tokens, map(digest, tokens.values()), strict=True))
-    live_games = call.live_games
+    tokens = dict(map(lambda seat: (seat, derived(secret, f"seat {seat}")), (HOST, *people)))
+    live_games, plan = call.live_games, replace(plan_of(wanted, players), id=derived_id(secret, "game"))
     notes = await live_games.reading.run(name_notes, live_games.writer, players, True)
-    created = await live_games.commits.thread.run(partial(live_games.writer.create, plan, (), digests, public=True))
-    stream = created.after
+    stream = await live_games.commits.thread.run(_created_once, live_games.writer, plan, tokens)
     await live_games.find(stream.ref.id)  # which starts its bots
     links = dict(map(lambda seat: (seat, str(Link(call.address, stream.ref.id, tokens[seat]))), tokens))
     host_link = links.pop(HOST)
@@ -61,9 +63,7 @@ async def abandon(call: Call) -> Summary:
 async def reissue(call: Call) -> Invite:
     """Give a seat a new link. The old one stops working."""
     live_games, live_game, token = call.live_games, await _hosted(call), new_token()
-    if not (call.seat.isascii() and call.seat.isdecimal() and len(call.seat) < 4):
-        raise InputError(f"{quoted(call.seat)} is not a seat's number.")
-    seat, ref = int(call.seat), live_game.stream.ref
+    seat, ref = seat_number(call), live_game.stream.ref
     decisions.check_person(live_game.stream.state, seat)
     await live_games.commits.thread.run(live_games.writer.set_tokens, ref, {seat: digest(token)})
     await live_games.expel_revoked((live_game,))
@@ -82,31 +82,45 @@ async def _hosted(call: Call) -> LiveGame:
     return live_game
 
 
-def _plan(wanted: NewGame) -> Plan:
+def seat_number(call: Call) -> int:
+    if not (call.seat.isascii() and call.seat.isdecimal() and len(call.seat) < 5):
+        raise InputError(f"{quoted(call.seat)} is not a seat's number.")
+    return int(call.seat)
+
+
+def plan_of(wanted: NewGame, seats: Names) -> Plan:
+    """Every field that the two have in common comes across."""
+    shared = dict(filter(lambda field: field[0] in Plan.__struct_fields__, asdict(wanted).items()))
+    return replace(Plan(**shared), seats=seats, decks=() if wanted.deck is None else (wanted.deck,), awaits_words=True)
+
+
+def _players(wanted: NewGame) -> Names:
     game = game_named(wanted.game)
     players = game.default_seats if wanted.seats is None else tuple(map(tidied, wanted.seats))
     built_in = tuple(map(BOT.__add__, game.bots))
     stranger = first(filterfalse(built_in.__contains__, filter(is_bot, players)), None)
     if stranger:
         raise InputError(f"A server has no {quoted(stranger)}; choose {listed(built_in, 'or')}.")
-    return Plan(
-        game=wanted.game,
-        name=wanted.name,
-        seats=players,
-        options=wanted.options,
-        seed=wanted.seed,
-        league=wanted.league,
-        no_hints=wanted.no_hints,
-        decks=() if wanted.deck is None else (wanted.deck,),
-        awaits_words=True,
-        turn_seconds=wanted.turn_seconds,
-        unlisted=wanted.unlisted,
-    )
+    return players
 
 
+def _created_once(writer: Writer, plan: Plan, tokens: Mapping[int, str]) -> GameStream:
+    """A request that is repeated, because its reply was lost, finds the game that it made."""
+    with writer.database.connection() as connection:
+        made = lookup.with_id(connection, plan.id or "")
+    if made is None:
+        digests = dict(zip(tokens, map(digest, tokens.values()), strict=True))
+        return writer.create(plan, digests=digests, public=True).after
+    stream = writer.load(made).stream
+    if (stream.state.created.game, stream.state.created.seats) != (plan.game, plan.seats):
+        raise InputError("This secret has made another game already; make a new secret for each game.")
+    return stream
+
+
+SERVER_KEY = "The server's key, if it has one."
 SEAT_TOKEN, HOST_TOKEN = "The seat's token.", "The host's token."
 OPERATIONS = (
-    Operation("POST", "/games", create_game, Created, NewGame, "The server's key, if it has one.", cost=4, status=201),
+    Operation("POST", "/games", create_game, Created, NewGame, SERVER_KEY, cost=4, status=201),
     Operation("POST", "/games/{game}/moves", move, Accepted, Answering, SEAT_TOKEN),
     Operation("POST", "/games/{game}/hints", hint, Advice, Hinting, SEAT_TOKEN, cost=9),
     Operation("POST", "/games/{game}/abandon", abandon, Summary, bearer=HOST_TOKEN),

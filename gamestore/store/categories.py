@@ -7,13 +7,14 @@ from sqlalchemy import Connection
 
 from gamestore.club.rules import CLUB
 from gamestore.core.stream import GAME, Category, Draft
+from gamestore.gathering.rules import GATHERING
 from gamestore.store import club, summaries
 from gamestore.store.database import Database
 
 Projection: TypeAlias = Callable[[Database, Connection, Draft[Any]], None]
 
 # By name, every category but games, whose rules are named by their first event. The audit covers all of these.
-CATEGORIES: dict[str, Category[Any]] = {CLUB.name: CLUB}
+CATEGORIES: dict[str, Category[Any]] = {CLUB.name: CLUB, GATHERING.name: GATHERING}
 PROJECTIONS: dict[str, Projection] = {GAME: summaries.project, CLUB.name: club.project}
 
 

@@ -17,11 +17,20 @@ PING_SECONDS = 10
 
 
 class Listener:
-    """Calls `grown(game_number, length)` from a thread of its own. What it misses while reconnecting is lost."""
+    """Calls `grown(game_number, length)` from a thread of its own, or `other_grown(name)` for any other stream.
 
-    def __init__(self, database: Database, grown: Callable[[int, int], object]) -> None:
+    What it misses while reconnecting is lost.
+    """
+
+    def __init__(
+        self,
+        database: Database,
+        grown: Callable[[int, int], object] = lambda *_: None,
+        other_grown: Callable[[str], object] = lambda _: None,
+    ) -> None:
         self._database = database
         self._grown = grown
+        self._other_grown = other_grown
         self._next_ping = 0.0
         self._stopped = Event()
         self._thread = Thread(target=until, args=(self._connect_and_listen,), daemon=True)
@@ -50,6 +59,8 @@ class Listener:
         return self._stopped.is_set()
 
     def _heard(self, payload: str) -> None:
-        number, _, length = payload.partition(" ")
-        if number.isdecimal() and length.isdecimal():
-            self._grown(int(number), int(length))
+        key, _, length = payload.partition(" ")
+        if key.isdecimal() and length.isdecimal():
+            self._grown(int(key), int(length))
+        else:
+            self._other_grown(key)

@@ -18,6 +18,8 @@ from gamestore.store.database import Database
 from gamestore.store.schema import IS_LISTED, games, summaries, voids
 from gamestore.text import printable
 
+MOST_SEARCHED = 50_000  # the newest games, since no index can serve a search
+
 OF_GAME = summaries.c.game_number == bindparam("number")
 ADD = insert(summaries)
 REMOVE = delete(summaries).where(OF_GAME)
@@ -81,10 +83,11 @@ def newest(database: Database, connection: Connection, wanted: Filter, public: b
     query = (
         LISTING.where(*_conditions(wanted), narrowed, IS_LISTED if public else true())
         .order_by(summaries.c.game_number.desc())
-        .limit(None if wanted.player else wanted.limit)
+        .limit(MOST_SEARCHED if wanted.search else None if wanted.player else wanted.limit)
     )
     with connection.execute(query) as rows:
-        return tuple(islice(filter(is_wanted, starmap(_listed, rows)), wanted.limit))
+        found = filter(lambda game: not wanted.search or game.mentions(wanted.search), starmap(_listed, rows))
+        return tuple(islice(filter(is_wanted, found), wanted.limit))
 
 
 def oldest(connection: Connection, wanted: Filter, after: int, public: bool) -> dict[int, Summary]:

@@ -46,7 +46,19 @@ def test_the_completion_script_calls_the_command_back(console, shell):
     [
         (
             "re",
-            ["resume", "replay", "receipts", "reindex", "review", "record", "restore", "rename", "results", "reissue"],
+            [
+                "rematch",
+                "resume",
+                "replay",
+                "receipts",
+                "reindex",
+                "review",
+                "record",
+                "restore",
+                "rename",
+                "results",
+                "reissue",
+            ],
         ),
         ("--c", ["--color"]),
         ("play t", ["take5"]),

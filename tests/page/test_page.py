@@ -150,9 +150,9 @@ def test_take5_by_keyboard_from_the_lobby_to_the_result(visit, served):
 
     tab_to(page.get_by_role("radio", name="Match 15"))
     page.keyboard.press("ArrowRight")
-    tab_to(page.get_by_label("Name in seat 1"))
-    page.keyboard.type("Keys\n")
-    expect(page.get_by_role("link", name="Play", exact=True)).to_be_focused()
+    tab_to(page.get_by_label("Your name"))
+    page.keyboard.type("Keys")
+    tab_to(page.get_by_role("button", name="Play against bots"))
     page.keyboard.press("Enter")
     played = []
     while is_asked(page):
@@ -160,7 +160,7 @@ def test_take5_by_keyboard_from_the_lobby_to_the_result(visit, served):
         played.append(page.locator(":focus").get_attribute("data-choice"))
         page.keyboard.press("Enter")
 
-    game = {"id": re.search(r"/g/(\w+)", page.url)[1]}
+    game = {"id": re.search(r"/g/(\w+)", page.get_by_text("Replay and review").get_attribute("href"))[1]}
     assert [str(turn["cards"][0]) for turn in view_of(served, game)["reveals"]] == played
     page.goto(served.url)
     expect(page.get_by_role("region", name="Past games")).to_contain_text("Keys")
@@ -209,6 +209,9 @@ def test_the_lobby_asks_for_the_key_and_offers_its_links_again(visit, tmp_path):
         """)
         page.goto(served.url)
         page.get_by_role("radio", name="Take5").check()
+        page.get_by_text("Options", exact=True).click()
+        page.get_by_text("Name the seats").click()
+        page.get_by_role("checkbox", name="Public").check()
         page.get_by_label("Remove seat 4").click()
         page.get_by_label("Seat 2", exact=True).select_option("Person")
         page.get_by_label("Name in seat 2").fill("Bo")
@@ -226,6 +229,7 @@ def test_the_lobby_asks_for_the_key_and_offers_its_links_again(visit, tmp_path):
         assert game["options"] == {"rules": "official", "target": 30, "tactics": False}
         page.reload()
         page.get_by_role("button", name="Links").click()
+        expect(page.get_by_label("Server's key")).to_be_hidden()
         page.get_by_title("Copy: Link of seat 2").click()
         expect(page.get_by_text("Copied")).to_be_visible()
         assert page.evaluate("copied") == link

@@ -11,7 +11,7 @@ from websockets.exceptions import ConnectionClosed, InvalidStatus
 from websockets.sync.client import connect
 
 from gamestore.errors import LimitError
-from gamestore.server import limits, routing, uvicorn_patches, websocket
+from gamestore.server import limits, routing, sockets, uvicorn_patches, websocket
 from gamestore.server.middleware import Guard
 from gamestore.server.settings import Settings
 from tests.console import Console
@@ -140,7 +140,7 @@ def test_a_client_that_stops_halfway_is_not_waited_for(server, monkeypatch):
         assert raw_reply(server, b"") == raw_reply(server, start) == b""
     monkeypatch.setattr(routing, "PATIENCE_SECONDS", 0.05)
     assert b"must arrive within" in raw_reply(server, start + b"Content-Length: 9\r\n\r\n{")
-    monkeypatch.setattr(websocket, "PATIENCE_SECONDS", 0.05)
+    monkeypatch.setattr(sockets, "PATIENCE_SECONDS", 0.05)
     with connect(address, proxy=None) as silent, pytest.raises(ConnectionClosed):
         silent.recv(WAIT)
 

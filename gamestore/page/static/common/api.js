@@ -8,10 +8,12 @@ export class Refusal extends Error {
 }
 
 const UNREACHABLE = { error: "The server cannot be reached; try again in a moment.", reason: "unavailable" };
+const PATIENCE_MS = 12000; // for a change; a review may rightly take longer
 
 async function request(method, path, token, body) {
   const headers = { ...(token && { authorization: `Bearer ${token}` }), ...(body && { "content-type": "application/json" }) };
-  const reply = await fetch(API + path, { method, headers, body: body && JSON.stringify(body) }).catch(() => null);
+  const signal = method === "POST" ? AbortSignal.timeout(PATIENCE_MS) : null;
+  const reply = await fetch(API + path, { method, headers, body: body && JSON.stringify(body), signal }).catch(() => null);
   const content = await reply?.json().catch(() => null);
   if (reply?.ok && content) return content;
   throw new Refusal(content?.error ? content : UNREACHABLE);
@@ -20,6 +22,7 @@ async function request(method, path, token, body) {
 export const get = (path, token) => request("GET", path, token);
 export const post = (path, token, body) => request("POST", path, token, body);
 
+export const gatheringAddress = (id) => `/t/${id}`;
 export const tableAddress = (id, token) => `/g/${id}${token ? `#${token}` : ""}`;
 export const replayAddress = (id, token) => `/g/${id}/replay${token ? `#${token}` : ""}`;
 export const sheetAddress = (id) => `/record/${id}`;

@@ -22,10 +22,12 @@ async function copy(text, button) {
   }
 }
 
-/** `text` is a function, since what is copied may change. */
+/** `text` is a function, since what is copied may change. It gives nothing for a link that has been replaced. */
 export function copyButton(label, text, description) {
   async function onclick({ currentTarget: button }) {
-    if (!(await copy(text(), button))) return prompt("Copy this:", text());
+    const given = await text();
+    if (!given) return Object.assign(button, { textContent: "Replaced", disabled: true });
+    if (!(await copy(given, button))) return prompt("Copy this:", given);
     button.textContent = "Copied";
     setTimeout(() => (button.textContent = label), CONFIRMATION_MS);
   }

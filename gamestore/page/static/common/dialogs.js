@@ -31,7 +31,7 @@ export function rulesButton(kind, keys) {
   const open = () =>
     dialog(`How to play ${kind.title}`, [
       paragraphs(kind.rules).map(paragraph),
-      h("h3", {}, "Keys"),
+      keys.length > 0 && h("h3", {}, "Keys"),
       h("dl.keys", {}, keys.map(key)),
     ]);
   return h("button.quiet", { onclick: open, "aria-keyshortcuts": "?" }, "Rules");

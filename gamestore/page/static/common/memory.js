@@ -1,33 +1,51 @@
-// The links that this browser has been given. The server keeps only their hashes, so it cannot give them again.
+// What this browser has been given. The server keeps only the hashes of links and secrets, so it cannot give them again.
+// Everything is read afresh each time, since another tab may have changed it.
 
-const KEY = "gamestore.links";
-const MOST_GAMES = 200;
+const MOST_KEPT = 200;
 
-/** Newest first: `{ id, host, watch, invites, seats }`, where `seats` are those that were played here. */
-export function remembered() {
+function read(name) {
   try {
-    return JSON.parse(localStorage.getItem(KEY)).filter((game) => game.id && game.invites && game.seats);
+    return JSON.parse(localStorage.getItem(`gamestore.${name}`)) ?? history.state?.[name];
   } catch {
-    return [];
+    return history.state?.[name];
   }
 }
 
-function keep(games) {
+function write(name, value) {
   try {
-    localStorage.setItem(KEY, JSON.stringify(games.slice(0, MOST_GAMES)));
+    localStorage.setItem(`gamestore.${name}`, JSON.stringify(value));
   } catch {
-    // Storage may be full or switched off, and the links still work without it.
+    // Storage may be full or switched off. The tab's history then keeps a seat through a reload.
+    history.replaceState({ ...history.state, [name]: value }, "");
   }
 }
 
-const others = (id) => remembered().filter((game) => game.id !== id);
+/** Entries with an `id`, the latest first. */
+function shelf(name, isWhole) {
+  const all = () => [read(name)].flat().filter((entry) => entry?.id && isWhole(entry));
+  const others = (id) => all().filter((entry) => entry.id !== id);
+  return {
+    all,
+    find: (id) => all().find((entry) => entry.id === id),
+    put: (entry) => write(name, [entry, ...others(entry.id)].slice(0, MOST_KEPT)),
+    remove: (id) => write(name, others(id)),
+  };
+}
 
-export const linksOf = (id) => remembered().find((game) => game.id === id) ?? { id, invites: {}, seats: [] };
+/** `key`, the server's, and `name`, the player's. */
+export const setting = (name) => String(read(name) ?? "");
+export const keepSetting = write;
+
+/** `{ id, host, watch, invites, seats }`, where `seats` are those that were played here, or `{ id, gathering, wasDealtIn }`. */
+const games = shelf("links", (game) => game.invites && game.seats);
+
+export const remembered = games.all;
+export const forget = games.remove;
+export const linksOf = (id) => games.find(id) ?? { id, invites: {}, seats: [] };
 
 export function remember(id, { invites, seats = [], ...links }) {
   const known = linksOf(id);
-  const merged = { invites: { ...known.invites, ...invites }, seats: [...new Set([...known.seats, ...seats])] };
-  keep([{ ...known, ...links, ...merged }, ...others(id)]);
+  games.put({ ...known, ...links, invites: { ...known.invites, ...invites }, seats: [...new Set([...known.seats, ...seats])] });
 }
 
 /** For a link that has been replaced. */
@@ -36,7 +54,13 @@ export function forgetLink(id, token) {
   const [seat] = Object.entries(invites).find(([, link]) => link.endsWith(`#${token}`)) ?? [];
   if (!seat) return;
   delete invites[seat];
-  keep([{ ...links, invites, seats: seats.filter((one) => one !== Number(seat)) }, ...others(id)]);
+  games.put({ ...links, invites, seats: seats.filter((one) => one !== Number(seat)) });
 }
 
-export const forget = (id) => keep(others(id));
+/** `{ id, secret, host, visitedAt }`: the secret holds this browser's seat, and `host` is the host's token. */
+const gatherings = shelf("gatherings", () => true);
+
+export const rememberedGatherings = gatherings.all;
+export const forgetGathering = gatherings.remove;
+export const gatheringOf = (id) => gatherings.find(id) ?? { id };
+export const rememberGathering = (id, news) => gatherings.put({ ...gatheringOf(id), ...news, visitedAt: Date.now() });

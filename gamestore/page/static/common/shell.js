@@ -27,12 +27,16 @@ export const player = (name) =>
 
 export const seatMark = (seat) => h("span.seat-mark", { "data-seat": seat, "aria-hidden": true }, seat);
 
+/** The server's own advice here is for a terminal. */
+const wordsFor = ({ reason, message }) =>
+  reason === "not_found" && message.includes("gamestore list") ? "There is no such game on this server. Check that the link is whole." : message;
+
 export function showFailure(error) {
   showScreen({ title: "Cannot open" },
     h("main.failure", {},
       icon("bull"),
       h("h1", {}, "This cannot be opened"),
-      h("p", { role: "alert" }, error.message),
+      h("p", { role: "alert" }, wordsFor(error)),
       h("p.buttons", {},
         h("button.primary", { onclick: () => location.reload() }, "Try again"),
         h("a.button", { href: "/" }, "Go to the lobby"))));

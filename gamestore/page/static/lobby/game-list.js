@@ -1,90 +1,64 @@
-// Running and past games, with the links that this browser holds for them.
-import { get, replayAddress, sheetAddress, tableAddress, tokenOf } from "../common/api.js";
-import { icon } from "../common/art.js";
-import { dialog } from "../common/dialogs.js";
+// The lobby's lists: this browser's own games, then the server's running and past ones.
+import { get } from "../common/api.js";
 import { h, update } from "../common/dom.js";
-import { inviteList } from "../common/invites.js";
-import { forget, remembered } from "../common/memory.js";
-import { panel, player } from "../common/shell.js";
-import { namesOf } from "../common/words.js";
+import { panel } from "../common/shell.js";
+import { gameEntry, tableEntry } from "./entries.js";
+import { ownGames, ownTables } from "./own.js";
 
 const PAGE = 20;
 const MOST_LISTED = 1000;
-const MOST_LOOKED_UP = 10;
-const WHEN = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
+const TYPING_MS = 300;
+const STATUSES = ["playing", "finished", "abandoned", "damaged"];
 
-async function lookUp({ id }) {
-  try {
-    return (await get(`/games/${id}`)).view;
-  } catch (error) {
-    if (error.reason === "not_found") forget(id);
-    return null;
-  }
-}
+const isPlaying = (game) => game.status === "playing";
+const latestFirst = (a, b) => b.updated_at.localeCompare(a.updated_at);
+const once = (games) => [...new Map(games.map((game) => [game.id, game])).values()];
 
-/** A busy server's newest games must not crowd out this browser's own. */
-async function ownGamesBeyond(games) {
-  const missing = remembered().slice(0, MOST_LOOKED_UP).filter(({ id }) => !games.some((game) => game.id === id));
-  return (await Promise.all(missing.map(lookUp))).filter(Boolean);
-}
-
-function actions(game, links) {
-  if (game.status !== "playing") return h("a.button", { href: replayAddress(game.id) }, "Replay");
-  if (game.played_on) return h("a.button", { href: sheetAddress(game.id) }, "Score sheet");
-  const resume = (seat) =>
-    h("a.button.primary", { href: tableAddress(game.id, tokenOf(links.invites[seat])) }, h("span", {}, `Play as ${game.seats[seat - 1]}`));
-  return [
-    links?.seats.map(resume),
-    links?.host && h("button", { onclick: () => dialog(game.name, inviteList(links, game.seats)) }, "Links"),
-    h("a.button", { href: tableAddress(game.id) }, "Watch"),
-  ];
-}
-
-function entry(game, title, links) {
-  const isPlaying = game.status === "playing";
-  const seat = (name, index) =>
-    h("li", {}, game.winners.includes(index + 1) && h("span.crown", { role: "img", "aria-label": "winner" }, icon("crown")),
-      player(name), h("b", {}, game.scores[index]));
-  const standing = isPlaying ? `turn ${game.turn + 1}, waiting for ${namesOf(game.waiting_for, game.seats)}` : WHEN.format(new Date(game.updated_at));
-  return h("li.game", {},
-    h("div", {},
-      h("h3", {}, h("bdi", {}, game.name), [...game.labels, game.status === "abandoned" && game.status].map((label) => label && h("span.tag", {}, label))),
-      h("p.muted", {}, `${title} · ${game.played_on ?? standing}`),
-      h("ul.players", {}, game.seats.map(seat))),
-    h("p.buttons", {}, actions(game, links)));
-}
+/** For unlisted games, which the server will not search. */
+const plain = (text) => text.normalize("NFKD").replace(/[\p{M}\s]/gu, "").toLowerCase();
+const mentions = (game, text) => [game.name, game.game, game.league ?? "", ...game.seats].some((name) => plain(name).includes(plain(text)));
 
 export function gameList(kinds) {
-  const [running, past, footer] = [h("ul.games"), h("ul.games"), h("div")];
-  const search = h("input", { type: "search", placeholder: "Find by game or player", "aria-label": "Find by game or player", oninput: () => refresh() });
+  const [yours, running, past, footer] = [h("ul.games"), h("ul.games"), h("ul.games"), h("div")];
+  const own = Object.assign(panel("Your games", yours), { hidden: true });
+  const search = h("input", { type: "search", maxlength: 100, placeholder: "Find by game or player", "aria-label": "Find by game or player", oninput });
   const titleOf = (game) => kinds.find((kind) => kind.name === game.game)?.title ?? game.game;
-  let limit = PAGE;
-  let lastAsked = 0;
+  const entries = (games) => games.map((game) => gameEntry(game, titleOf(game)));
+  let [limit, lastAsked, typing] = [PAGE, 0, null];
 
-  function draw(games, hasMore) {
-    const wanted = search.value.trim().toLowerCase();
-    const links = new Map(remembered().map((game) => [game.id, game]));
-    const found = games.filter((game) => [game.name, titleOf(game), ...game.seats].some((text) => text.toLowerCase().includes(wanted)));
-    const entries = (some, none) =>
-      some.length ? some.map((game) => entry(game, titleOf(game), links.get(game.id))) : h("li.muted", {}, wanted ? "None found." : none);
-    const ownFirst = (a, b) => links.has(b.id) - links.has(a.id);
-    update(running, entries(found.filter((game) => game.status === "playing").sort(ownFirst), "No game is running. Start one!"));
-    update(past, entries(found.filter((game) => game.status !== "playing"), "Games that have ended can be replayed from here."));
+  function oninput() {
+    clearTimeout(typing);
+    typing = setTimeout(refresh, TYPING_MS);
+  }
+
+  function draw(lists, games, tables, wanted) {
+    const atTables = tables.flatMap((table) => table.games);
+    const found = once([...lists.flat(), ...games.filter((game) => mentions(game, wanted) && (wanted || !isPlaying(game)))]);
+    const others = found.filter((game) => isPlaying(game) && (wanted || !games.some(({ id }) => id === game.id)));
+    const orElse = (some, none) => (some.length ? entries(some) : h("li.muted", {}, wanted ? "None found." : none));
+    update(yours,
+      tables.map((table) => tableEntry(table, titleOf(table))),
+      entries(games.filter((game) => isPlaying(game) && !atTables.includes(game.id))));
+    own.hidden = !yours.firstChild;
+    update(running, orElse(others, games.some(isPlaying) ? "No other public game is running." : "No public game is running."));
+    update(past, orElse(found.filter((game) => !isPlaying(game)).sort(latestFirst), "Games that have ended can be replayed from here."));
+    const hasMore = limit < MOST_LISTED && lists.some((list) => list.length === limit);
     update(footer, hasMore && h("button", { onclick: () => refresh(limit * 3) }, "Show older games"));
   }
 
   async function refresh(newLimit = limit) {
-    const asked = ++lastAsked;
+    const [asked, wanted] = [++lastAsked, search.value.trim()];
     limit = Math.min(newLimit, MOST_LISTED);
-    const most = search.value.trim() ? MOST_LISTED : limit;
+    const filters = wanted ? [{ search: wanted }] : STATUSES.map((status) => ({ status }));
+    const lists = Promise.all(filters.map((filter) => get(`/games?${new URLSearchParams({ ...filter, limit })}`)));
     try {
-      const games = await get(`/games?limit=${most}`);
-      const own = await ownGamesBeyond(games);
-      if (asked === lastAsked) draw([...games, ...own], games.length === most && most < MOST_LISTED);
+      const found = await Promise.all([lists, ownGames(), ownTables()]);
+      if (asked === lastAsked) draw(...found, wanted);
     } catch (error) {
       update(footer, h("p.problem", { role: "alert" }, error.message));
     }
   }
 
-  return { element: h("div.lists", {}, search, panel("Running games", running), panel("Past games", past), footer), refresh };
+  const element = h("div.lists", {}, search, panel("Running games", running), panel("Past games", past), footer);
+  return { own, element, refresh, isSearching: () => Boolean(search.value) };
 }

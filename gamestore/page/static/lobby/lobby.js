@@ -9,14 +9,15 @@ const REFRESH_MS = 10000;
 export async function openLobby() {
   const catalogue = await get("/catalogue");
   const games = gameList(catalogue.kinds);
-  showScreen({},
+  const actions = [h("a.button.quiet", { href: "/standings" }, "Standings"), h("a.button.quiet", { href: "/record", title: "Keep score for real cards" }, "Real cards")];
+  showScreen({ actions },
     h("main.lobby", {},
       h("header", {},
         h("h1", {}, "Pull up a chair"),
-        h("p.muted", {}, "Start a game and send your friends their links. They have nothing to install."),
-        h("a.button", { href: "/record" }, "Keep score for real cards")),
+        h("p.muted", {}, "Open a table and send your friends one link. They have nothing to install.")),
+      games.own,
       newGame(catalogue, games.refresh),
       games.element));
-  setInterval(() => document.hidden || games.refresh(), REFRESH_MS);
+  setInterval(() => document.hidden || games.isSearching() || games.refresh(), REFRESH_MS);
   await games.refresh();
 }

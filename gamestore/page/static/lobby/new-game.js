@@ -1,13 +1,17 @@
+// The three ways to start: a table for friends, a game against bots, or named seats with a link for each.
 import { boardOf } from "../boards/boards.js";
-import { post } from "../common/api.js";
+import { gatheringAddress, post, tokenOf } from "../common/api.js";
 import { dialog } from "../common/dialogs.js";
 import { fill, h } from "../common/dom.js";
 import { inviteList } from "../common/invites.js";
-import { remember } from "../common/memory.js";
+import { keepSetting, remember, rememberGathering, setting } from "../common/memory.js";
+import { newSecret } from "../common/random.js";
 import { panel } from "../common/shell.js";
-import { capitalised } from "../common/words.js";
-import { field, numberIn, optionFields } from "./option-fields.js";
-import { seatFields } from "./seat-fields.js";
+import { capitalised, isBot } from "../common/words.js";
+import { seatSecret } from "../gathering/connection.js";
+import { field, optionFields } from "./option-fields.js";
+import { personInput, seatFields } from "./seat-fields.js";
+import { keyField, setUpFields } from "./set-up-fields.js";
 
 function kindTile(kind, isChosen, onchange) {
   const { fewest_players: fewest, most_players: most } = kind;
@@ -19,60 +23,103 @@ function kindTile(kind, isChosen, onchange) {
     h("small", {}, `${fewest === most ? most : `${fewest} to ${most}`} players. ${capitalised(aim)}`));
 }
 
+/** A request that is sent again carries the same secret, so the server makes only one game of it. */
+function creator(key) {
+  let [asked, secret] = [null, null];
+  return {
+    async create(path, body) {
+      const request = path + JSON.stringify(body);
+      if (request !== asked) [asked, secret] = [request, newSecret()];
+      const made = await post(path, key.value(), { ...body, secret });
+      if (key.value()) keepSetting("key", key.value());
+      return made;
+    },
+    done: () => (asked = null),
+  };
+}
+
 export function newGame({ kinds, needs_key: needsKey }, onCreated) {
-  const forms = kinds.map((kind) => ({ kind, seats: seatFields(kind), options: optionFields(kind) }));
-  const particulars = h("div");
-  const name = h("input", { maxlength: 100, autocomplete: "off" });
-  const seconds = h("input", { type: "number", min: 1, placeholder: "none" });
-  const seed = h("input", { type: "number", min: Number.MIN_SAFE_INTEGER, max: Number.MAX_SAFE_INTEGER, placeholder: "none" });
-  const key = h("input", { type: "password", required: true, pattern: "\\s*[!-~]+\\s*", autocomplete: "current-password" });
-  const problem = h("p.problem", { role: "alert" });
-  const submit = h("button.primary.large", {}, "Create the game");
+  const seatNames = [];
+  const forms = kinds.map((kind) => ({ kind, seats: seatFields(kind, seatNames), options: optionFields(kind) }));
+  const [setUp, key, ownName] = [setUpFields(), keyField(needsKey), personInput({ value: setting("name"), autocomplete: "nickname" })];
+  const { create, done } = creator(key);
+  const [options, seats, problem] = [h("div"), h("div"), h("p.problem", { role: "alert" })];
+  const linksButton = h("button.primary", { value: "links" }, "Create the game");
+  const element = h("form", { onsubmit });
   let chosen = null;
 
   function choose(form) {
     chosen = form;
-    fill(particulars, form.seats.element, form.options.element);
+    keepSetting("kind", form.kind.name);
+    fill(options, form.options.element);
+    fill(seats, form.seats.drawn());
   }
 
-  async function create() {
-    const seats = chosen.seats.value();
-    const { id, host, watch, invites } = await post("/games", key.value.trim(), {
-      game: chosen.kind.name,
-      name: name.value.trim() || undefined,
-      seats,
-      options: chosen.options.value(),
-      seed: numberIn(seed),
-      turn_seconds: numberIn(seconds),
-    });
+  const wanted = () => ({ game: chosen.kind.name, options: chosen.options.value(), ...setUp.value() });
+
+  async function gather(name, terms) {
+    const { id, host } = await create("/tables", { ...wanted(), ...terms });
+    if (name) await post(`/tables/${id}/seats`, seatSecret(id), { name });
+    rememberGathering(id, { host: tokenOf(host) });
+    location.assign(gatheringAddress(id));
+  }
+
+  async function makeLinks(name) {
+    const players = chosen.seats.value();
+    const { id, host, watch, invites } = await create("/games", { ...wanted(), seats: players });
     remember(id, { host, watch, invites });
-    name.value = "";
     onCreated();
-    dialog("Your game is ready", inviteList({ id, host, watch, invites }, seats));
-    document.querySelector("dialog a").focus();
+    dialog("Your game is ready", inviteList({ id, host, watch, invites }, players));
+    // Enter must not open a friend's seat.
+    const own = Object.keys(invites).length === 1 ? Object.keys(invites)[0] : players.indexOf(name) + 1;
+    (document.querySelector(`dialog [data-plays="${own}"]`) ?? document.querySelector("dialog button")).focus();
   }
 
+  const WAYS = {
+    friends: (name) => gather(name, {}),
+    bots: (name) => gather(name || "Guest", { people: 1, seats: botsOf(chosen.kind) }),
+    links: makeLinks,
+  };
+
+  function refuse(error) {
+    const isKeyWrong = error.reason === "denied" && needsKey;
+    fill(problem, isKeyWrong ? "That is not this server's key; ask whoever runs it." : error.message);
+    problem.scrollIntoView({ block: "nearest" });
+    if (isKeyWrong) key.ask();
+  }
+
+  // The buttons are never disabled, since that would drop the focus.
   async function onsubmit(event) {
     event.preventDefault();
-    submit.disabled = true;
+    if (element.ariaBusy) return;
+    element.ariaBusy = "true";
     fill(problem);
-    await create().catch((error) =>
-      fill(problem, error.reason === "denied" && needsKey ? "That is not this server's key; ask whoever runs it." : error.message));
-    submit.disabled = false;
+    keepSetting("name", ownName.value.trim());
+    await WAYS[event.submitter.value](ownName.value.trim()).then(done).then(setUp.clear).catch(refuse);
+    element.ariaBusy = null;
   }
 
-  choose(forms[0]);
-  return panel("Start a game",
-    h("form", { onsubmit },
-      h("div.kinds", { role: "radiogroup", "aria-label": "Game" }, forms.map((form) => kindTile(form.kind, form === chosen, () => choose(form)))),
-      particulars,
-      h("details", {},
-        h("summary", {}, "Name, timer and seed"),
-        h("div.fields", {},
-          field("Name of the game", name),
-          field("Seconds for a move", seconds, "A bot moves for anyone who takes longer."),
-          field("Seed", seed, "Gives the same deals every time. All players are told."))),
-      needsKey && field("Server's key", key, "This server needs its key for creating games."),
-      problem,
-      submit));
+  function submitSeats(event) {
+    if (event.key !== "Enter" || !event.target.matches("input")) return;
+    event.preventDefault();
+    element.requestSubmit(linksButton);
+  }
+
+  choose(forms.find((form) => form.kind.name === setting("kind")) ?? forms[0]);
+  // A browser cannot point at a wrong field that is folded away.
+  element.addEventListener("invalid", ({ target }) => target.closest("details")?.setAttribute("open", ""), true);
+  fill(element,
+    h("div.kinds", { role: "radiogroup", "aria-label": "Game" }, forms.map((form) => kindTile(form.kind, form === chosen, () => choose(form)))),
+    field("Your name", ownName),
+    key.element,
+    h("p.buttons.ways", {},
+      h("button.primary.large", { value: "friends" }, "Play with friends"),
+      h("button.large", { value: "bots" }, "Play against bots")),
+    problem,
+    h("details", {}, h("summary", {}, "Options"), h("div.folded", {}, options, setUp.element)),
+    h("details", { onkeydown: submitSeats }, h("summary", {}, "Name the seats, with a link for each"), h("div.folded", {}, seats, linksButton)));
+  return panel("Start a game", element);
 }
+
+/** The game's own choice of opponents. Where it has none, the server adds those that are needed. */
+const botsOf = (kind) => kind.default_seats.filter(isBot);

@@ -7,9 +7,17 @@ export const field = (label, control, help) =>
 
 export const numberIn = (input) => (input.value === "" ? undefined : input.valueAsNumber);
 
+/** It is checked here, since a browser's own check of the step fails near the largest safe numbers. */
+export function wholeNumber(least, most, placeholder) {
+  const range = least > 0 ? ` from ${least} to ${most.toLocaleString("en")}` : " of up to 15 digits";
+  const fits = (number) => number === undefined || (Number.isInteger(number) && number >= least && number <= most);
+  const oninput = ({ target }) => target.setCustomValidity(fits(numberIn(target)) ? "" : `Give a whole number${range}.`);
+  return h("input", { type: "number", placeholder, oninput });
+}
+
 function control({ choices, most }) {
   if (choices) return h("select", {}, choices.map((choice) => h("option", {}, choice)));
-  return h("input", most ? { type: "number", min: 1, max: most, placeholder: "default" } : { type: "checkbox" });
+  return most ? wholeNumber(1, most, "default") : h("input", { type: "checkbox" });
 }
 
 function valueOf(input) {
@@ -21,7 +29,7 @@ export function optionFields({ options }) {
   const controls = options.map(control);
   const fields = options.map((option, index) => field(capitalised(option.name), controls[index], option.help));
   return {
-    element: options.length > 0 && h("fieldset", {}, h("legend", {}, "Options"), h("div.fields", {}, fields)),
+    element: options.length > 0 && h("div.fields", {}, fields),
     value: () => Object.fromEntries(options.map((option, index) => [option.name, valueOf(controls[index])])),
   };
 }

@@ -2,25 +2,31 @@
 import { fill, h } from "../common/dom.js";
 import { seatMark } from "../common/shell.js";
 import { capitalised, isBot, withoutBot } from "../common/words.js";
+import { nameInput } from "./set-up-fields.js";
 
-const LONGEST_NAME = 100;
+export function personInput(attributes) {
+  const input = nameInput(attributes);
+  input.addEventListener("input", () => input.setCustomValidity(isBot(input.value.trim()) ? "Only a bot's name starts with “bot:”." : ""));
+  return input;
+}
 
-export function seatFields(kind) {
-  const seats = kind.default_seats.map((name) => ({ bot: isBot(name) ? name : "", name: "" }));
+/** `names` is shared by every game's form, so that what was typed stays when the game is switched. */
+export function seatFields(kind, names) {
+  const seats = kind.default_seats.map((name) => ({ bot: isBot(name) ? name : "" }));
   const list = h("ol.seat-fields");
   const adding = h("button", { type: "button", onclick: add }, "Add a seat");
   const isFixed = kind.fewest_players === kind.most_players;
 
   function field(seat, index) {
     const number = index + 1;
-    const name = h("input", {
-      value: seat.name, placeholder: `Player ${number}`, maxlength: LONGEST_NAME, hidden: Boolean(seat.bot), autocomplete: "off",
+    const name = personInput({
+      value: names[index], placeholder: `Player ${number}`, hidden: Boolean(seat.bot), disabled: Boolean(seat.bot),
       "aria-label": `Name in seat ${number}`,
-      oninput: () => (seat.name = name.value),
+      oninput: () => (names[index] = name.value),
     });
     function onchange({ target }) {
       seat.bot = target.value;
-      name.hidden = Boolean(seat.bot);
+      name.hidden = name.disabled = Boolean(seat.bot);
     }
     const option = (bot) => h("option", { value: bot, selected: bot === seat.bot }, bot ? `${capitalised(withoutBot(bot))} bot` : "Person");
     return h("li", {},
@@ -38,20 +44,27 @@ export function seatFields(kind) {
   }
 
   function add() {
-    seats.push({ bot: "", name: "" });
+    seats.push({ bot: "" });
     draw();
     list.lastChild.querySelector("input").focus();
   }
 
   function remove(index) {
     seats.splice(index, 1);
+    names.splice(index, 1);
     draw();
     adding.focus();
   }
 
-  draw();
+  function drawn() {
+    // A seat that was given a name in another game's form is that person's here too.
+    seats.filter((_, index) => names[index]).forEach((seat) => (seat.bot = ""));
+    draw();
+    return h("div", { role: "group", "aria-label": "Seats" }, list, adding);
+  }
+
   return {
-    element: h("fieldset", {}, h("legend", {}, "Seats"), list, adding),
-    value: () => seats.map((seat, index) => seat.bot || seat.name.trim() || `Player ${index + 1}`),
+    drawn,
+    value: () => seats.map((seat, index) => seat.bot || names[index]?.trim() || `Player ${index + 1}`),
   };
 }

@@ -16,5 +16,5 @@ function place(storage, name) {
 
 export const kept = (name) => place("localStorage", `record.${name}`);
 
-// The key can change any result, so it goes when the tab does.
-export const keptKey = place("sessionStorage", "key");
+// It is the lobby's too, so the host types it once.
+export const keptKey = place("localStorage", "key");

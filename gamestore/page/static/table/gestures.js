@@ -1,7 +1,7 @@
 // One gesture does one thing. By a double click's second half, the first may have changed what is under the pointer.
 import { isUsing } from "../common/keys.js";
 
-const ACTS = "[data-choice], .tools button, dialog button";
+const ACTS = "[data-choice], .tools button, dialog button, .company button, .next-game button";
 const ONLY_SHOWS = ".hand-card:not([data-selected])";
 // Not every phone counts taps as a mouse counts clicks.
 const DOUBLE_TAP_MS = 450;

@@ -1,23 +1,21 @@
-// What only the host's link can do.
+// What only the host can do in a game.
 import { post } from "../common/api.js";
 import { confirmed } from "../common/dialogs.js";
-import { fill, h } from "../common/dom.js";
-import { seatRow, watchRow } from "../common/invites.js";
+import { fill, h, update } from "../common/dom.js";
+import { liveLinks, seatRow, watchRow } from "../common/invites.js";
 import { linksOf, remember } from "../common/memory.js";
 import { panel } from "../common/shell.js";
 import { isBot } from "../common/words.js";
 
 export function hostPanel(game, token) {
-  const links = linksOf(game.id);
   const list = h("ul.links");
   const problem = h("p.problem", { role: "alert" });
   const reporting = (action) => () => action().then(() => fill(problem), (error) => fill(problem, error.message));
 
   async function reissue(seat) {
-    const warning = `The link that ${game.names[seat - 1]} has now will stop working.`;
+    const warning = `${game.names[seat - 1]} can then play this game only with the new link, on any device.`;
     if (!(await confirmed("Give this seat a new link?", warning, "Replace the link"))) return;
-    links.invites[seat] = (await post(`/games/${game.id}/seats/${seat}/invite`, token)).link;
-    remember(game.id, { invites: links.invites });
+    remember(game.id, { invites: { [seat]: (await post(`/games/${game.id}/seats/${seat}/invite`, token)).link } });
     drawLinks();
     list.querySelector(`[aria-label="Link of seat ${seat}"]`).focus();
   }
@@ -28,11 +26,16 @@ export function hostPanel(game, token) {
   }
 
   function drawLinks() {
-    const row = (name, seat) =>
-      seatRow(seat, name, links.invites[seat], h("button", { onclick: reporting(() => reissue(seat)) }, "New link"));
-    fill(list, game.seats.map((name, index) => !isBot(name) && row(name, index + 1)), watchRow(links));
+    const links = linksOf(game.id);
+    const row = (name, seat) => seatRow(links, seat, name, h("button", { onclick: reporting(() => reissue(seat)) }, "New link"));
+    update(list, game.seats.map((name, index) => !isBot(name) && row(name, index + 1)), watchRow(links));
   }
 
+  const checkLinks = () => liveLinks(game.id).then(drawLinks);
+
   drawLinks();
+  checkLinks();
+  addEventListener("storage", drawLinks);
+  addEventListener("focus", checkLinks);
   return panel("Host", list, problem, h("button.danger", { onclick: reporting(abandon) }, "Abandon the game"));
 }

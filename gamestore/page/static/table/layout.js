@@ -1,40 +1,43 @@
 // The table's screen: its fixed parts, and drawing one scene into them.
-import { replayAddress } from "../common/api.js";
+import { replayAddress, tokenOf } from "../common/api.js";
 import { icon } from "../common/art.js";
 import { fact, warnings } from "../common/dealing.js";
 import { rulesButton } from "../common/dialogs.js";
 import { h, update } from "../common/dom.js";
+import { linksOf } from "../common/memory.js";
 import { glide } from "../common/motion.js";
 import { gameHeading, panel, showScreen } from "../common/shell.js";
+import { arrivals } from "./arrivals.js";
 import { countdown } from "./countdown.js";
-import { gathering } from "./gathering.js";
 import { hostPanel } from "./hosting.js";
 import { narration } from "./narration.js";
 import { result } from "./result.js";
 import { standing, whereabouts } from "./status.js";
 
-export function layout(kind, board, first, token, { skip, hint }) {
+export function layout(kind, board, first, token, { skip, hint }, evening) {
   const { game } = first;
   const story = narration(board, kind);
   const timer = countdown();
   const hasHints = kind.has_expert && !game.no_hints;
   const [status, caption, progress] = [h("p.status", { role: "status" }), h("p.status", { "aria-hidden": true }), h("p.progress")];
-  const [tools, surface, ending, facts] = [h("span.tools"), h("div.surface"), h("div"), h("dl.facts")];
+  const [tools, surface, ending, facts] = [h("span.tools"), h("div.surface"), h("div.ending"), h("dl.facts")];
   const offline = h("p.notice.offline", { role: "alert", hidden: true }, "The connection is lost. Reconnecting…");
   const message = h("p.message", { role: "status" });
-  const hosting = first.host && hostPanel(game, token);
+  const hostLink = linksOf(game.id).host;
+  const hostToken = first.host ? token : (evening?.host ?? (hostLink && tokenOf(hostLink)));
+  const hosting = hostToken && hostPanel(game, hostToken);
   const felt = h("section.felt", { "aria-label": "Table" },
     h("div.head", {}, h("div.bar", {}, h("div", {}, status, caption, h("div.below", {}, timer.element, progress)), tools), message),
     surface);
   const actions = [
     rulesButton(kind, [...board.keys, ["H", "Take a hint"], ["Esc", "Skip the animation"], ["?", "Show this"]]),
-    h("a.button.quiet", { href: replayAddress(game.id, token) }, "Replay"),
+    h("a.button.quiet", { href: replayAddress(game.id, evening ? null : token) }, "Replay"),
   ];
 
   showScreen({ title: game.name, heading: gameHeading(kind, game), actions },
     h("main.table", {},
-      h("div.stage", {}, offline, ending, felt),
-      h("aside", {}, hosting, panel("What happened", story.element), panel("Fair play", warnings(game), facts))));
+      h("div.stage", {}, offline, evening?.above, ending, felt),
+      h("aside", {}, first.host && hosting, panel("What happened", story.element), evening?.beside, !first.host && hosting, panel("Fair play", warnings(game), facts))));
 
   // Each tool keeps its own place, so that neither turns into the other under the pointer.
   const toolsOf = ({ step, question, canPlay, isDealt, isThinking }) => isDealt && [
@@ -54,6 +57,11 @@ export function layout(kind, board, first, token, { skip, hint }) {
     message.toggleAttribute("data-news", notice.length > 0);
   }
 
+  function showResult(state) {
+    ending.append(result(board, state, Boolean(evening)));
+    evening?.ended(ending);
+  }
+
   function draw(scene, motion) {
     const { state, question, step } = scene;
     const hasEnded = !step && state.game.status !== "playing";
@@ -63,12 +71,12 @@ export function layout(kind, board, first, token, { skip, hint }) {
     felt.setAttribute("aria-busy", Boolean(step));
     offline.hidden = scene.isOnline;
     drawHead(scene);
-    update(ending, hasEnded && result(board, state));
+    if (hasEnded && !ending.firstChild) showResult(state);
     update(facts, fact("Commitment", game.commitment), fact("Receipt", hasEnded && state.receipt));
     if (hosting) hosting.hidden = hasEnded;
-    glide(surface, () => update(surface, scene.isDealt ? board.draw(scene) : !hasEnded && gathering(state.game)), motion);
+    glide(surface, () => update(surface, scene.isDealt ? board.draw(scene) : !hasEnded && arrivals(state.game)), motion);
     document.title = `${question ? "Your move · " : ""}${game.name} · gamestore`;
   }
 
-  return { draw, tell: story.tell, startTimer: timer.start, showTop: () => ending.scrollIntoView({ block: "nearest" }) };
+  return { draw, tell: story.tell, startTimer: timer.start, showTop: () => ending.firstChild.scrollIntoView({ block: "nearest" }) };
 }

@@ -4,7 +4,7 @@ import { h } from "../common/dom.js";
 import { player, seatMark } from "../common/shell.js";
 import { counted, outcome } from "../common/words.js";
 
-export function result(board, { game, seat: own }) {
+export function result(board, { game, seat: own }, hasRematch) {
   const order = game.best === "most" ? -1 : 1;
   const ranking = game.scores.map((points, index) => ({ points, seat: index + 1 })).sort((a, b) => order * (a.points - b.points));
   const standing = ({ points, seat }) =>
@@ -16,8 +16,8 @@ export function result(board, { game, seat: own }) {
       h("h2", {}, isOwnWin ? "You win!" : outcome(game)),
       h("p.muted", {}, game.status === "finished" ? `The ${game.best} points win.` : "It has no result."),
       h("p.buttons", {},
-        h("a.button.primary", { href: replayAddress(game.id) }, "Replay and review"),
+        h(hasRematch ? "a.button" : "a.button.primary", { href: replayAddress(game.id) }, "Replay and review"),
         h("a.button", { href: exportAddress(game.id, "scores"), download: "" }, "Score file"),
-        h("a.button", { href: "/" }, "New game"))),
+        !hasRematch && h("a.button", { href: "/" }, "New game"))),
     h("ol", {}, ranking.map(standing)));
 }

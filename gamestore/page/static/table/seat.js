@@ -4,7 +4,7 @@ import { get } from "../common/api.js";
 import { confirmed } from "../common/dialogs.js";
 import { choices, focusOn, isUsing } from "../common/keys.js";
 import { framesOf, playback } from "../common/playback.js";
-import { wordFor } from "./gathering.js";
+import { wordFor } from "./arrivals.js";
 import { layout } from "./layout.js";
 import { hintText, news, refusalText } from "./news.js";
 
@@ -16,10 +16,10 @@ const ANIMATED_SHARE_OF_CLOCK = 0.2;
 /** Only the game's own events carry a view, and the first of those is the deal. */
 const hasCards = (steps) => steps.some((step) => step.view);
 
-export function sitDown(kind, first, token, connection) {
+export function sitDown(kind, first, token, connection, evening) {
   const board = boardOf(kind);
   const player = playback({ draw: show, tell });
-  const screen = layout(kind, board, first, token, { skip: player.skip, hint });
+  const screen = layout(kind, board, first, token, { skip: player.skip, hint }, evening);
   let [latest, frame] = [null, null];
   let [told, drawing] = [[], []];
   let [answered, selected, advice, refusal] = [null, null, null, null];

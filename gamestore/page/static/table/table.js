@@ -7,8 +7,9 @@ import { connect } from "./connection.js";
 import { ignoreRepeatedClicks } from "./gestures.js";
 import { sitDown } from "./seat.js";
 
-export async function openTable(id, token) {
-  const { kinds } = await get("/catalogue");
+/** At a gathering, `evening` has the host's token, the parts to show `above` and `beside` the game, and `ended`. */
+export async function openTable(id, token, evening = null) {
+  const { kinds, address } = await get("/catalogue");
   let seat = null;
   const connection = connect(id, token, {
     state(state) {
@@ -16,8 +17,8 @@ export async function openTable(id, token) {
         location.replace(sheetAddress(state.game.id));
         return;
       }
-      if (!seat) rememberLink(state, token);
-      seat ??= sitDown(kinds.find((kind) => kind.name === state.game.game), state, token, connection);
+      if (!seat && !evening) rememberLink(address, state, token);
+      seat ??= sitDown(kinds.find((kind) => kind.name === state.game.game), state, token, connection, evening);
       seat.receive(state);
     },
     accepted: () => seat.accept(),
@@ -36,8 +37,8 @@ export async function openTable(id, token) {
   ignoreRepeatedClicks();
 }
 
-function rememberLink({ game, seat, host }, token) {
-  const link = location.origin + tableAddress(game.id, token);
+function rememberLink(address, { game, seat, host }, token) {
+  const link = address + tableAddress(game.id, token);
   if (host) remember(game.id, { host: link });
   if (seat) remember(game.id, { invites: { [seat]: link }, seats: [seat] });
 }

@@ -1,0 +1,118 @@
+"""open and table: a host's commands for a gathering."""
+
+from functools import partial
+from typing import Any
+
+import click
+from more_itertools import first
+from msgspec.structs import asdict, replace
+
+from gamestore.client.gathering import REPEAT_SECONDS, RemoteTable
+from gamestore.client.rest import Client
+from gamestore.errors import NotFoundError
+from gamestore.game import Names
+from gamestore.gameplay.names import player_key, tidied
+from gamestore.protocol.gatherings import AddingBot, NewTable, OpenedTable
+from gamestore.protocol.links import TableLink
+from gamestore.sequences import each
+from gamestore.text import quoted
+
+from ..options import json_option, number_option, server_options
+from ..session import Session, pass_session
+from ..setup_options import SetupCommand, plan_from, setup_options
+from ..sources.remote import as_request, warn_if_local
+from ..ui.qr_code import show_qr_code
+from ..ui.waiting_room import company, outlook, show_score
+
+UNLISTED = "Only those who have the link can find these games, but the database's owner can see everything."
+
+
+@click.command("open", cls=SetupCommand)
+@setup_options
+@number_option("--people", type=click.IntRange(1, 100), help="Start when this many have sat down.")
+@click.option("--listed", is_flag=True, help="Show the table's games in the server's lists.")
+@server_options
+@json_option
+@pass_session
+def open_table(
+    session: Session,
+    /,
+    seats: Names | None,
+    people: int | None,
+    listed: bool,
+    turn_seconds: int | None,
+    key: str | None,
+    as_json: bool,
+    **setup: Any,
+) -> None:
+    """Open a table on a server, and print the one link by which everybody sits down.
+
+    People give their own names, so --seats names only bots. The games are unlisted unless you say --listed.
+
+    \b
+    Examples:
+      gamestore --server http://127.0.0.1:8000 open take5
+      gamestore --server localhost:8000 open take5 --people 3 --seats bot:expert
+    """
+    if not session.server:
+        raise click.UsageError("A table is on a server; run 'gamestore serve', and put --server URL before 'open'.")
+    if listed and setup["unlisted"]:
+        raise click.UsageError("Give --listed or --unlisted, not both.")
+    plan = replace(plan_from(session, seats=None, **setup), seats=seats, turn_seconds=turn_seconds, unlisted=not listed)
+    client, terminal = Client(session.server, key, limit_seconds=REPEAT_SECONDS), session.terminal
+    opened = client.post("/tables", OpenedTable, NewTable(**asdict(as_request(plan)), people=people))
+    if as_json:
+        terminal.json(opened)
+        return
+    terminal.say(f"For everybody: {opened.link}", f"For the host only: {opened.host}")
+    if not warn_if_local(terminal, opened.link):
+        show_qr_code(terminal, opened.link)
+    terminal.note("Friends open the link in a browser, or run: gamestore join LINK --name NAME")
+    if people is None:
+        terminal.note("To start, open the host's link, or run: gamestore table HOST_LINK --start")
+    if not listed:
+        terminal.note(UNLISTED)
+
+
+@click.command()
+@click.argument("link")
+@click.option("--remove", "leaving", multiple=True, metavar="NAME", help="Take this player's seat away.")
+@click.option("--add-bot", "bots", multiple=True, metavar="NAME", help="Seat random, greedy or expert.")
+@click.option("--start", is_flag=True, help="Start a game with everyone who is seated.")
+@json_option
+@pass_session
+def table(
+    session: Session, link: str, leaving: tuple[str, ...], bots: tuple[str, ...], start: bool, as_json: bool
+) -> None:
+    """Show who is at a table, and the running score. With the host's link, change the seats or start.
+
+    \b
+    Examples:
+      gamestore table http://127.0.0.1:8000/t/0123456789abcdef
+      gamestore table "HOST_LINK" --add-bot expert --start
+    """
+    given = TableLink.parse(link)
+    remote = RemoteTable(session.server or given.server, given.id, given.token)
+    each(partial(_remove, remote), leaving)
+    each(partial(_add_bot, remote), bots)
+    latest = remote.ask("start") if start else remote.look()
+    if as_json:
+        session.terminal.json(latest)
+        return
+    session.terminal.tell(company(latest), outlook(latest))
+    show_score(session.terminal, latest)
+
+
+def _remove(remote: RemoteTable, name: str) -> None:
+    key = player_key(tidied(name))
+    seat = first(filter(lambda seat: player_key(seat.name) == key, remote.look().seats), None)
+    if seat is None:
+        raise NotFoundError(f"Nobody at this table is called {quoted(name)}; leave out --remove to see who is there.")
+    remote.ask(f"seats/{seat.id}/leave")
+
+
+def _add_bot(remote: RemoteTable, bot: str) -> None:
+    remote.ask("bots", AddingBot(bot, bots=sum(map(lambda seat: seat.bot, remote.look().seats))))
+
+
+COMMANDS = {"open": open_table, "table": table}

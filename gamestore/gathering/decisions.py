@@ -1,0 +1,132 @@
+"""What people decide at a gathering, and who may. Asking again for what is already so gives no events."""
+
+from itertools import filterfalse
+
+from more_itertools import first
+from msgspec import Struct
+from msgspec.structs import replace
+
+from gamestore.core.decider import Events
+from gamestore.errors import DeniedError, InputError, MoveError, StaleError
+from gamestore.gameplay.creation import Plan, opening
+from gamestore.gameplay.names import BOT, check_visible, is_bot, tidied
+from gamestore.games import game_named
+from gamestore.gathering.events import BotAdded, GameEnded, Opened, RematchAsked, SeatLeft, SeatTaken, StartAsked
+from gamestore.gathering.state import Gathering
+from gamestore.text import quoted
+
+
+class Open(Struct, frozen=True):
+    """The plan's seats are bots. With `people`, more are added if the game needs them."""
+
+    id: str
+    host_digest: str
+    plan: Plan
+    people: int | None = None
+
+    def __call__(self, state: Gathering) -> Events:
+        if state.opened:
+            return ()
+        game, named = game_named(self.plan.game), tuple(map(tidied, self.plan.seats or ()))
+        fewest, most = game.players[0], game.players[-1]
+        person = first(filterfalse(is_bot, named), None)
+        if person is not None:
+            raise InputError(f"People give their own names when they sit down, so leave out {quoted(person)}.")
+        if self.people is not None and not 1 <= self.people <= most:
+            raise InputError(f"{game.wording.title} takes 1 to {most} people, not {self.people}.")
+        bots = (*named, *(BOT + game.stand_in,) * (fewest - len(named) - (self.people or fewest)))
+        self._check_plan(min(max(len(bots) + (self.people or 1), fewest), most))
+        opened = Opened(
+            id=self.id,
+            host_digest=self.host_digest,
+            plan=replace(self.plan, seats=None),
+            fewest=fewest,
+            most=most,
+            bots=tuple(map(BOT.__add__, game.bots)),
+            people=self.people,
+        )
+        return opened, *map(BotAdded, bots)
+
+    def _check_plan(self, players: int) -> None:
+        """A trial game, so that a bad option is refused now and not when everyone has come."""
+        opening(replace(self.plan, seats=(f"{BOT}trial",) * players), self.id, fresh_secret="0" * 64)
+
+
+class Sit(Struct, frozen=True):
+    digest: str
+    name: str
+    may_wait: bool = False  # for the next game, if one is being played
+
+    def __call__(self, state: Gathering) -> Events:
+        if state.chair_of(self.digest):
+            return ()
+        if self.digest == state.terms.host_digest:
+            raise InputError("A seat needs a secret of its own, not the host's.")
+        if state.playing and not self.may_wait:
+            raise StaleError("The game has started without you. You can watch it, and sit down for the next.")
+        check_visible(tidied(self.name))
+        return (SeatTaken(tidied(self.name), self.digest),)
+
+
+class AddBot(Struct, frozen=True):
+    asker: str | None
+    name: str
+    bots_seen: int | None = None  # so that a repeated request adds only one
+
+    def __call__(self, state: Gathering) -> Events:
+        _check_host(state, self.asker, "add a bot")
+        return () if self.bots_seen is not None and state.bot_count > self.bots_seen else (BotAdded(self.name),)
+
+
+class Unseat(Struct, frozen=True):
+    """Anyone may leave. Those who want another game may go on without someone who has not answered."""
+
+    asker: str | None
+    chair: int
+
+    def __call__(self, state: Gathering) -> Events:
+        leaving, own = state.chair(self.chair), state.chair_of(self.asker)
+        if leaving is None:
+            return ()
+        is_waited_for = own and own.id in state.ready and leaving in state.people and leaving.id not in state.ready
+        if leaving != own and not is_waited_for:
+            _check_host(state, self.asker, "remove someone else")
+        return (SeatLeft(self.chair),)
+
+
+class Start(Struct, frozen=True):
+    asker: str | None
+
+    def __call__(self, state: Gathering) -> Events:
+        _check_host(state, self.asker, "start the game")
+        return () if state.playing else (StartAsked(),)
+
+
+class AskRematch(Struct, frozen=True):
+    asker: str | None
+    after: str | None = None  # the game that has just ended, so that a late repeat asks for nothing more
+
+    def __call__(self, state: Gathering) -> Events:
+        own = state.chair_of(self.asker)
+        if own is None:
+            raise DeniedError("Only someone with a seat can ask for another game; sit down first.")
+        if not state.rounds:
+            raise MoveError("No game has been played at this table yet; the host starts the first.")
+        if own.id in state.ready or self.after not in (None, state.rounds[-1].game):
+            return ()
+        if state.playing:
+            raise StaleError("A game is being played at this table; ask again when it has ended.")
+        return (RematchAsked(own.id),)
+
+
+class NoteEnd(Struct, frozen=True):
+    game: str
+    ended: GameEnded
+
+    def __call__(self, state: Gathering) -> Events:
+        return (self.ended,) if state.playing and state.playing.game == self.game else ()
+
+
+def _check_host(state: Gathering, asker: str | None, action: str) -> None:
+    if asker != state.terms.host_digest:
+        raise DeniedError(f"Only the table's host can {action}.")

@@ -1,0 +1,62 @@
+"""What follows from a gathering's state: the next game's plan, and the running score."""
+
+from collections.abc import Iterator, Sequence
+from itertools import chain
+
+from more_itertools import map_reduce
+from msgspec import Struct
+from msgspec.structs import replace
+
+from gamestore.game import Names
+from gamestore.gameplay.creation import Plan
+from gamestore.gameplay.names import LONGEST_NAME, distinct, player_key
+from gamestore.gathering.state import Chair, Gathering, Round
+from gamestore.sequences import places
+
+
+class Tally(Struct, frozen=True):
+    """One player's line in the running score."""
+
+    name: str
+    games: int
+    wins: int
+    points: int
+
+
+def latest_plan(state: Gathering) -> Plan:
+    """For the game that has just started. A seed or deck would deal the same cards again, so only the first has one."""
+    number, started = len(state.rounds), state.rounds[-1]
+    plan = replace(state.terms.plan, id=started.game, seats=_names(started.chairs))
+    if number == 1:
+        return plan
+    suffix = f" {number}"
+    return replace(plan, name=plan.name and plan.name[: LONGEST_NAME - len(suffix)] + suffix, seed=None, decks=())
+
+
+def running_score(state: Gathering, most_wins: bool) -> tuple[Tally, ...]:
+    """Best first: by wins, then by points a game. Someone who leaves and comes back goes on with their line."""
+    lines = chain.from_iterable(map(_lines, state.rounds))
+    totals = map_reduce(lines, lambda line: line[0], lambda line: line[1], _total).values()
+    sign = -1 if most_wins else 1
+    return tuple(sorted(totals, key=lambda tally: (-tally.wins, sign * tally.points / tally.games)))
+
+
+def _names(chairs: Sequence[Chair]) -> Names:
+    return tuple(map(lambda chair: chair.name, chairs))
+
+
+def _lines(played: Round) -> Iterator[tuple[str | int, Tally]]:
+    """Each seat's result, under what tells its player from the others: a person's name, or a bot's chair."""
+    ended = played.ended
+    if ended is None or not ended.winners:
+        return iter(())
+
+    def line(seat: int, chair: Chair, label: str, points: int) -> tuple[str | int, Tally]:
+        return player_key(chair.name) if chair.digest else chair.id, Tally(label, 1, int(seat in ended.winners), points)
+
+    return map(line, places(played.chairs), played.chairs, distinct(_names(played.chairs)), ended.scores)
+
+
+def _total(results: Sequence[Tally]) -> Tally:
+    wins, points = sum(map(lambda one: one.wins, results)), sum(map(lambda one: one.points, results))
+    return Tally(results[-1].name, len(results), wins, points)

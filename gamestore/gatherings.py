@@ -1,0 +1,99 @@
+"""Gatherings in the database. The draft that starts a game is stored with that game, or not at all."""
+
+from collections.abc import Sequence
+from datetime import datetime, timedelta
+from typing import Any
+
+from msgspec.structs import replace
+
+from gamestore.core import cycle
+from gamestore.core.decider import Decision
+from gamestore.core.records import Tail
+from gamestore.core.stream import Change, Draft, Stream, StreamRef
+from gamestore.errors import ConflictError, InputError, LimitError, NotFoundError
+from gamestore.gameplay.creation import ID
+from gamestore.gathering.decisions import NoteEnd
+from gamestore.gathering.events import GameEnded, GameStarted
+from gamestore.gathering.rules import GATHERING
+from gamestore.gathering.state import Gathering
+from gamestore.gathering.views import latest_plan
+from gamestore.protocol.links import HOST
+from gamestore.sequences import places
+from gamestore.store import lookup, summaries
+from gamestore.writer import Writer
+
+UNSTARTED_HOURS = 24
+MOST_EVENTS = 2_000  # a gathering is read whole for each request
+
+
+class Gatherings:
+    """An event store for the cycle, which adds to the writer's."""
+
+    def __init__(self, writer: Writer) -> None:
+        self._writer = writer
+
+    def find(self, gathering_id: str) -> Stream[Gathering]:
+        """Only its whole id opens one."""
+        stream = self._writer.load_stream(GATHERING.empty(gathering_id)) if ID.fullmatch(gathering_id) else None
+        if stream is None or stream.state.opened is None:
+            raise NotFoundError("There is no such table on this server; check that the link is whole.")
+        return self.caught_up(stream)
+
+    def caught_up(self, stream: Stream[Gathering]) -> Stream[Gathering]:
+        latest = self._writer.catch_up(stream).after
+        if _has_expired(latest, self.now()):
+            raise NotFoundError(f"This table has expired: no game began within {UNSTARTED_HOURS} hours. Open another.")
+        return latest
+
+    def unnoted_end(self, state: Gathering) -> NoteEnd | None:
+        """A game knows nothing of its gathering, so whoever looks next notes that it has ended."""
+        if state.playing is None:
+            return None
+        with self._writer.database.connection() as connection:
+            ref = lookup.with_id(connection, state.playing.game)
+            game = summaries.stored(connection, ref.number) if ref else None
+        if game is None or game.status not in ("finished", "abandoned"):
+            return None
+        return NoteEnd(game.id, GameEnded(game.scores, game.winners))
+
+    def execute(self, stream: Stream[Gathering], decision: Decision[Gathering]) -> Change[Gathering]:
+        if stream.last.seq >= MOST_EVENTS and not isinstance(decision, NoteEnd):
+            raise LimitError(f"This table has reached its limit of {MOST_EVENTS:,} changes; open another.")
+        missed = self._writer.catch_up(stream)  # a decision that gives no events would never meet a conflict
+        return cycle.execute(self, missed.after, decision)
+
+    def now(self) -> str:
+        return self._writer.now()
+
+    def read_after(self, ref: StreamRef, version: int) -> Tail | None:
+        return self._writer.read_after(ref, version)
+
+    def append(self, drafts: Sequence[Draft[Any]]) -> None:
+        (draft,) = drafts
+        if any(map(lambda event: isinstance(event, GameStarted), draft.change.events)):
+            self._start(draft)
+        else:
+            self._writer.append(drafts)
+
+    def _start(self, draft: Draft[Gathering]) -> None:
+        """The secrets that hold the chairs become the game's tokens, so nobody needs a new link."""
+        state = draft.change.after.state
+        plan, started = latest_plan(state), state.rounds[-1]
+        people = filter(lambda seat: started.chairs[seat - 1].digest, places(started.chairs))
+        digests = dict(map(lambda seat: (seat, bytes.fromhex(started.chairs[seat - 1].digest or "")), people))
+        digests[HOST] = bytes.fromhex(state.terms.host_digest)
+        with self._writer.database.connection() as connection:
+            is_taken = plan.name and not plan.unlisted and lookup.named(connection, plan.name, public=True)
+        plan = replace(plan, name=None) if is_taken else plan
+        try:
+            self._writer.create(plan, digests=digests, public=True, along=(draft,))
+        except InputError as error:
+            if self.read_after(draft.change.before.ref, draft.change.before.last.seq):
+                raise ConflictError("Another server started this game first; try again.") from error
+            raise
+
+
+def _has_expired(stream: Stream[Gathering], now: str) -> bool:
+    """It follows from the log and the clock, so no server has to sweep for it."""
+    age = datetime.fromisoformat(now) - datetime.fromisoformat(stream.created_at)
+    return not stream.state.rounds and age > timedelta(hours=UNSTARTED_HOURS)

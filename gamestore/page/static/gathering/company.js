@@ -1,0 +1,86 @@
+// Who is at the table, the running score, and the form for sitting down.
+import { icon } from "../common/art.js";
+import { confirmed } from "../common/dialogs.js";
+import { fill, h, update } from "../common/dom.js";
+import { keepSetting, setting } from "../common/memory.js";
+import { panel, player, seatMark } from "../common/shell.js";
+import { capitalised, counted, withoutBot } from "../common/words.js";
+
+const LONGEST_NAME = 100;
+
+function sittingForm(connection) {
+  const name = h("input", { value: setting("name"), required: true, maxlength: LONGEST_NAME, autocomplete: "nickname", "aria-label": "Your name", placeholder: "Your name" });
+  const [title, button, problem] = [h("p"), h("button.primary"), h("p.problem", { role: "alert" })];
+  const element = h("form.panel.sitting", { onsubmit }, title, h("div.line", {}, name, button), problem);
+  let [table, wasSeated] = [null, false];
+
+  async function onsubmit(event) {
+    event.preventDefault();
+    fill(problem);
+    keepSetting("name", name.value.trim());
+    await connection.sit(name.value, table.status === "playing").catch(async (error) => {
+      fill(problem, error.message);
+      name.focus();
+      await connection.look().catch(() => null);
+    });
+  }
+
+  function heading() {
+    if (table.seats.length >= table.most_players) return "Every seat is taken, so you will watch.";
+    if (table.status === "playing") return "This game has begun, so you are watching.";
+    return wasSeated ? "You no longer have a seat here." : "Type your name to sit down.";
+  }
+
+  function draw(latest) {
+    table = latest;
+    wasSeated ||= table.you !== null;
+    element.hidden = table.you !== null;
+    name.parentNode.hidden = table.seats.length >= table.most_players;
+    update(title, heading());
+    update(button, table.status === "playing" ? "Play in the next" : "Sit down");
+  }
+
+  return { element, draw, focus: () => name.focus() };
+}
+
+const scoreTable = (score) =>
+  h("table.running-score", {},
+    h("caption", {}, "Running score"),
+    h("tr", {}, ["Player", "Games", "Wins", "Points"].map((title) => h("th", { scope: "col" }, title))),
+    score.map(({ name, games, wins, points }) => h("tr", {}, [player(name), games, wins, points].map((cell) => h("td", {}, cell)))));
+
+export function company(kind, connection) {
+  const form = sittingForm(connection);
+  const [count, list, bots, score, problem] = [h("p.muted"), h("ol.company"), h("p.buttons.company"), h("div"), h("p.problem", { role: "alert" })];
+  const reporting = (action) => () => action().then(() => fill(problem), (error) => fill(problem, error.message));
+
+  async function remove({ id, name, bot }, isOwn) {
+    const warning = "They can sit down again with the table's link.";
+    if (bot || isOwn || (await confirmed(`Remove ${name}?`, warning, "Remove"))) await connection.leave(id);
+  }
+
+  function row(table, seat, index) {
+    const isOwn = seat.id === table.you;
+    return h("li", {},
+      seatMark(index + 1), player(seat.name), isOwn && h("span.tag", {}, "you"),
+      seat.ready && h("span.ready", {}, icon("tick"), "ready"),
+      (isOwn || connection.host) && h("button.quiet", {
+        onclick: reporting(() => remove(seat, isOwn)), "aria-label": isOwn ? "Leave the table" : `Remove ${withoutBot(seat.name)}`,
+      }, isOwn ? "Leave" : "Remove"));
+  }
+
+  function draw(table) {
+    const isFull = table.seats.length >= table.most_players;
+    const botButton = (bot) =>
+      h("button", { disabled: isFull, onclick: reporting(() => connection.addBot(bot)), "aria-label": `Add a ${withoutBot(bot)} bot` },
+        "+", icon("bot"), capitalised(withoutBot(bot)));
+    form.draw(table);
+    update(count, `${table.seats.length} of ${counted(table.most_players, "seat")} taken${table.status === "playing" ? " for the next game" : ""}`);
+    update(list, table.seats.map((seat, index) => row(table, seat, index)));
+    update(bots, connection.host && kind.bots.map(botButton));
+    update(score, table.score.length > 0 && scoreTable(table.score));
+  }
+
+  // The buttons are above the list, so that they stay where they are while it grows.
+  return { element: panel("At the table", score, count, bots, problem, list), sitting: form.element, draw, focus: form.focus };
+}

@@ -1,0 +1,79 @@
+// A gathering as this browser knows it: the latest table, the WebSocket that keeps it so, and what a player may ask.
+import { API, get, post, Refusal } from "../common/api.js";
+import { gatheringOf, rememberGathering } from "../common/memory.js";
+import { newSecret } from "../common/random.js";
+
+const SILENCE_MS = 12000; // the server sends the table every four seconds
+const RETRY_MS = 1500;
+const PASSING = ["limit", "unavailable"];
+
+/** It is stored before it is first used, so a reply that is lost cannot lose the seat. */
+export function seatSecret(id) {
+  const secret = gatheringOf(id).secret ?? newSecret();
+  rememberGathering(id, { secret });
+  return secret;
+}
+
+/** `on` has `table`, `online`, and `failed` (for good). */
+export function connectToGathering(id, on) {
+  const path = `/tables/${id}`;
+  const [secret, { host }] = [seatSecret(id), gatheringOf(id)];
+  let [latest, socket, timer] = [null, null, null];
+
+  function heard(table) {
+    if (table.version < latest?.version) return;
+    latest = table;
+    on.table(table);
+  }
+
+  function hangUp() {
+    clearTimeout(timer);
+    if (socket) Object.assign(socket, { onopen: null, onmessage: null, onclose: null }).close();
+    socket = null;
+  }
+
+  function lost() {
+    hangUp();
+    on.online(false);
+    timer = setTimeout(follow, RETRY_MS);
+  }
+
+  function receive(message) {
+    clearTimeout(timer);
+    timer = setTimeout(lost, SILENCE_MS);
+    if (message.type === "table") {
+      on.online(true);
+      heard(message);
+    } else if (!PASSING.includes(message.reason)) {
+      hangUp();
+      on.failed(new Refusal(message));
+    }
+  }
+
+  function follow() {
+    hangUp();
+    timer = setTimeout(lost, SILENCE_MS);
+    socket = new WebSocket(`${location.origin.replace(/^http/, "ws")}${API}${path}/live`);
+    socket.onopen = () => socket.send(JSON.stringify({ type: "hello", token: secret }));
+    socket.onmessage = ({ data }) => receive(JSON.parse(data));
+    socket.onclose = lost;
+  }
+
+  const look = async () => heard(await get(path, secret));
+  const asPlayer = async (action, body) => heard(await post(`${path}/${action}`, secret, body));
+  // The reply is the table as the host's token sees it, which has no seat.
+  const asHost = (action, body) => post(`${path}/${action}`, host, body).then(look);
+
+  return {
+    secret,
+    host,
+    look,
+    follow,
+    hangUp,
+    sit: (name, wait) => asPlayer("seats", { name, wait }),
+    leave: (seat) => (host ? asHost : asPlayer)(`seats/${seat}/leave`),
+    addBot: (bot) => asHost("bots", { bot, bots: latest.seats.filter((seat) => seat.bot).length }),
+    start: () => asHost("start"),
+    rematch: () => asPlayer("rematch", { after: latest.games.at(-1) }),
+  };
+}

@@ -1,0 +1,68 @@
+// A gathering's one address. It shows the waiting room or the game that is being played, and carries on into the next.
+import { get } from "../common/api.js";
+import { h } from "../common/dom.js";
+import { remember, rememberGathering } from "../common/memory.js";
+import { gameHeading, showFailure, showScreen } from "../common/shell.js";
+import { rulesButton } from "../common/dialogs.js";
+import { ignoreRepeatedClicks } from "../table/gestures.js";
+import { openTable } from "../table/table.js";
+import { company } from "./company.js";
+import { connectToGathering } from "./connection.js";
+import { invitation } from "./invitation.js";
+import { nextGame } from "./next-game.js";
+
+async function acceptHostToken(id, token) {
+  if ((await get(`/tables/${id}`, token)).host) rememberGathering(id, { host: token });
+}
+
+export async function openEvening(id, token, hideToken) {
+  const [{ kinds }, first] = await Promise.all([get("/catalogue"), get(`/tables/${id}`), token && acceptHostToken(id, token)]);
+  hideToken();
+  const kind = kinds.find(({ name }) => name === first.game);
+  const offline = h("p.notice.offline", { role: "alert", hidden: true }, "The connection is lost. Reconnecting…");
+  const connection = connectToGathering(id, { table: show, online: (is) => (offline.hidden = is), failed: showFailure });
+  const [next, seats, invite] = [nextGame(connection), company(kind, connection), invitation(first, connection.host)];
+  let [shownGame, isInRoom] = [null, false];
+
+  function showRoom(table) {
+    isInRoom = true;
+    const heading = gameHeading(kind, { ...table, name: table.name ?? "Your table" });
+    showScreen({ title: table.name ?? kind.title, heading, actions: rulesButton(kind, []) },
+      h("main.room", {}, offline, h("div.stage", {}, seats.sitting, next.element, seats.element), invite));
+    ignoreRepeatedClicks();
+    seats.focus();
+    connection.follow();
+  }
+
+  /** The game has a connection of its own, so the gathering's rests until the end. */
+  function showGame(table) {
+    shownGame = table.games.at(-1);
+    connection.hangUp();
+    remember(shownGame, { gathering: id, wasDealtIn: table.playing });
+    invite.querySelector("details").open = false;
+    const evening = {
+      host: connection.host,
+      above: h("div.stage", {}, offline, !table.playing && seats.sitting),
+      beside: h("div.stage", {}, seats.element, invite),
+      ended(ending) {
+        ending.querySelector(".result .muted").after(next.element);
+        ending.append(seats.sitting, seats.element);
+        connection.follow();
+      },
+    };
+    openTable(shownGame, table.playing ? connection.secret : null, evening).catch(showFailure);
+  }
+
+  function show(table) {
+    if (shownGame && shownGame !== table.games.at(-1)) {
+      connection.hangUp();
+      return location.reload();
+    }
+    next.draw(table);
+    seats.draw(table);
+    if (!shownGame && table.status === "playing") showGame(table);
+    else if (!shownGame && !isInRoom) showRoom(table);
+  }
+
+  await connection.look();
+}

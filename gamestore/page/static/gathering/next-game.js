@@ -1,0 +1,65 @@
+// Starting the first game, and playing again. One press offers another game, and whoever is looking goes along.
+import { fill, h, update } from "../common/dom.js";
+import { counted, listed } from "../common/words.js";
+
+const SECONDS_TO_DECLINE = 5;
+const SECONDS_TO_ANSWER = 12;
+
+const namesOf = (seats) => listed(seats.map((seat) => seat.name));
+
+function beforeTheFirst({ people, seats, fewest_players: fewest }, isHost) {
+  const seated = seats.filter((seat) => !seat.bot).length;
+  if (people > seated) return `The game starts when ${people - seated} more ${people - seated === 1 ? "sits" : "sit"} down.`;
+  if (seats.length < fewest) return `The game needs ${counted(fewest - seats.length, "more player")}.${isHost ? " Invite friends, or add bots." : ""}`;
+  return isHost ? "Start when everyone is here." : "The host will start the game.";
+}
+
+export function nextGame(connection) {
+  const [buttons, status, problem] = [h("p.buttons"), h("p", { role: "status" }), h("p.problem", { role: "alert" })];
+  const element = h("div.next-game", {}, buttons, status, problem);
+  const reporting = (action) => () => action().then(() => fill(problem), (error) => fill(problem, error.message));
+  const rematch = reporting(connection.rematch);
+  let [table, offeredFor] = [null, 0];
+
+  const people = () => table.seats.filter((seat) => !seat.bot);
+  const own = () => table.seats.find((seat) => seat.id === table.you);
+  const [ready, unready] = [() => people().filter((seat) => seat.ready), () => people().filter((seat) => !seat.ready)];
+
+  function betweenGames() {
+    if (table.seats.length < table.fewest_players) return beforeTheFirst({ ...table, people: 0 }, connection.host);
+    if (!ready().length) return "";
+    if (own()?.ready) return `Waiting for ${namesOf(unready())}.`;
+    const offer = `${namesOf(ready())} ${ready().length === 1 ? "wants" : "want"} to play again.`;
+    return own() ? `${offer} You join in ${Math.max(SECONDS_TO_DECLINE - offeredFor, 0)} s.` : offer;
+  }
+
+  function rematchButtons() {
+    const goOn = reporting(() => Promise.all(unready().map((seat) => connection.leave(seat.id))));
+    const isKeptWaiting = own().ready && unready().length > 0 && offeredFor >= SECONDS_TO_ANSWER;
+    return [
+      h("button.primary.large", { onclick: rematch, disabled: own().ready }, "Play again"),
+      !own().ready && ready().length > 0 && h("button.large", { onclick: reporting(() => connection.leave(table.you)) }, "Not me"),
+      isKeptWaiting && h("button.large", { onclick: goOn }, h("span", {}, `Go on without ${namesOf(unready())}`)),
+    ];
+  }
+
+  function draw(latest = table) {
+    table = latest;
+    const canStart = people().length > 0 && table.seats.length >= table.fewest_players;
+    const start = connection.host && h("button.primary.large", { onclick: reporting(connection.start), disabled: !canStart }, "Start the game");
+    element.hidden = table.status === "playing";
+    update(buttons, table.games.length && own() ? rematchButtons() : start);
+    update(status, table.games.length ? betweenGames() : beforeTheFirst(table, connection.host));
+  }
+
+  /** A tab that nobody is looking at agrees to nothing. */
+  function tick() {
+    if (!table || !element.isConnected || document.hidden) return;
+    offeredFor = ready().length ? offeredFor + 1 : 0;
+    if (own() && !own().ready && offeredFor >= SECONDS_TO_DECLINE) rematch();
+    draw();
+  }
+
+  setInterval(tick, 1000);
+  return { element, draw };
+}

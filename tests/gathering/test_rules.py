@@ -1,0 +1,136 @@
+"""A gathering's rules, with no database."""
+
+import pytest
+
+from gamestore.core.audit import audit_stream
+from gamestore.core.cycle import execute
+from gamestore.core.memory import MemoryStore
+from gamestore.errors import DeniedError, InputError, MoveError, StaleError
+from gamestore.gameplay.creation import Plan
+from gamestore.gathering.decisions import AddBot, AskRematch, NoteEnd, Open, Sit, Start, Unseat
+from gamestore.gathering.events import GameEnded
+from gamestore.gathering.rules import GATHERING
+from gamestore.gathering.views import Tally, latest_plan, running_score
+from tests.support import NOON
+
+ID = "0123456789abcdef"
+
+
+class Evening:
+    """Each person's digest is their name."""
+
+    def __init__(self, *names, game="take5", people=None, **plan):
+        self.store, self.stream = MemoryStore(lambda: NOON), GATHERING.empty(ID)
+        self.do(Open(ID, "host", Plan(game=game, **plan), people), *(Sit(name, name) for name in names))
+
+    def do(self, *decisions):
+        before = self.stream.last.seq
+        for decision in decisions:
+            self.stream = execute(self.store, self.stream, decision).after
+        assert audit_stream(GATHERING.empty(ID), self.store.read(self.stream.ref)).or_raise() == self.stream
+        return self.stream.last.seq - before
+
+    def end(self, scores, winners):
+        self.do(NoteEnd(self.state.playing.game, GameEnded(scores, winners)))
+
+    @property
+    def state(self):
+        return self.stream.state
+
+    @property
+    def names(self):
+        return [chair.name for chair in self.state.chairs]
+
+
+def test_people_sit_before_bots_and_the_last_one_starts_the_game():
+    evening = Evening("ann", people=2, seats=("bot:expert",))
+    assert not evening.state.playing
+    evening.do(Sit("bo", " bo "))
+    assert latest_plan(evening.state).seats == ("ann", "bo", "bot:expert")
+    with pytest.raises(StaleError, match="started without you"):
+        evening.do(Sit("cy", "cy"))
+    evening.do(Sit("cy", "cy", may_wait=True))
+    assert len(evening.state.playing.chairs) == 3
+
+
+def test_bots_make_up_the_seats_that_the_people_cannot():
+    assert Evening("ann", "bo", game="match15", people=2).names == ["ann", "bo", "bot:greedy", "bot:greedy"]
+
+
+@pytest.mark.parametrize(
+    ("setup", "words"),
+    [
+        ({"seats": ("ann",)}, "leave out 'ann'"),
+        ({"seats": ("bot:mine",)}, "has no 'bot:mine'"),
+        ({"people": 11}, "1 to 10 people"),
+        ({"people": 0}, "1 to 10 people"),
+        ({"people": 9, "seats": ("bot:greedy",) * 2}, "keeps 9 of its 10 seats"),
+        ({"options": {"deals": 0}}, "option deals"),
+    ],
+)
+def test_a_table_that_could_not_start_is_not_opened(setup, words):
+    with pytest.raises((InputError, MoveError), match=words):
+        Evening(**setup)
+
+
+@pytest.mark.parametrize(
+    ("name", "words"),
+    [("\uff21NN", "'ann' is taken"), ("bot:greedy", "Only a bot"), ("b\u200bo", "draws nothing"), (" ", "empty")],
+)
+def test_a_name_must_be_a_persons_own(name, words):
+    with pytest.raises((InputError, StaleError), match=words):
+        Evening("ann").do(Sit("other", name))
+
+
+def test_of_two_who_reach_for_the_last_seat_one_is_told_that_it_is_full():
+    evening = Evening("a", "b", "c", game="match15")
+    seen = evening.stream
+    evening.do(Sit("d", "d"))
+    with pytest.raises(StaleError, match="full"):
+        execute(evening.store, seen, Sit("e", "e"))
+
+
+@pytest.mark.parametrize("decision", [Start("ann"), AddBot("ann", "bot:greedy"), Unseat("ann", 2), Unseat(None, 1)])
+def test_only_the_host_arranges_the_table(decision):
+    with pytest.raises(DeniedError):
+        Evening("ann", "bo").do(decision)
+
+
+def test_a_start_needs_enough_players():
+    with pytest.raises(MoveError, match="needs 1 more player"):
+        Evening("ann").do(Start("host"))
+
+
+def test_every_repeat_changes_nothing():
+    evening = Evening("ann", "bo")
+    for decision in (Sit("cy", "cy"), AddBot("host", "bot:random", 0), Unseat("host", 2), Start("host")):
+        assert evening.do(decision) and not evening.do(decision)
+    evening.end((1, 2, 3), (1,))
+    again = AskRematch("ann", evening.state.rounds[0].game)
+    assert evening.do(again, AskRematch("cy")) and evening.state.playing
+    evening.end((1, 2, 3), (1,))
+    assert not evening.do(again)
+
+
+def test_those_who_are_ready_go_on_without_someone_who_has_gone():
+    evening = Evening("ann", "bo", "cy", name="friday", seed=7, league="club")
+    evening.do(Start("host"))
+    assert latest_plan(evening.state).seed == 7
+    evening.end((5, 9, 7), (1,))
+    evening.do(AskRematch("ann"), AskRematch("bo"))
+    with pytest.raises(DeniedError):
+        evening.do(Unseat("ann", 2))
+    evening.do(Unseat("ann", 3))
+    assert latest_plan(evening.state) == Plan(
+        id=evening.state.playing.game, game="take5", name="friday 2", seats=("ann", "bo"), league="club"
+    )
+
+
+def test_the_running_score_follows_people_who_leave_and_return_and_skips_abandoned_games():
+    evening = Evening("ann", "bo", people=2)
+    evening.end((10, 4), (2,))
+    evening.do(Unseat("ann", 1), Sit("new phone", "Ann"), Start("host"))
+    evening.end((1, 3), ())
+    evening.do(Start("host"))
+    evening.end((9, 2), (2,))
+    assert running_score(evening.state, most_wins=False) == (Tally("Ann", 2, 1, 12), Tally("bo", 2, 1, 13))

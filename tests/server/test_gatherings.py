@@ -1,0 +1,164 @@
+"""A table on real servers: its secrets, races, crashes, limits and expiry."""
+
+import json
+import secrets
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+from freezegun import freeze_time
+from websockets.sync.client import connect
+
+from gamestore.errors import InputError, LimitError, NotFoundError
+from gamestore.gameplay.creation import Plan
+from gamestore.gathering.decisions import Open, Sit
+from gamestore.gathering.rules import GATHERING
+from gamestore.gatherings import Gatherings
+from gamestore.protocol.gatherings import PULSE_SECONDS
+from gamestore.server import limits
+from tests.console import Console
+from tests.server.serving import Served, token_of
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    return tmp_path_factory.mktemp("gatherings")
+
+
+@pytest.fixture(scope="module")
+def server(folder):
+    with Served(folder / "games.db") as served:
+        yield served
+
+
+def opened(server, **setup):
+    table = server.api("POST", "/tables", {"game": "take5", **setup})
+    return f"/tables/{table['id']}", token_of(table["host"])
+
+
+def sit(server, path, name):
+    secret = secrets.token_hex(20)
+    server.api("POST", f"{path}/seats", {"name": name}, secret)
+    return secret
+
+
+def race(servers, path, names):
+    def attempt(server, name):
+        return server.request("POST", f"/api/v1{path}/seats", {"name": name}, secrets.token_hex(20))
+
+    with ThreadPoolExecutor() as pool:
+        return sorted(pool.map(attempt, servers, names))
+
+
+def test_each_secret_opens_its_own_hand_in_every_game_and_none_is_stored(server, folder):
+    path, host = opened(server, people=2, turn_seconds=1)
+    ann, bo = sit(server, path, "ann"), sit(server, path, "bo")
+    for number in (1, 2):
+        game = server.api("GET", path)["games"][number - 1]
+        with server.connect(f"/g/{game}#{ann}") as first, server.connect(f"/g/{game}#{bo}") as second:
+            assert (first.state["seat"], second.state["seat"], first.state["question"]["ask"]) == (1, 2, "word")
+            first.answer(word="mine")
+            assert first.until(lambda state: not state["question"])["seconds_left"] is None
+        server.api("GET", f"/games/{game}?as=2", token=ann, status=403)
+        server.api("POST", f"/games/{game}/abandon", token=host)
+        assert server.api("POST", f"{path}/rematch", {}, ann)["status"] == "waiting"
+        assert server.api("POST", f"{path}/rematch", {}, bo)["status"] == "playing"
+    assert game not in json.dumps(server.api("GET", "/games"))
+    server.api("GET", path[:-1], status=404)
+    stored = b"".join(file.read_bytes() for file in folder.glob("games.db*"))
+    assert b"seat_taken" in stored and not any(secret.encode() in stored for secret in (ann, bo, host))
+    Console(folder).run("audit")
+
+
+def test_a_request_whose_reply_was_lost_gives_the_same_again(server):
+    for path, setup in (("/tables", {}), ("/games", {"name": "once", "seats": ["ann", "bo"]})):
+        wanted = {"game": "take5", "secret": secrets.token_hex(20), **setup}
+        assert server.api("POST", path, wanted) == server.api("POST", path, wanted)
+
+
+def test_a_weak_or_missing_secret_takes_no_seat(server):
+    path, host = opened(server)
+    for secret in (None, "short", host):
+        server.api("POST", f"{path}/seats", {"name": "ann"}, secret, status=400)
+
+
+def test_a_listed_table_starts_even_if_its_name_is_taken(server):
+    server.create(name="taken")
+    path, _ = opened(server, name="taken", unlisted=False, people=1)
+    sit(server, path, "José")
+    assert [game["id"] for game in server.api("GET", "/games?search=jose")] == server.api("GET", path)["games"]
+
+
+def test_two_servers_share_a_table_that_outlives_them(postgres):
+    with Served(postgres) as one, Served(postgres) as other:
+        path, _ = opened(one, people=3, name="friday", unlisted=False)
+        with connect(f"ws://127.0.0.1:{other.port}/api/v1{path}/live", proxy=None) as socket:
+            socket.send('{"type":"hello"}')
+            assert json.loads(socket.recv(30))["seats"] == []
+            ann = sit(one, path, "ann")
+            assert json.loads(socket.recv(PULSE_SECONDS - 1))["seats"][0]["name"] == "ann"
+        (won, _), (lost, why) = race((one, other), path, ("bo", "BO"))
+        assert (won, lost) == (200, 409) and b"is taken" in why
+        (won, _), (lost, why) = race((one, other), path, ("cy", "di"))
+        assert (won, lost) == (200, 409) and b"started without you" in why
+        one.kill()
+        table = one.start().api("GET", path, token=ann)
+        assert table["playing"] and [game["id"] for game in other.api("GET", "/games")] == table["games"]
+
+
+def test_an_address_may_make_only_so_many_tables_and_seats(monkeypatch):
+    quota = limits.Limits(limits.Settings(rate=1)).tables
+    with pytest.raises(InputError), quota.taking("a"):
+        raise InputError
+    with quota.taking("a"), quota.taking("b"), pytest.raises(LimitError, match="an hour"), quota.taking("a"):
+        pass
+    monkeypatch.setattr(limits, "HOUR", -1)
+    with quota.taking("a"):
+        pass
+
+
+def test_only_a_table_that_never_started_expires(writer):
+    stored, ids = Gatherings(writer), ("0" * 16, "1" * 16)
+    with freeze_time("2026-01-01 12:00") as clock:
+        for table_id, people in zip(ids, (2, 1), strict=True):
+            table = stored.execute(GATHERING.empty(table_id), Open(table_id, "00", Plan(game="take5"), people)).after
+            stored.execute(table, Sit("11", "ann"))
+        clock.move_to("2026-01-02 11:59")
+        assert stored.find(ids[0]).state.people
+        clock.move_to("2026-01-02 12:01")
+        assert stored.find(ids[1]).state.playing
+        with pytest.raises(NotFoundError, match="expired"):
+            stored.find(ids[0])
+
+
+def test_the_terminal_opens_arranges_and_plays_a_table(server, tmp_path):
+    console, at = Console(tmp_path), ("--server", server.url)
+    table = console.json(*at, "open", "take5", "--seats", "bot:random", "--league", "club")
+    assert "#" not in table["link"]
+    assert "Only the table's host" in console.refusal("table", table["link"], "--start")
+    sit(server, f"/tables/{table['id']}", "eve")
+    assert "'eve' is taken" in console.refusal("join", f"({table['link']}).", "--name", "Eve")
+    shown = console.json("table", table["host"], "--remove", "EVE", "--add-bot", "greedy")
+    assert [seat["name"] for seat in shown["seats"]] == ["bot:random", "bot:greedy"]
+
+
+def test_join_takes_the_same_seat_again_and_plays_on(server, cli):
+    table = server.api("POST", "/tables", {"game": "take5", "people": 1, "league": "club"})
+    assert "You are ann, in seat 1." in cli.run("join", table["link"], "--name", "ann", answers=["q"]).stdout
+    every_answer = [*range(1, 105)] * 20
+    assert (
+        "The running score, after 1 game"
+        in cli.run("join", table["link"], "--name", "Ann", answers=every_answer).stdout
+    )
+    (game,) = server.api("GET", f"/tables/{table['id']}")["games"]
+    again = Console(cli.folder).json("--server", server.url, "rematch", game)
+    view = server.api("GET", f"/games/{again['id']}")["view"]
+    assert (view["seats"], view["league"], view["unlisted"]) == (["ann", "bot:greedy"], "club", True)
+
+
+def test_a_rematch_keeps_the_set_up_and_deals_afresh(tmp_path):
+    console = Console(tmp_path)
+    setup = ("--seats", "ann,bot:greedy", "--rules", "official", "--league", "club", "--no-hints", "--unlisted")
+    first, second = console.json("new", "take5", *setup, "--seed", 1, "--name", "one"), console.json("rematch")
+    kept = ("game", "seats", "options", "league", "no_hints", "unlisted")
+    assert [second[field] for field in kept] == [first[field] for field in kept]
+    assert second["labels"] == [] and second["commitment"] != first["commitment"]
