@@ -8,7 +8,7 @@ from typing import Annotated
 from more_itertools import iterate, last, takewhile_inclusive
 from msgspec import Meta, Struct
 
-from gamestore.analysis.leagues import Scope, day_of
+from gamestore.analysis.leagues import Scope, day_of, known_league
 from gamestore.gameplay.position import Status
 from gamestore.projections.flat_tables import COLUMNS, Heading, Per, Row, per_choice, per_deal, per_seat
 from gamestore.projections.summary import Filter, Summary
@@ -52,6 +52,7 @@ class Results:
         self._scope = Scope(since=query.since, until=query.until)
         self._club = club = repository.club()
         with repository.database.connection() as connection:
+            known_league(connection, query.league)
             earliest_last = results.spellings(connection, public)[::-1]
         self._names = dict(map(lambda name: (club.key(name), club.counted_as(name)), earliest_last))
 

@@ -46,7 +46,8 @@ class _Columns(Struct, frozen=True):
 def read_score_sheet(path: Path, game: AnyGame) -> ScoreSheet:
     grid = find_grid(read_lines(path, MEGABYTE, MOST_TYPED_LINES))
     if grid is None:
-        raise InputError(f"{printable(str(path))} has no row of names with a row of points under it.")
+        wanted = "row of names with a row of points under it"
+        raise InputError(f"{printable(str(path))} has no {wanted}; names go across the top, and none is just a number.")
     return parse_score_sheet(grid, game)
 
 

@@ -162,3 +162,7 @@ def test_an_upgrade_keeps_a_view_that_the_owner_made(tmp_path):
         connection.execute("CREATE VIEW seats AS SELECT 'mine'")
     with closing(Writer(str(tmp_path / "games.db"))) as writer:
         assert query(writer, "SELECT * FROM seats") == [("mine",)]
+
+
+def test_a_misspelt_league_is_refused_and_not_an_empty_table(console):
+    assert "no league 'Sprung'" in console.refusal("results", "--league", "Sprung")

@@ -79,6 +79,19 @@ def test_a_deal_whose_reply_is_lost_counts_once_through_a_reload(visit, served):
     visit.forgive("Failed to load resource")
 
 
+def test_a_deal_is_saved_once_a_dead_network_returns(visit, served, relay):
+    game = new_sheet(served, "c")
+    page = visit(relay.link(f"{served.url}/record/{game}"), SMALL_PHONE)
+    expect_totals(page, 0, 0)
+    relay.cut()
+    type_points(page, 3, 9)
+    page.get_by_role("button", name="Save deal 1").tap()
+    expect(page.get_by_role("alert")).to_contain_text("Not saved yet")
+    relay.restore()
+    expect_totals(page, 3, 9)
+    visit.forgive("Failed to load resource")
+
+
 def test_the_second_phone_is_told_and_needs_the_key(visit, tmp_path):
     with Served(tmp_path / "games.db", "--key", KEY) as served:
         game = new_sheet(served, "b", KEY)
