@@ -35,14 +35,15 @@ PEAK_MEMORY = (
 )
 
 
-def add_games(job):
+def add_games(job, league=None):
     """Rated games of random moves, through the real rules and the real writer."""
     path, seed = job
     rng = random.Random(seed)
     with closing(Writer(path)) as writer:
         for number in range(100):
             game, options = rng.choice(KINDS)
-            plan = Plan(game=game, name=f"{seed}-{number}", seats=tuple(rng.sample(PLAYERS, 4)), options=options)
+            seats = tuple(rng.sample(PLAYERS, 4))
+            plan = Plan(game=game, name=f"{seed}-{number}", seats=seats, options=options, league=league)
             whole = first_draft(fresh_opening(plan), (), now())
             while not (stream := whole.change.after).state.ended:
                 chosen = [rng.choice(moves(stream.state, seat)) for seat in waiting_for(stream.state)]

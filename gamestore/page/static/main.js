@@ -33,6 +33,7 @@ async function open() {
   if (place === "t") return (await import("./gathering/evening.js")).openEvening(id, token, hideFragment);
   if (sheet) return (await import("./record/sheet.js")).openSheet(sheet);
   if (isRecord) return (await import("./record/start.js")).openStart();
+  if (path === "/standings") return (await import("./league/league.js")).openStandings();
   throw new Error("There is no page at this address.");
 }
 

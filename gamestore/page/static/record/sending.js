@@ -27,7 +27,7 @@ export const deliver = (path, body, onDelay) =>
 /** It shows only while the key is unknown, or was refused. */
 export function keyField(needsKey) {
   const input = h("input", { type: "password", pattern: "\\s*[!-~]+\\s*", autocomplete: "current-password" });
-  const element = field("Server's key", input, "Only those who have it can write on a score sheet.");
+  const element = field("Server's key", input, "Only those who have it can record or correct a result.");
   input.oninput = () => keptKey.set(input.validity.valid && input.value.trim());
   element.hidden = !needsKey || Boolean(keptKey.get());
   return {

@@ -1,0 +1,49 @@
+// The games behind a table, newest first, each with what it gave to whom.
+import { replayAddress } from "../common/api.js";
+import { fill, h } from "../common/dom.js";
+import { panel, player } from "../common/shell.js";
+import { addressOf } from "./addresses.js";
+import { day, figure, signed } from "./figures.js";
+
+const PAGE = 12;
+
+function entry(game, season, { scope, kinds, correct }) {
+  const title = kinds.find((kind) => kind.name === game.game)?.title ?? game.game;
+  const name = h("bdi", {}, game.name ?? "An unlisted game");
+  const row = (seat) =>
+    h("tr", { "data-own": seat.player === season.player },
+      h("td", {}, seat.rank),
+      h("th", { scope: "row" }, h("a", { href: addressOf(scope, { player: seat.player }) }, player(seat.player)), seat.aided && h("span.tag", {}, "hint or absent")),
+      h("td", {}, seat.points),
+      h("td", {}, figure(game.voided ? null : seat.league_points, 2)),
+      h("td", {}, signed(seat.rating_change, 1)));
+  const action = game.voided ? ["Restore", correct.restore] : ["Void", correct.void];
+  return h("li", { "data-void": Boolean(game.voided) },
+    h("header", {},
+      h("div", {},
+        h("h3", {}, game.id ? h("a", { href: replayAddress(game.id) }, name) : name, game.labels.map((label) => h("span.tag", {}, label))),
+        h("p.muted", {}, [day(game.date), title, !season.league && game.league].filter(Boolean).join(" · "))),
+      game.id && h("button.quiet", { onclick: () => action[1](game), "aria-label": `${action[0]} ${game.name}` }, action[0])),
+    game.voided ? h("p.notice", {}, `Void: ${game.voided}`) : game.unrated && h("p.muted", {}, `Not rated, since ${game.unrated}.`),
+    h("table.figures.standings", {},
+      h("thead", {}, h("tr", {}, ["#", "Player", "Score", "Points", "Rating"].map((text) => h("th", {}, text)))),
+      h("tbody", {}, [...game.seats].sort((a, b) => a.rank - b.rank).map(row))));
+}
+
+// A correction draws the list again, and must not fold it up under the secretary.
+let shown = PAGE;
+
+export function gameList(title, games, season, context, extra) {
+  const newest = [...games].reverse().sort((a, b) => b.date.localeCompare(a.date));
+  const [list, footer] = [h("ul.games"), h("div")];
+  const earlier = season.earlier_games > 0 && h("p.muted", {}, `${season.earlier_games} earlier games count too. Choose an earlier end date to see them.`);
+
+  function show(count) {
+    shown = count;
+    fill(list, newest.slice(0, shown).map((game) => entry(game, season, context)), !newest.length && h("li.muted", {}, "None."));
+    fill(footer, newest.length > shown ? h("button", { onclick: () => show(shown * 3) }, `Show more of the ${newest.length}`) : earlier, extra);
+  }
+
+  show(shown);
+  return panel(title, list, footer);
+}

@@ -1,0 +1,26 @@
+// The standings. Each figure is a link to the games behind it.
+import { h } from "../common/dom.js";
+import { player } from "../common/shell.js";
+import { addressOf } from "./addresses.js";
+import { figure, shares } from "./figures.js";
+
+const COLUMNS = [
+  { title: "Points", only: "all", text: (place) => figure(place.league_points, 2) },
+  { title: "Games", only: "all", text: (place) => place.games },
+  { title: "Wins", only: "wins", text: (place) => shares(place.wins) },
+  { title: "Mean", only: "all", text: (place) => figure(place.mean, 1) },
+  { title: "Rating", only: "rated", text: (place) => figure(place.rating, 1) },
+];
+
+export function standingsTable(standings, scope) {
+  const link = (place, only, text) => h("a", { href: addressOf(scope, { player: place.player, only }) }, text);
+  const row = (place) =>
+    h("tr", {},
+      h("td", {}, place.rank),
+      h("th", { scope: "row" }, link(place, null, player(place.player))),
+      COLUMNS.map(({ only, text }) => h("td", {}, link(place, only, text(place)))));
+  return h("div.wide", {},
+    h("table.figures.standings", {},
+      h("thead", {}, h("tr", {}, h("th", { "aria-label": "Rank" }, "#"), h("th", {}, "Player"), COLUMNS.map(({ title }) => h("th", {}, title)))),
+      h("tbody", {}, standings.map(row))));
+}
