@@ -1,4 +1,4 @@
-"""Random numbers that a position fixes, and a few sums over playouts."""
+"""Random numbers that a position fixes, and the error of a mean."""
 
 from hashlib import sha256
 from math import prod, sqrt
@@ -26,20 +26,6 @@ def drawn(bits: np.random.PCG64, chances: NDArray[np.float64], count: int) -> ND
     thresholds = np.rint(chances[:, :-1].cumsum(axis=1) * DRAW_RANGE).astype(np.int32)
     indexes: NDArray[np.uint8] = (draws(bits, len(chances), 1, count) >= thresholds[..., None]).sum(1, np.uint8)
     return indexes
-
-
-def shares(amounts: NDArray[np.float64]) -> NDArray[np.float64]:
-    """Scaled to add up to 1 along the last axis."""
-    scaled: NDArray[np.float64] = amounts / amounts.sum(axis=-1, keepdims=True)
-    return scaled
-
-
-def first_share(scores: NDArray[np.float64], spread: NDArray[np.float64] | float) -> NDArray[np.float64]:
-    """The chance that the first score ends highest, if each gets Gumbel noise. With no spread, ties are shared."""
-    behind = (scores.max(axis=0) - scores) / np.maximum(spread, 0.001)
-    odds = np.exp(-np.minimum(behind, 30)) * (behind < 30)
-    share: NDArray[np.float64] = odds[0] / odds.sum(axis=0)
-    return share
 
 
 def standard_error(samples: NDArray[np.float64]) -> float:

@@ -6,12 +6,13 @@ from itertools import product
 import numpy as np
 from numpy.typing import NDArray
 
+from gamestore.appraising.chances import Floats, first_share
 from gamestore.appraising.ranking import DIGITS, Estimate, Reason, ranked
-from gamestore.appraising.sampling import bits_for, first_share, standard_error
+from gamestore.appraising.sampling import bits_for, standard_error
 from gamestore.game import Appraisal, Move
 from gamestore.games.match15.cards import MATCH, PLAYERS, TURNS, matching_place
 from gamestore.games.match15.expert.endings import wins_by_force
-from gamestore.games.match15.expert.guessing import STYLES, Guesses, Mask, guess, read
+from gamestore.games.match15.expert.guessing import FORESIGHT, HANDICAPS, Guesses, Mask, guess, read
 from gamestore.games.match15.expert.playouts import Playouts, play_out
 from gamestore.games.match15.view import View
 
@@ -49,19 +50,17 @@ def _best_plans(view: View, guesses: Guesses) -> Mask:
     return chosen
 
 
-def _worths(view: View, playouts: Playouts) -> NDArray[np.float64]:
+def _worths(view: View, playouts: Playouts) -> Floats:
     points = MATCH * playouts.matches[view.turn % PLAYERS].astype(np.float64)
     return WIN * _chances(view, playouts, own_handicap=0.0) + OWN_POINT * points
 
 
-def _chances(view: View, playouts: Playouts, own_handicap: float) -> NDArray[np.float64]:
-    own, turns_left = view.turn % PLAYERS, np.bincount(np.arange(view.turn + 1, TURNS) % PLAYERS, minlength=PLAYERS)
-    edges = (read(view) * tuple(map(lambda style: style.foresight, STYLES))).sum(axis=1)
-    edges[own] = -own_handicap
-    # Foresight pays on a later turn, so it is worth nothing on a seat's last.
-    to_come = edges * np.maximum(turns_left - (np.arange(PLAYERS) != own), 0)
-    spread = DOUBT * int(turns_left[own])
-    return first_share(_final_matches(view, playouts) + np.roll(to_come, -own)[:, None, None], spread)
+def _chances(view: View, playouts: Playouts, own_handicap: float) -> Floats:
+    turns_left = np.bincount(np.arange(1, TURNS - view.turn) % PLAYERS, minlength=PLAYERS)
+    # Foresight pays on a later turn, so it is worth nothing on a player's last.
+    to_come = (read(view) * FORESIGHT).sum(axis=1) * np.maximum(turns_left - 1, 0)
+    to_come[0] = -own_handicap * turns_left[0]
+    return first_share(_final_matches(view, playouts) + to_come[:, None, None], DOUBT * int(turns_left[0]))
 
 
 def _final_matches(view: View, playouts: Playouts) -> NDArray[np.int64]:
@@ -70,10 +69,10 @@ def _final_matches(view: View, playouts: Playouts) -> NDArray[np.int64]:
     return np.roll(matches, -view.turn, axis=0)
 
 
-def _figures(view: View, playouts: Playouts, worths: NDArray[np.float64], index: int, move: Move) -> Figures:
+def _figures(view: View, playouts: Playouts, worths: Floats, index: int, move: Move) -> Figures:
     points = MATCH * np.array(playouts.matches)[:, index].mean(axis=1)
     own, final = float(points[move.seat - 1]), _final_matches(view, playouts)[:, index]
-    handicap = float((read(view)[move.seat - 1] * tuple(map(lambda style: style.handicap, STYLES))).sum())
+    handicap = float((read(view)[0] * HANDICAPS).sum())
     is_swap = move.answer == "s"
     return Figures(
         move=move,

@@ -8,9 +8,11 @@ from typing import TypeAlias
 
 import numpy as np
 from msgspec import Struct
+from msgspec.structs import astuple
 from numpy.typing import NDArray
 
-from gamestore.appraising.sampling import DRAW_RANGE, drawn, draws, shares
+from gamestore.appraising.chances import Floats, styles_from
+from gamestore.appraising.sampling import DRAW_RANGE, drawn, draws
 from gamestore.games.match15.cards import DECK, PLAYERS, TURNS, number
 from gamestore.games.match15.state import Choice
 from gamestore.games.match15.view import View
@@ -26,13 +28,14 @@ class Style(Struct, frozen=True):
     for_a_match: float
     otherwise: float
     foresight: float  # the matches a turn that it gains by swapping at the right times, which playouts do not show
-    handicap: float  # the matches a turn by which it falls short of the expert's plans
+    handicap: float  # the matches a turn by which it falls short of a fixed plan; planning afresh each turn gains
 
 
-GREEDY = Style(0.35, 0.995, 0.005, foresight=0.0, handicap=0.12)
-RANDOM = Style(0.25, 0.5, 0.5, foresight=0.0, handicap=0.16)
-PLANNER = Style(0.4, 0.93, 0.5, foresight=0.10, handicap=0.0)
+GREEDY = Style(0.35, 0.995, 0.005, foresight=0.0, handicap=0.03)
+RANDOM = Style(0.3, 0.5, 0.5, foresight=0.0, handicap=0.24)
+PLANNER = Style(0.35, 0.85, 0.45, foresight=0.14, handicap=-0.12)
 STYLES = (GREEDY, RANDOM, PLANNER)
+PRIORS, FOR_A_MATCH, OTHERWISE, FORESIGHT, HANDICAPS = np.array(tuple(map(astuple, STYLES))).T
 
 
 class Guesses(Struct, frozen=True):
@@ -53,26 +56,27 @@ def unseen_numbers(view: View) -> tuple[int, ...]:
     return tuple(sorted((Counter(map(number, DECK)) - Counter(chain(face_up, back_of_deck(view)))).elements()))
 
 
-def read(view: View) -> NDArray[np.float64]:
-    """The chances of the styles, by seat, from the answers so far."""
-    return shares(np.array(tuple(map(partial(_evidence, view), range(1, PLAYERS + 1)))))
+def read(view: View) -> Floats:
+    """The chances of the styles, by player with the chooser first, from the answers so far."""
+    evidence = np.array(tuple(map(partial(_evidence, view), range(1, PLAYERS + 1))))
+    return styles_from(np.roll(evidence, -view.turn, axis=0), PRIORS)
 
 
 def guess(bits: np.random.PCG64, view: View, count: int) -> Guesses:
     unseen, returned = np.array(unseen_numbers(view), np.int8), np.array(back_of_deck(view), np.int8)
     shuffles = unseen[np.argsort(draws(bits, len(unseen), count), axis=0, kind="stable")]
-    styles = np.tile(drawn(bits, read(view), count), (TURNS // PLAYERS, 1))
+    styles = np.tile(drawn(bits, np.roll(read(view), view.turn, axis=0), count), (TURNS // PLAYERS, 1))
     whims = draws(bits, TURNS, count) / DRAW_RANGE
     return Guesses(
         decks=np.vstack((shuffles, returned[:, None].repeat(count, axis=1))),
-        swaps_for_a_match=whims < np.array(tuple(map(lambda style: style.for_a_match, STYLES)))[styles],
-        swaps_otherwise=whims < np.array(tuple(map(lambda style: style.otherwise, STYLES)))[styles],
+        swaps_for_a_match=whims < FOR_A_MATCH[styles],
+        swaps_otherwise=whims < OTHERWISE[styles],
     )
 
 
 def _evidence(view: View, seat: int) -> tuple[float, ...]:
     answers = tuple(filter(lambda choice: choice.seat == seat, view.choices))
-    return tuple(map(lambda style: style.prior * prod(map(partial(_likelihood, style), answers)), STYLES))
+    return tuple(map(lambda style: prod(map(partial(_likelihood, style), answers)), STYLES))
 
 
 def _likelihood(style: Style, choice: Choice) -> float:

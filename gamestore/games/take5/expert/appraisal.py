@@ -5,11 +5,11 @@ from functools import partial
 import numpy as np
 from msgspec.structs import replace
 
+from gamestore.appraising.chances import Floats
 from gamestore.appraising.ranking import DIGITS, ranked
 from gamestore.appraising.sampling import standard_error
 from gamestore.game import Appraisal, Move
 from gamestore.games.take5.board import cheapest_row
-from gamestore.games.take5.expert.boards import Floats
 from gamestore.games.take5.expert.endings import ending_of, forced_wins
 from gamestore.games.take5.expert.reading import read
 from gamestore.games.take5.expert.reasons import Figures, by_heads

@@ -15,7 +15,6 @@ from gamestore.games.take5.board import HIGHEST_CARD, ROW_LENGTH, ROWS, Board, h
 
 Bytes: TypeAlias = NDArray[np.uint8]
 Mask: TypeAlias = NDArray[np.bool_]
-Floats: TypeAlias = NDArray[np.float64]
 
 HEADS = np.array((0, *map(heads, range(1, HIGHEST_CARD + 1))), np.uint8)
 ROW_ORDER = np.arange(ROWS, dtype=np.uint8).reshape(ROWS, 1, 1)

@@ -10,16 +10,15 @@ from functools import lru_cache, partial, reduce
 import numpy as np
 from msgspec import Struct
 
-from gamestore.appraising.sampling import shares
+from gamestore.appraising.chances import Floats, shares, styles_from
 from gamestore.games.take5.board import HIGHEST_CARD
-from gamestore.games.take5.expert.boards import Floats, boards_of
+from gamestore.games.take5.expert.boards import boards_of
 from gamestore.games.take5.expert.network import Conditions, conditions_of
 from gamestore.games.take5.expert.spots import spots
 from gamestore.games.take5.expert.styles import GREEDY, PRIORS, STYLES, UNIT, WHIMSICAL, card_costs, spot_costs
 from gamestore.games.take5.state import Reveal
 from gamestore.games.take5.view import View
 
-ALIKE = 0.5  # the chance, before any play, that the opponents all have one style
 SLIP = 0.01  # the chance that a player of any style picks at random
 CARDS = np.arange(HIGHEST_CARD + 1, dtype=np.uint8)
 TIMES = np.exp(np.arange(-7.0, 3.0))
@@ -50,8 +49,7 @@ def read(view: View) -> Reading:
     start = Reading(np.ones((players, len(STYLES))), shares(possible))
     kept = reversed(range(len(hand), len(hand) + len(view.reveals)))
     end = reduce(partial(_after, conditions_of(view)), zip(view.reveals, kept, strict=True), start)
-    own, others = end.styles[seats[:1]], end.styles[seats[1:]]
-    return Reading(np.vstack((shares(own * PRIORS), _in_company(others))), end.holdings[seats])
+    return Reading(styles_from(end.styles[seats], PRIORS), end.holdings[seats])
 
 
 def _after(conditions: Conditions, before: Reading, turn: tuple[Reveal, int]) -> Reading:
@@ -80,11 +78,3 @@ def _losing(conditions: Conditions, reveal: Reveal, hand_size: int) -> Floats:
     speeds = np.exp(np.clip(disliked[:, reveal.cards].T[..., None] - disliked, -20, 20))
     chances: Floats = np.exp(-np.minimum(TIMES[:, None] * speeds[:, :, None], 20))
     return chances
-
-
-def _in_company(evidence: Floats) -> Floats:
-    """Over both kinds of table: at a mixed one, the others' play says nothing of this player."""
-    alone = evidence * PRIORS
-    if_alike = ALIKE * PRIORS * evidence.prod(axis=0)
-    if_mixed = (1 - ALIKE) * alone.sum(axis=1).prod()
-    return shares(if_alike + if_mixed * shares(alone))

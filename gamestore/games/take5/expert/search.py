@@ -6,8 +6,9 @@ import numpy as np
 from msgspec import Struct
 from numpy.typing import NDArray
 
+from gamestore.appraising.chances import Floats
 from gamestore.appraising.sampling import bits_for
-from gamestore.games.take5.expert.boards import Bytes, Floats, boards_of
+from gamestore.games.take5.expert.boards import Bytes, boards_of
 from gamestore.games.take5.expert.endings import after_row, ending_of
 from gamestore.games.take5.expert.guessing import guess
 from gamestore.games.take5.expert.network import conditions_of

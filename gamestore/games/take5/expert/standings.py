@@ -5,9 +5,8 @@ from math import sqrt
 import numpy as np
 from numpy.typing import NDArray
 
-from gamestore.appraising.sampling import first_share
+from gamestore.appraising.chances import Floats, first_share
 from gamestore.games.take5.board import HAND_SIZE
-from gamestore.games.take5.expert.boards import Floats
 from gamestore.games.take5.view import View
 
 # What one deal gives a player, at tables of searching bots.
@@ -15,8 +14,9 @@ HEADS_A_DEAL = (0, 0, 8.0, 10.0, 11.5, 12.5, 13.0, 13.5, 14.0, 14.5, 14.5)  # by
 SPREAD = 6.0  # of the Gumbel distribution that has the same variance
 
 # Worth is in heads. At an even table, one head more costs about 1: a part for itself, and the rest for the game.
-OWN_HEAD = 0.25
-WIN = 22.0
+OWN_HEAD = 0.12
+EARLY_HEAD = 0.055  # more for each choice to come, since the others' scores are then hard to foresee
+WIN = 11.0
 BLUR = 0.3  # for each card in hand. Blurring a close finish steadies the ranking while playouts are still rough.
 DOUBT = 0.3  # the spread, for each choice to come, of what the playouts get wrong
 
@@ -26,7 +26,8 @@ def worths(view: View, scores: NDArray[np.int32]) -> Floats:
     usual_end = np.array(max(view.scores) + HEADS_A_DEAL[len(view.scores)])
     win = WIN * sqrt(1 + float(_deals_left(view, usual_end)))
     spread = np.maximum(SPREAD * np.sqrt(_deals_left(view, scores.max(axis=0))), BLUR * choices_left(view))
-    worth: Floats = win * first_share(-scores.astype(np.float64), spread) - OWN_HEAD * scores[0]
+    own_head = OWN_HEAD + EARLY_HEAD * choices_left(view)
+    worth: Floats = win * first_share(-scores.astype(np.float64), spread) - own_head * scores[0]
     return worth
 
 

@@ -10,8 +10,8 @@ import numpy as np
 from msgspec import Struct
 from numpy.typing import NDArray
 
+from gamestore.appraising.chances import Floats
 from gamestore.games.take5.board import HIGHEST_CARD, ROW_LENGTH
-from gamestore.games.take5.expert.boards import Floats
 from gamestore.games.take5.expert.network import Conditions, card_dislikes, spot_dislikes
 from gamestore.games.take5.expert.spots import GAP, LENGTH, ROW_HEADS, SPOTS
 
@@ -34,8 +34,8 @@ STYLES = (
     Style("cautious", 0.16, 0.0),  # searches, and counts its own heads
     Style("competitive", 0.12, 0.5),  # searches, and counts the others' heads too
     Style("casual", 0.10, 2.0),  # has the right ideas, and follows them loosely
-    Style("random", 0.17, 6.0),
-    Style("greedy", 0.17, 3.0, whimsical=False),
+    Style("random", 0.17, 8.0),
+    Style("greedy", 0.17, 2.5, whimsical=False),
     Style("rising", 0.02, 6.0, whimsical=False),  # lowest card first
     Style("falling", 0.02, 3.0, whimsical=False),
 )
