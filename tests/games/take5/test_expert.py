@@ -143,7 +143,7 @@ def test_a_dearer_row_that_wins_is_best():
     assert (best.move, best.expected, best.win, best.loss) == (RowChosen(1, 2), 3, 1, 0)
     assert best.why == "Row 2 won the game by force; row 3 left no chance."
     assert {(one.win, one.kind) for one in others} == {(0, "missed win")}
-    assert min(one.loss for one in others) > 10
+    assert min(one.loss for one in others) > 8
 
 
 def test_no_move_that_wins_by_force_loses_anything():

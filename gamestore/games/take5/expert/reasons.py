@@ -44,14 +44,14 @@ def _risk(figures: Figures) -> str:
 def _later(worse: Figures, better: Figures) -> Reason:
     return Reason(
         "wrong row" if worse.move.ask == "row" else "awkward hand",
-        f"the cards left in hand took {worse.heads_later:.1f} heads on average after {worse.name}, "
-        f"and {better.heads_later:.1f} after {better.name}",
+        f"after {better.name}, the rest of the hand took {better.heads_later:.1f} heads on average; "
+        f"after {worse.name}, it took {worse.heads_later:.1f}",
     )
 
 
 def _spared(worse: Figures, better: Figures) -> Reason:
     return Reason(
         "missed attack",
-        f"an opponent took {better.others_heads:.1f} heads on average after {better.name}, "
-        f"and only {worse.others_heads:.1f} after {worse.name}",
+        f"after {better.name}, each opponent took {better.others_heads:.1f} heads on average; "
+        f"after {worse.name}, only {worse.others_heads:.1f}",
     )
