@@ -8,6 +8,7 @@ from itertools import chain
 # Control codes, line breaks, lone surrogates and the marks that reorder text. They are listed, not looked
 # up by category, so that every Python version judges a name alike.
 UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufeff]")
+LINK_TOKEN = re.compile(r"#(?:key=\S+|[0-9a-f]{32,})")
 AFTER_CLAUSE = re.compile(r"(?<=[,.;] )(?! )")
 AFTER_WORD = re.compile(r"(?<=[^ ] )(?! )")
 
@@ -22,8 +23,8 @@ def shortened(text: str, most: int) -> str:
 
 
 def quoted(text: str) -> str:
-    """Someone's input, fit to repeat in a message."""
-    return f"'{shortened(text, 70)}'"
+    """Someone's input, fit to repeat in a message. A link's token is left out."""
+    return f"'{shortened(LINK_TOKEN.sub('#...', text), 70)}'"
 
 
 def listed(items: Iterable[object], joint: str = "and") -> str:

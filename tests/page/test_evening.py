@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.page.browsing import PHONE, cards, is_asked, overflow, play
+from tests.page.browsing import PHONE, cards, is_asked, overflow
 
 
 def press(page, name):
@@ -21,6 +21,16 @@ def lobby(visit, served, *unfolded):
     for summary in unfolded:
         page.locator("summary", has_text=summary).click()
     return page
+
+
+def finish(served, *pages):
+    """Plays the game out with these browsers' secrets, which is quicker than their mice."""
+    kept = [page.evaluate("JSON.parse(localStorage['gamestore.gatherings'])[0]") for page in pages]
+    path = f"/games/{served.api('GET', '/tables/' + kept[0]['id'])['games'][-1]}"
+    while served.api("GET", path)["view"]["status"] == "playing":
+        for secret in (browser["secret"] for browser in kept):
+            if asked := served.api("GET", path, token=secret)["question"]:
+                served.api("POST", f"{path}/moves", {"question": asked["id"], "answer": asked["moves"][0]}, secret)
 
 
 def test_friends_sit_down_by_one_link_and_are_carried_into_the_next_game(visit, served):
@@ -46,11 +56,13 @@ def test_friends_sit_down_by_one_link_and_are_carried_into_the_next_game(visit, 
     cy = visit(link, PHONE)
     expect(cy.locator(".sitting")).to_contain_text("you are watching")
     sit(cy, "Cy", "Play in the next")
-    while is_asked(ann) and is_asked(bo):
-        play(ann), play(bo)
+    finish(served, ann, bo)
     expect(bo.get_by_role("table", name="Running score")).to_contain_text("Ann")
     expect(bo.get_by_role("button", name="Play again")).to_be_in_viewport()
+    place = ann.get_by_role("button", name="Play again").bounding_box()
     press(bo, "Play again")
+    expect(ann.locator(".next-game")).to_contain_text("Bo wants another game")
+    assert ann.get_by_role("button", name="Play again").bounding_box()["width"] == place["width"]
     for page in (ann, bo, cy):
         page.locator("[data-asking]").wait_for()
         expect(page.locator(".seat")).to_have_count(4)

@@ -162,3 +162,9 @@ def test_a_rematch_keeps_the_set_up_and_deals_afresh(tmp_path):
     kept = ("game", "seats", "options", "league", "no_hints", "unlisted")
     assert [second[field] for field in kept] == [first[field] for field in kept]
     assert second["labels"] == [] and second["commitment"] != first["commitment"]
+
+
+@pytest.mark.parametrize("command", [("show",), ("join",), ("table",), ("reissue", "--seat", 1)])
+def test_no_refusal_repeats_a_token(tmp_path, command):
+    token = "ab12" * 10
+    assert token[:8] not in Console(tmp_path).refusal(*command, f"host/g/{'0' * 16}#{token}")

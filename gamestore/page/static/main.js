@@ -10,7 +10,7 @@ const [isRecord, sheet] = path.match(/^\/record(?:\/([^/]+))?/) ?? [];
 const token = location.hash.match(/^#([\w-]+)/)?.[1] ?? null;
 
 /** The address bar gets shared, so a secret that has been stored is taken out of it. */
-const hideFragment = () => history.replaceState(history.state, "", path);
+const hideFragment = () => history.replaceState(history.state, "", path + location.search);
 
 async function openGame() {
   const { gathering } = linksOf(id);

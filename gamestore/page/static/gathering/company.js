@@ -11,8 +11,15 @@ const LONGEST_NAME = 100;
 function sittingForm(connection) {
   const name = h("input", { value: setting("name"), required: true, maxlength: LONGEST_NAME, autocomplete: "nickname", "aria-label": "Your name", placeholder: "Your name" });
   const [title, button, problem] = [h("p"), h("button.primary"), h("p.problem", { role: "alert" })];
-  const element = h("form.panel.sitting", { onsubmit }, title, h("div.line", {}, name, button), problem);
-  let [table, wasSeated] = [null, false];
+  const watch = h("button.quiet", { type: "button", onclick: dismiss }, "Just watch");
+  const element = h("form.panel.sitting", { onsubmit }, h("div.line", {}, title, watch), h("div.line", {}, name, button), problem);
+  let [table, wasSeated, isDismissed] = [null, false, false];
+
+  /** It makes room for the game, and comes back at its end. */
+  function dismiss() {
+    isDismissed = true;
+    draw(table);
+  }
 
   async function onsubmit(event) {
     event.preventDefault();
@@ -34,7 +41,8 @@ function sittingForm(connection) {
   function draw(latest) {
     table = latest;
     wasSeated ||= table.you !== null;
-    element.hidden = table.you !== null;
+    watch.hidden = table.status !== "playing";
+    element.hidden = table.you !== null || (isDismissed && !watch.hidden);
     name.parentNode.hidden = table.seats.length >= table.most_players;
     update(title, heading());
     update(button, table.status === "playing" ? "Play in the next" : "Sit down");

@@ -1,9 +1,9 @@
 // A gathering's one address. It shows the waiting room or the game that is being played, and carries on into the next.
 import { get } from "../common/api.js";
+import { rulesButton } from "../common/dialogs.js";
 import { h } from "../common/dom.js";
 import { remember, rememberGathering } from "../common/memory.js";
 import { gameHeading, showFailure, showScreen } from "../common/shell.js";
-import { rulesButton } from "../common/dialogs.js";
 import { ignoreRepeatedClicks } from "../table/gestures.js";
 import { openTable } from "../table/table.js";
 import { company } from "./company.js";
@@ -38,7 +38,7 @@ export async function openEvening(id, token, hideToken) {
   function showGame(table) {
     shownGame = table.games.at(-1);
     connection.hangUp();
-    remember(shownGame, { gathering: id, wasDealtIn: table.playing });
+    remember(shownGame, { gathering: id, wasDealtIn: table.playing, watch: table.link });
     invite.querySelector("details").open = false;
     const evening = {
       host: connection.host,

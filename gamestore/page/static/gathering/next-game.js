@@ -15,8 +15,8 @@ function beforeTheFirst({ people, seats, fewest_players: fewest }, isHost) {
 }
 
 export function nextGame(connection) {
-  const [buttons, status, problem] = [h("p.buttons"), h("p", { role: "status" }), h("p.problem", { role: "alert" })];
-  const element = h("div.next-game", {}, buttons, status, problem);
+  const [buttons, status, lastResort, problem] = [h("p.buttons"), h("p", { role: "status" }), h("p.buttons"), h("p.problem", { role: "alert" })];
+  const element = h("div.next-game", {}, buttons, status, lastResort, problem);
   const reporting = (action) => () => action().then(() => fill(problem), (error) => fill(problem, error.message));
   const rematch = reporting(connection.rematch);
   let [table, offeredFor] = [null, 0];
@@ -27,20 +27,22 @@ export function nextGame(connection) {
 
   function betweenGames() {
     if (table.seats.length < table.fewest_players) return beforeTheFirst({ ...table, people: 0 }, connection.host);
-    if (!ready().length) return "";
+    if (!ready().length) return own() ? "Everyone here comes along, with no new link." : "";
     if (own()?.ready) return `Waiting for ${namesOf(unready())}.`;
-    const offer = `${namesOf(ready())} ${ready().length === 1 ? "wants" : "want"} to play again.`;
+    const offer = `${namesOf(ready())} ${ready().length === 1 ? "wants" : "want"} another game.`;
     return own() ? `${offer} You join in ${Math.max(SECONDS_TO_DECLINE - offeredFor, 0)} s.` : offer;
   }
 
-  function rematchButtons() {
+  // Both are always there, so that an offer moves neither under the pointer.
+  const rematchButtons = () => [
+    h("button.primary.large", { onclick: rematch, disabled: own().ready }, "Play again"),
+    h("button.large.leave", { onclick: reporting(() => connection.leave(table.you)) }, "Leave"),
+  ];
+
+  function goOnButton() {
     const goOn = reporting(() => Promise.all(unready().map((seat) => connection.leave(seat.id))));
-    const isKeptWaiting = own().ready && unready().length > 0 && offeredFor >= SECONDS_TO_ANSWER;
-    return [
-      h("button.primary.large", { onclick: rematch, disabled: own().ready }, "Play again"),
-      !own().ready && ready().length > 0 && h("button.large", { onclick: reporting(() => connection.leave(table.you)) }, "Not me"),
-      isKeptWaiting && h("button.large", { onclick: goOn }, h("span", {}, `Go on without ${namesOf(unready())}`)),
-    ];
+    const isKeptWaiting = own()?.ready && unready().length > 0 && offeredFor >= SECONDS_TO_ANSWER;
+    return isKeptWaiting && h("button", { onclick: goOn }, h("span", {}, `Go on without ${namesOf(unready())}`));
   }
 
   function draw(latest = table) {
@@ -49,6 +51,7 @@ export function nextGame(connection) {
     const start = connection.host && h("button.primary.large", { onclick: reporting(connection.start), disabled: !canStart }, "Start the game");
     element.hidden = table.status === "playing";
     update(buttons, table.games.length && own() ? rematchButtons() : start);
+    update(lastResort, goOnButton());
     update(status, table.games.length ? betweenGames() : beforeTheFirst(table, connection.host));
   }
 

@@ -1,5 +1,6 @@
 // The set-up that every game has, and the server's key.
-import { h } from "../common/dom.js";
+import { get } from "../common/api.js";
+import { fill, h } from "../common/dom.js";
 import { setting } from "../common/memory.js";
 import { field, numberIn, wholeNumber } from "./option-fields.js";
 
@@ -9,12 +10,20 @@ const LONGEST_TURN = 7 * 24 * 60 * 60;
 export const nameInput = (attributes) => h("input", { maxlength: LONGEST_NAME, autocomplete: "off", ...attributes });
 
 export function setUpFields() {
-  const [name, league] = [nameInput(), nameInput({ placeholder: "none", value: new URLSearchParams(location.search).get("league") })];
+  const [name, league] = [nameInput(), nameInput({ list: "leagues", onfocus: suggestLeagues, placeholder: "none", value: new URLSearchParams(location.search).get("league") })];
+  const leagues = h("datalist", { id: "leagues" });
   const seconds = wholeNumber(1, LONGEST_TURN, "none");
   const seed = wholeNumber(Number.MIN_SAFE_INTEGER, Number.MAX_SAFE_INTEGER, "none");
   const [noHints, listed] = [h("input", { type: "checkbox" }), h("input", { type: "checkbox" })];
+
+  async function suggestLeagues() {
+    const known = await get("/leagues").catch(() => []);
+    fill(leagues, known.map((one) => h("option", { value: one.name })));
+  }
+
   return {
     element: h("div.fields", {},
+      leagues,
       field("Name of the game", name),
       field("League", league, "The game counts in its standings."),
       field("Seconds for a move", seconds, "A bot moves for anyone who takes longer."),
