@@ -4,11 +4,12 @@ from msgspec import Struct
 
 from gamestore.club.events import Correction, GameRestored, GameVoided, PlayerRenamed
 from gamestore.club.rules import NEW_CLUB
-from gamestore.errors import InputError, NotFoundError
+from gamestore.errors import InputError, NotFoundError, StoreError
 from gamestore.gameplay.names import check_player_name, check_visible, player_key, tidied
 from gamestore.projections.receipts import receipt
 from gamestore.store import lookup, results, summaries
 from gamestore.store.repository import Repository
+from gamestore.store.schema import DAMAGED_RESULTS
 from gamestore.text import quoted
 from gamestore.writer import Writer
 
@@ -52,8 +53,10 @@ def proposal(repository: Repository, wanted: Voiding | Restoring | Renaming, pub
         game = summaries.stored(connection, ref.number)
     if isinstance(wanted, Restoring):
         return Proposal(GameRestored(game=ref.id, reason=reason, by=by), f"{ref.name} counts again.")
-    if game is None or game.status != "finished":
-        remedy = "finish it, or abandon it" if game and game.status == "playing" else "it counts nowhere as it is"
+    if game is None:
+        raise StoreError(DAMAGED_RESULTS)
+    if game.status != "finished":
+        remedy = "finish it, or abandon it" if game.status == "playing" else "it counts nowhere as it is"
         raise InputError(f"{ref.name} has no result to void; {remedy}.")
     effect = f"{ref.name} is void: it counts in no standings or ratings, and its log is unchanged."
     return Proposal(GameVoided(game=ref.id, reason=reason, by=by), effect)

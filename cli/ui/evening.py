@@ -12,7 +12,7 @@ from gamestore.files.machine_secret import machine_secret
 from gamestore.gameplay.names import player_key, tidied
 from gamestore.protocol.gatherings import Rematching, Sitting, Table
 from gamestore.protocol.links import TableLink, derived
-from gamestore.sequences import until
+from gamestore.sequences import each, until
 
 from .terminal import Terminal
 from .waiting_room import WaitingRoom, show_score
@@ -57,13 +57,14 @@ class Evening:
 
     def _seated(self, name: str) -> Table:
         try:
-            return self._remote.ask("seats", Sitting(name))
+            table = self._remote.ask("seats", Sitting(name))
         except StaleError as refusal:
             table = self._remote.look()
             if table.status != "playing":
                 raise
             self._terminal.note(str(refusal))
-            return table
+        each(self._terminal.note, table.notes)
+        return table
 
     def _plays_again(self, table: Table) -> bool:
         """Someone who says no gives up their seat, so that nobody waits for them."""

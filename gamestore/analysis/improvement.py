@@ -14,8 +14,8 @@ from msgspec import Struct
 from gamestore.analysis.choices import Effort
 from gamestore.analysis.review import Choice, Review, costliest
 from gamestore.analysis.review_cache import Seating, kept_reviews
+from gamestore.club.rules import Club
 from gamestore.errors import DamagedError, UnsupportedError
-from gamestore.gameplay.names import player_key
 from gamestore.gameplay.position import Position
 from gamestore.projections.summary import Filter, Summary
 from gamestore.sequences import places
@@ -57,7 +57,7 @@ class Improvement(Struct, frozen=True):
 def recent_games(writer: Writer, player: str, effort: Effort, simulated: bool = False) -> tuple[Studied, ...]:
     """The player's last games that have ended and can be reviewed, oldest first."""
     latest = _latest(writer, Filter(player=player, simulated=simulated, limit=10 * MOST_GAMES))
-    readable = map_except(partial(_seating, writer, player), latest, DamagedError, UnsupportedError)
+    readable = map_except(partial(_seating, writer, writer.club(), player), latest, DamagedError, UnsupportedError)
     seatings = tuple(filter(_has_expert, readable))
     studied = map(_studied, seatings, kept_reviews(writer, seatings, effort))
     return tuple(filter(lambda game: game.choices, studied))[::-1]
@@ -95,9 +95,9 @@ def _latest(writer: Writer, wanted: Filter) -> tuple[Summary, ...]:
     return games[: len(affordable)]
 
 
-def _seating(writer: Writer, player: str, game: Summary) -> Seating:
+def _seating(writer: Writer, club: Club, player: str, game: Summary) -> Seating:
     """A bot may sit more than once, and one of its seats is enough."""
-    own = filter(lambda seat: player_key(game.seats[seat - 1]) == player_key(player), places(game.seats))
+    own = filter(lambda seat: club.key(game.seats[seat - 1]) == club.key(player), places(game.seats))
     return Seating(writer.load(writer.find(game.id)), (first(own),))
 
 

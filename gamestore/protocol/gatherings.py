@@ -71,6 +71,7 @@ class Table(Struct, frozen=True, kw_only=True, tag="table"):
     you: int | None  # the id of the asker's seat
     playing: bool  # whether the asker has a seat in the latest game
     host: bool
+    notes: tuple[str, ...] = ()  # in the reply to sitting down, if the name may be a slip
 
     @classmethod
     def of(cls, stream: Stream[Gathering], address: str, asker: str | None) -> Self:

@@ -4,8 +4,10 @@ import re
 from io import BytesIO
 
 import segno
+from msgspec.structs import replace
 from starlette.responses import Response
 
+from gamestore.analysis.players import name_notes
 from gamestore.core.decider import Decision
 from gamestore.errors import InputError
 from gamestore.gameplay.names import BOT
@@ -51,7 +53,8 @@ async def sit(call: Call, sitting: Sitting) -> Table:
     if not stream.state.chair_of(digest):
         with call.limits.seats.taking(call.client):
             stream = (await call.gatherings.execute(stream, Sit(digest, sitting.name, sitting.wait))).after
-    return Table.of(stream, call.address, digest)
+    notes = await call.live_games.reading.run(name_notes, call.live_games.writer, (sitting.name,), True)
+    return replace(Table.of(stream, call.address, digest), notes=notes)
 
 
 async def add_bot(call: Call, adding: AddingBot) -> Table:

@@ -20,6 +20,7 @@ from gamestore.store import club, event_log, lookup, results, snapshots, summari
 from gamestore.store.database import Database
 from gamestore.store.driver_errors import CORRUPT
 from gamestore.store.schema import CACHES, events, games, metadata
+from gamestore.store.schema import snapshots as snapshots_table
 from gamestore.store.schema import summaries as summaries_table
 
 HINTED, TIMED = '%"hinted"%', '%"turn_seconds"%'
@@ -57,6 +58,7 @@ def rebuild_caches(database: Database) -> int:
         _empty_caches(database, connection)
         refs = lookup.between(connection, lookup.numbers(connection))
         each(partial(_cache, database, connection, kept), refs)
+        connection.execute(delete(snapshots_table))  # any that was made on the way has not seen every game
         voided = club.audited(database, connection).valid.state.voided
         each(partial(club.put_void, connection), voided, voided.values())
     snapshots.renew(database)

@@ -6,6 +6,7 @@ from gamestore.gameplay.creation import Plan
 from gamestore.projections import season
 from tests.club.season import reported
 from tests.console import Console
+from tests.server.tables import InThread
 from tests.support import play_on
 
 
@@ -74,6 +75,21 @@ def test_an_unlisted_game_counts_only_in_its_own_league(console, writer):
     assert (console.json("standings"), console.json("stats")) == before
     assert points(console, "spring")["Di"] == 1
     assert hidden.ref.id[:6] not in console.run("standings", "spring", "--player", "di", "--json").stdout
+
+
+def test_a_guest_at_a_table_is_told_of_a_close_name(console, tmp_path):
+    with InThread(tmp_path / "games.db") as server:
+        table = server.api("POST", "/tables", {"game": "take5"})["id"]
+        (note,) = server.api("POST", f"/tables/{table}/seats", {"name": "Cyd"}, "s" * 32)["notes"]
+    assert "close to 'Cy'" in note
+
+
+def test_a_renamed_players_old_games_are_still_studied(writer, tmp_path):
+    play_on(writer, writer.create(Plan(game="take5", seats=("ann", "bo"), seed=1)).after)
+    console = Console(tmp_path)
+    before = console.lines("practice", "ann", "--limit", 1)
+    console.run("rename", "ann", "Anne")
+    assert console.lines("practice", "anne", "--limit", 1)[1:] == before[1:] != []
 
 
 def test_the_list_finds_a_player_under_any_of_their_names(console):

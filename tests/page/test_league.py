@@ -46,6 +46,13 @@ def test_every_figure_leads_to_its_games_on_a_phone(visit, club):
     expect(page.locator(".games h3 a")).to_have_text(["three", "two"])
 
 
+def test_a_guest_with_a_close_name_is_told(visit, club):
+    page = visit(club.api("POST", "/tables", {"game": "take5"}, "sesame")["link"], PHONE)
+    page.get_by_label("Your name").fill("Cyd")
+    page.get_by_role("button", name="Sit down").tap()
+    expect(page.get_by_text("close to 'Cy'")).to_be_visible()
+
+
 def test_a_secretary_voids_restores_and_merges(visit, club):
     page = visit(f"{club.url}/standings?league=spring", PHONE)
     games, dialog = row_of(page, "Bo").locator("td").nth(2), page.get_by_role("dialog")

@@ -8,7 +8,7 @@ import { capitalised, counted, withoutBot } from "../common/words.js";
 
 const LONGEST_NAME = 100;
 
-function sittingForm(connection) {
+function sittingForm(connection, showNotes) {
   const name = h("input", { value: setting("name"), required: true, maxlength: LONGEST_NAME, autocomplete: "nickname", "aria-label": "Your name", placeholder: "Your name" });
   const [title, button, problem] = [h("p"), h("button.primary"), h("p.problem", { role: "alert" })];
   const watch = h("button.quiet", { type: "button", onclick: dismiss }, "Just watch");
@@ -25,7 +25,7 @@ function sittingForm(connection) {
     event.preventDefault();
     fill(problem);
     keepSetting("name", name.value.trim());
-    await connection.sit(name.value, table.status === "playing").catch(async (error) => {
+    await connection.sit(name.value, table.status === "playing").then(showNotes, async (error) => {
       fill(problem, error.message);
       name.focus();
       await connection.look().catch(() => null);
@@ -58,7 +58,8 @@ const scoreTable = (score) =>
     score.map(({ name, games, wins, points }) => h("tr", {}, [player(name), games, wins, points].map((cell) => h("td", {}, cell)))));
 
 export function company(kind, connection) {
-  const form = sittingForm(connection);
+  const notes = h("p.notice", { hidden: true });
+  const form = sittingForm(connection, (texts) => Object.assign(notes, { textContent: texts.join(" "), hidden: !texts.length }));
   const [count, list, bots, score, problem] = [h("p.muted"), h("ol.company"), h("p.buttons.company"), h("div"), h("p.problem", { role: "alert" })];
   const reporting = (action) => () => action().then(() => fill(problem), (error) => fill(problem, error.message));
 
@@ -85,10 +86,11 @@ export function company(kind, connection) {
     form.draw(table);
     update(count, `${table.seats.length} of ${counted(table.most_players, "seat")} taken${table.status === "playing" ? " for the next game" : ""}`);
     update(list, table.seats.map((seat, index) => row(table, seat, index)));
+    notes.hidden = table.you === null || !notes.textContent;
     update(bots, connection.host && kind.bots.map(botButton));
     update(score, table.score.length > 0 && scoreTable(table.score));
   }
 
   // The buttons are above the list, so that they stay where they are while it grows.
-  return { element: panel("At the table", score, count, bots, problem, list), sitting: form.element, draw, focus: form.focus };
+  return { element: panel("At the table", score, count, bots, problem, list, notes), sitting: form.element, draw, focus: form.focus };
 }

@@ -60,7 +60,13 @@ export function connectToGathering(id, on) {
   }
 
   const look = async () => heard(await get(path, secret));
-  const asPlayer = async (action, body) => heard(await post(`${path}/${action}`, secret, body));
+
+  async function asPlayer(action, body) {
+    const table = await post(`${path}/${action}`, secret, body);
+    heard(table);
+    return table;
+  }
+
   // The reply is the table as the host's token sees it, which has no seat.
   const asHost = (action, body) => post(`${path}/${action}`, host, body).then(look);
 
@@ -70,7 +76,7 @@ export function connectToGathering(id, on) {
     look,
     follow,
     hangUp,
-    sit: (name, wait) => asPlayer("seats", { name, wait }),
+    sit: async (name, wait) => (await asPlayer("seats", { name, wait })).notes,
     leave: (seat) => (host ? asHost : asPlayer)(`seats/${seat}/leave`),
     addBot: (bot) => asHost("bots", { bot, bots: latest.seats.filter((seat) => seat.bot).length }),
     start: () => asHost("start"),

@@ -66,10 +66,10 @@ export function newGame({ kinds, needs_key: needsKey }, onCreated) {
 
   async function makeLinks(name) {
     const players = chosen.seats.value();
-    const { id, host, watch, invites } = await create("/games", { ...wanted(), seats: players });
+    const { id, host, watch, invites, notes } = await create("/games", { ...wanted(), seats: players });
     remember(id, { host, watch, invites });
     onCreated();
-    dialog("Your game is ready", inviteList({ id, host, watch, invites }, players));
+    dialog("Your game is ready", [notes.map((note) => h("p.notice", {}, note)), inviteList({ id, host, watch, invites }, players)]);
     // Enter must not open a friend's seat.
     const own = Object.keys(invites).length === 1 ? Object.keys(invites)[0] : players.indexOf(name) + 1;
     (document.querySelector(`dialog [data-plays="${own}"]`) ?? document.querySelector("dialog button")).focus();
