@@ -101,12 +101,13 @@ def _correct(
         corrected = session.client(key).post(path, Corrected, wanted)
     else:
         corrected = secretary.enact(session.writer, secretary.proposal(session.writer, wanted))
-        snapshots.renew(session.writer.database)
     if as_json:
         session.terminal.json(corrected)
     else:
         session.terminal.tell(corrected.effect)
         session.terminal.say(f"Receipt: {corrected.receipt}")
+    if not session.server:
+        snapshots.renew(session.writer.database)  # last, since it takes seconds in a large database
 
 
 def _event(record: Record) -> Correction:
