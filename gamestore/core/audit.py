@@ -1,5 +1,7 @@
 """The fold again, now asking of each record whether the chain holds and the rules pass it."""
 
+from __future__ import annotations
+
 import re
 from collections.abc import Iterable, Sequence
 from functools import reduce

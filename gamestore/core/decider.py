@@ -1,5 +1,7 @@
 """The rules of a kind of stream, and the one ruling on an event that both writing and auditing ask for."""
 
+from __future__ import annotations
+
 from collections.abc import Callable
 from functools import partial, reduce
 from itertools import chain, takewhile

@@ -1,5 +1,7 @@
 """Events as they are stored: numbered, timed, and chained by SHA-256."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cache
 from hashlib import sha256

@@ -1,5 +1,7 @@
 """The cycle for many streams at once, with one append for them all. No stream's trouble is another's."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from functools import partial, reduce
 from typing import Any, Generic

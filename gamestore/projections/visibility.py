@@ -105,13 +105,15 @@ def overview(stream: GameStream) -> dict[str, Any]:
     }
 
 
-def question(position: Position, seat: int) -> Question | None:
+def question(position: Position, seat: int, worded: bool = True) -> Question | None:
     names = position.names
     choices = moves(position, seat)
     if not choices:
         return None
-    if isinstance(choices[0], WordAdded):
-        prompt: Lines = (f"{names[seat - 1]}, are you ready?",)
+    if not worded:
+        prompt: Lines = ()
+    elif isinstance(choices[0], WordAdded):
+        prompt = (f"{names[seat - 1]}, are you ready?",)
     else:
         prompt = position.game.wording.prompt(position.view(Viewer(seat)), names)
     answers = tuple(map(lambda move: move.answer, choices))

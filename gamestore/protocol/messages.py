@@ -153,13 +153,16 @@ class Hello(Request, frozen=True, tag="hello"):
     """The first message. Without a token it is a spectator's. `after` asks for the steps since that event.
 
     `brief` asks for steps without their views, and for `Chosen` where that will do. `recent` asks for the
-    latest steps even where there is a recap.
+    latest steps even where there is a recap. `chosen` asks for `Chosen` without `brief`. `draws` names the games
+    that this client tells in its own way, so that their narration and prompts are left out.
     """
 
     token: Short | None = None
     after: Count | None = None
     brief: bool = False
     recent: bool = False
+    chosen: bool = False
+    draws: tuple[Short, ...] = ()
 
 
 class LiveMove(Answering, frozen=True, tag="move"):

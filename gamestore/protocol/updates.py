@@ -1,37 +1,53 @@
-"""What the server tells a game's listeners."""
+"""What the server tells a game's listeners. Whatever is public is made once, and shared."""
 
 from collections.abc import Iterable
 from functools import cached_property
-from typing import Any
+from itertools import compress
+from operator import ne
+from typing import Any, Self
 
-from msgspec import Raw, json
-from msgspec.structs import asdict
+from msgspec import Raw, Struct, json
+from msgspec.structs import astuple
 
-from gamestore.game import PUBLIC, Move
-from gamestore.gameplay import replay
+from gamestore.game import PUBLIC, AnyGame, Move
 from gamestore.gameplay.game_stream import GameStream
 from gamestore.gameplay.position import is_shared
 from gamestore.gameplay.referee import moves, question_id, waiting_for
+from gamestore.gameplay.replay import Transition
 from gamestore.projections.narration import narrate
 from gamestore.projections.receipts import receipt
 from gamestore.projections.visibility import Question, fields, live_viewer, overview, question
 from gamestore.protocol.links import HOST
-from gamestore.protocol.messages import Chosen, State, Step
+from gamestore.protocol.messages import Chosen, Hello, State, Step
 
 encode = json.Encoder().encode
 
 
-class Update:
-    """Some steps, and the game after them. What listeners share is worked out once, if any of them needs it."""
+class Detail(Struct, frozen=True):
+    """How much a listener wants with each change."""
 
-    def __init__(self, stream: GameStream, steps: Iterable[replay.Transition], seconds_left: float | None) -> None:
+    views: bool = True  # after each step, for animation
+    words: bool = True  # the narration and the prompt
+    chosen: bool = False  # `chosen` in place of `state`, where that will do
+
+    @classmethod
+    def asked_by(cls, hello: Hello, game: AnyGame) -> Self:
+        is_drawn = game.name in hello.draws and not game.is_reported  # a score sheet has no cards to draw
+        return cls(views=not hello.brief, words=not is_drawn, chosen=hello.brief or hello.chosen)
+
+
+class Update:
+    """Some transitions, and the game after them."""
+
+    def __init__(self, stream: GameStream, transitions: Iterable[Transition], seconds_left: float | None) -> None:
         self._stream = stream
-        self._steps = tuple(steps)
+        self._transitions = tuple(transitions)
         self._seconds_left = seconds_left
         self._waiting_for = waiting_for(stream.state)
-        self._choosers = _secret_choosers(self._steps)
+        self._choosers = _secret_choosers(self._transitions)
+        self._steps_by_detail: dict[Detail, Raw] = {}
 
-    def state(self, role: int | None, brief: bool, asked_before: Question | None = None) -> State:
+    def state(self, role: int | None, detail: Detail, asked_before: Question | None = None) -> State:
         """`role` is a seat, `HOST`, or None for a spectator."""
         stream, seat = self._stream, role or None
         return State(
@@ -40,8 +56,8 @@ class Update:
             host=role == HOST,
             game=self._game,
             view=stream.state.view(live_viewer(stream.state, seat)),
-            question=self._question(seat, asked_before) if seat and seat in self._waiting_for else None,
-            steps=self._brief_steps if brief else self._full_steps,
+            question=self._question(seat, detail, asked_before) if seat and seat in self._waiting_for else None,
+            steps=self._steps(detail),
             seconds_left=self._seconds_left,
             receipt=str(receipt(stream)) if stream.state.ended else None,
         )
@@ -53,51 +69,58 @@ class Update:
 
     @cached_property
     def chosen(self) -> bytes:
+        """A secret choice has neither words nor a view of its own, so this suits any detail."""
         last = self._stream.last
         game = {"events": last.seq, "updated_at": last.at, "waiting_for": self._waiting_for}
-        view = _changed_fields(self._steps[0].before.view(PUBLIC), self._stream.state.view(PUBLIC))
-        return encode(Chosen(last.seq, game, view, self._brief_steps, self._seconds_left))
+        view = _changed_fields(self._transitions[0].before.view(PUBLIC), self._stream.state.view(PUBLIC))
+        return encode(Chosen(last.seq, game, view, self._steps(BARE), self._seconds_left))
 
     @cached_property
     def _game(self) -> Raw:
         return Raw(encode(overview(self._stream)))
 
-    @cached_property
-    def _full_steps(self) -> Raw:
-        return Raw(encode(tuple(map(public_step, self._steps))))
+    def _steps(self, detail: Detail) -> Raw:
+        wanted = BARE if self._choosers else detail
+        if wanted not in self._steps_by_detail:
+            steps = map(lambda transition: public_step(transition, wanted), self._transitions)
+            self._steps_by_detail[wanted] = Raw(encode(tuple(steps)))
+        return self._steps_by_detail[wanted]
 
-    @cached_property
-    def _brief_steps(self) -> Raw:
-        return Raw(encode(tuple(map(_step, self._steps))))
-
-    def _question(self, seat: int, asked_before: Question | None) -> Question | None:
+    def _question(self, seat: int, detail: Detail, asked_before: Question | None) -> Question | None:
         """An open question stays the same while the other seats choose, so it is worded once."""
         position = self._stream.state
         if asked_before and asked_before.id == question_id(position, moves(position, seat)[0]):
             return asked_before
-        return question(position, seat)
+        return question(position, seat, worded=detail.words)
 
 
-def public_step(step: replay.Transition) -> Step:
-    changes_view = not (isinstance(step.event, Move) or is_shared(step.event))
-    return _step(step, step.after.view(PUBLIC) if changes_view else None)
+FULL, BARE = Detail(), Detail(views=False, words=False)
 
 
-def _step(step: replay.Transition, view: object = None) -> Step:
-    return Step(step.seq, step.event.type, dict(fields(step.after, step.event, PUBLIC)), narrate(step), view)
+def public_step(transition: Transition, detail: Detail = FULL) -> Step:
+    event, after = transition.event, transition.after
+    has_view = detail.views and not (isinstance(event, Move) or is_shared(event))
+    has_words = detail.words or is_shared(event)
+    return Step(
+        seq=transition.seq,
+        type=event.type,
+        data=dict(fields(after, event, PUBLIC)),
+        lines=narrate(transition) if has_words else (),
+        view=after.view(PUBLIC) if has_view else None,
+    )
 
 
-def _secret_choosers(steps: tuple[replay.Transition, ...]) -> frozenset[int]:
-    """The seats that moved, if every step is a secret choice."""
+def _secret_choosers(transitions: tuple[Transition, ...]) -> frozenset[int]:
+    """The seats that moved, if every event is a secret choice."""
 
-    def chooser(step: replay.Transition) -> int:
-        move = step.event
-        return move.seat if isinstance(move, Move) and move.ask in step.after.game.secret_asks else 0
+    def chooser(transition: Transition) -> int:
+        move = transition.event
+        return move.seat if isinstance(move, Move) and move.ask in transition.after.game.secret_asks else 0
 
-    seats = frozenset(map(chooser, steps))
+    seats = frozenset(map(chooser, transitions))
     return frozenset() if 0 in seats else seats
 
 
 def _changed_fields(before: Any, after: Any) -> dict[str, Any]:
-    old = asdict(before)
-    return dict(filter(lambda field: field not in old.items(), asdict(after).items()))
+    values = astuple(after)
+    return dict(compress(zip(after.__struct_fields__, values, strict=True), map(ne, astuple(before), values)))

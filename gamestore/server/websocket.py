@@ -16,7 +16,7 @@ from gamestore.projections.screens import recap
 from gamestore.projections.visibility import question
 from gamestore.protocol.links import digest
 from gamestore.protocol.messages import FromServer, Hello, LiveHint, LiveMove, Ping, Pong, State
-from gamestore.protocol.updates import Update, encode
+from gamestore.protocol.updates import Detail, Update, encode
 from gamestore.server import seat_actions
 from gamestore.server.limits import MESSAGES_A_SECOND, MOST_UNSENT, Allowance
 from gamestore.server.live_game import RECENT_EVENTS, LiveGame
@@ -54,7 +54,7 @@ class Subscriber:
         self._socket = socket
         self._role = role
         self._after = hello.after
-        self._brief = hello.brief
+        self._detail = Detail.asked_by(hello, live_game.stream.state.game)
         self._recent = hello.recent
         self._allowance = Allowance(MESSAGES_A_SECOND)
         self._outbox = Outbox(socket)
@@ -77,9 +77,9 @@ class Subscriber:
         self._drop(DeniedError(seat_actions.REVOKED))
 
     def _push(self, shared: Update) -> bytes:
-        if self._brief and shared.is_only_others_choosing(self._role, self._asked):
+        if self._detail.chosen and shared.is_only_others_choosing(self._role, self._asked):
             return shared.chosen
-        state = shared.state(self._role, self._brief, self._asked)
+        state = shared.state(self._role, self._detail, self._asked)
         self._asked = state.question
         return encode(state)
 
@@ -121,8 +121,8 @@ class Subscriber:
         stream, after = recent.after, self._after
         if after is None or stream.last.seq - after > RECENT_EVENTS:
             shown = tail(RECENT_STEPS, transitions(recent)) if self._recent else ()
-            greeting = replace(Update(stream, shown, seconds_left).state(self._role, self._brief), recap=recap(recent))
+            greeting = replace(Update(stream, shown, seconds_left).state(self._role, self._detail), recap=recap(recent))
         else:
             missed = dropwhile(lambda transition: transition.seq <= after, transitions(recent))
-            greeting = Update(stream, missed, seconds_left).state(self._role, self._brief)
+            greeting = Update(stream, missed, seconds_left).state(self._role, self._detail)
         return replace(greeting, introduction=introduction(stream))

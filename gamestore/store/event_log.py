@@ -1,5 +1,7 @@
 """Appending to the log and reading it back. The primary key is the version check."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import chain, starmap
 from typing import Self

@@ -19,7 +19,7 @@ from gamestore.sequences import each
 from gamestore.store import club, event_log, lookup, results, snapshots, summaries, wakeups
 from gamestore.store.database import Database
 from gamestore.store.driver_errors import CORRUPT
-from gamestore.store.schema import CACHES, events, games, metadata
+from gamestore.store.schema import CACHES, events, games, metadata, tokens
 from gamestore.store.schema import snapshots as snapshots_table
 from gamestore.store.schema import summaries as summaries_table
 
@@ -68,22 +68,30 @@ def rebuild_caches(database: Database) -> int:
 def complete_upgrade(database: Database, connection: Connection) -> None:
     """The part of an upgrade that needs the rules: older summaries do not say who took a hint or was absent.
 
-    Only those games are read again, and only if their caches are sound, so that an upgrade hides nothing from audit.
+    Nor was it recorded when a served game is due. Only those games are read again, and only if their caches
+    are sound, so that an upgrade hides nothing from audit.
     """
     if not inspect(connection).has_table(summaries_table.name):
         return
     has_timer = exists().where(events.c.game_number == games.c.number, events.c.seq == 1, events.c.data.like(TIMED))
-    affected = select(games.c.number).join(summaries_table).where(summaries_table.c.summary.like(HINTED) | has_timer)
+    is_served = exists().where(tokens.c.game_number == games.c.number) & (summaries_table.c.status == "playing")
+    is_hinted = summaries_table.c.summary.like(HINTED)
+    affected = select(games.c.number).join(summaries_table).where(is_hinted | has_timer | is_served)
 
     def summarise_again(number: int) -> None:
         (ref,), old = lookup.between(connection, range(number, number + 1)), summaries.stored(connection, number)
         checked = audit(event_log.read(database, connection, ref), ref)
-        if old and checked.log and not checked.fault:
+        if checked.log and not checked.fault:
+            wakeups.record(database, connection, checked.log.stream)
             new = summarise(checked.log.stream)
-            if old == replace(new, labels=old.labels, hinted_seats=old.hinted_seats, absent_seats=old.absent_seats):
+            if old and old == _as_released(new, old):
                 summaries.refresh(database, connection, number, new)
 
     each(summarise_again, connection.scalars(affected).all())
+
+
+def _as_released(new: Summary, old: Summary) -> Summary:
+    return replace(new, labels=old.labels, hinted_seats=old.hinted_seats, absent_seats=old.absent_seats)
 
 
 def _unsupported_games(database: Database) -> Mapping[int, _Cached]:

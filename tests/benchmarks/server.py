@@ -10,9 +10,11 @@ import os
 import re
 import sqlite3
 import subprocess
+import sys
 import tempfile
 from collections import defaultdict
 from contextlib import closing
+from functools import partial
 from pathlib import Path
 from statistics import median
 
@@ -43,9 +45,9 @@ def gamestore(kind, tables, moves, at_once):
     return {**result, "megabytes": int(re.search(r"VmHWM:\s+(\d+)", status)[1]) / 1024}
 
 
-def boardgame_io(kind, tables, moves, at_once):
+def other_server(command, kind, tables, moves, at_once):
     env = {**os.environ, "NODE_ENV": "production"}
-    with subprocess.Popen(["node", LOAD / "peer.cjs"], stdout=subprocess.PIPE, text=True, env=env) as peer:
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, env=env) as peer:
         try:
             port = next(line.split()[1] for line in peer.stdout if line.startswith("port"))
             return drive(kind, port, tables, moves, at_once)
@@ -54,7 +56,12 @@ def boardgame_io(kind, tables, moves, at_once):
 
 
 def compare(rounds, at_once):
-    sides = {"boardgame.io": boardgame_io, "gamestore": gamestore, "gamestore-page": gamestore}
+    sides = {
+        "boardgame.io": partial(other_server, ["node", LOAD / "peer.cjs"]),
+        "gamestore": gamestore,
+        "gamestore-page": gamestore,
+        "floor": partial(other_server, [sys.executable, "-m", "tests.benchmarks.floor"]),
+    }
     results = defaultdict(list)
     for number in range(rounds):
         for kind in list(sides)[:: 1 if number % 2 else -1]:

@@ -91,13 +91,13 @@ def token_of(link):
 class Client:
     """One WebSocket. It keeps all that it receives."""
 
-    def __init__(self, url, link, after=None, brief=False, **options):
+    def __init__(self, url, link, after=None, brief=False, hello=None, **options):
         game = re.search(r"/g/(\w+)", link)[1]
         address = f"{url.replace('http', 'ws')}/api/v1/games/{game}/live"
         self.socket = connect(address, proxy=None, max_size=None, **{"max_queue": None, **options}).__enter__()
         self.received = []
         self.state = None
-        self.send(type="hello", token=token_of(link), after=after, brief=brief)
+        self.send(type="hello", token=token_of(link), after=after, brief=brief, **(hello or {}))
         self.receive()
 
     def __enter__(self):

@@ -196,6 +196,19 @@ def test_the_timer_moves_for_an_idle_seat_and_the_log_says_so(server):
     assert view_of(server, unvisited)["events"] == 2
 
 
+def test_a_client_that_draws_the_game_gets_views_but_no_words_and_only_what_others_choices_change(server):
+    created = server.create(seats=["ann", "bo"])
+    with seated(server, created, hello={"chosen": True, "draws": ["take5"]}) as (ann, bo):
+        assert bo.until(asked("1-card"))["question"]["prompt"] == []
+        ann.until(asked("1-card"))
+        ann.answer()
+        chosen = bo.receive()
+        assert (chosen["type"], chosen["view"]) == ("chosen", {"chosen": [True, False]})
+        bo.answer()
+        placed = [step for step in bo.state["steps"] if step["type"] == "card_placed"]
+        assert [("view" in step, "lines" in step) for step in placed] == [(True, False)] * 2
+
+
 def test_a_bot_is_never_on_the_clock(server):
     created = server.create(seats=["bot:expert"] * 2, options={"deals": 1000}, turn_seconds=1)
     with server.connect(created["watch"]) as watcher:

@@ -21,7 +21,7 @@ from gamestore.server import live_games, workers
 from gamestore.server.workers import Workers
 from gamestore.store import repository, wakeups
 from gamestore.writer import Writer
-from tests.evidence import tamper
+from tests.evidence import FIXTURES, tamper
 from tests.server.serving import WAIT, Served
 from tests.server.tables import InThread, eventually
 from tests.support import play_on, played
@@ -139,6 +139,20 @@ def test_a_server_opens_only_the_games_that_are_due(any_database, monkeypatch):
         with InThread(any_database):
             assert eventually(lambda: writer.catch_up(stalled).events)
         assert opened == ["bot to move"]
+
+
+def test_an_upgrade_finds_out_which_stored_games_are_due(tmp_path):
+    def due(writer):
+        with writer.database.connection() as connection:
+            return connection.exec_driver_sql("SELECT * FROM wakeups").all()
+
+    db = shutil.copy(next((FIXTURES / "1.0.0").glob("*.sqlite")), tmp_path)
+    tamper(db, "DELETE FROM events WHERE game_number = (SELECT number FROM games WHERE name = 'timed-out') AND seq > 5")
+    tamper(db, "UPDATE summaries SET status = 'playing'")
+    with closing(Writer(db)) as writer:
+        upgraded = due(writer)
+        writer.reindex()
+        assert upgraded == due(writer) != []
 
 
 def test_health_fails_while_the_disk_is_full(tmp_path, monkeypatch):

@@ -1,10 +1,11 @@
 // One driver for both servers: node drive.cjs SERVER PORT TABLES MOVES AT_ONCE
-// SERVER is gamestore, gamestore-page (the fuller pushes that the page asks for) or boardgame.io.
+// SERVER is gamestore (as `join` connects), gamestore-page (as the page does), floor or boardgame.io.
 // At each table AT_ONCE seats move together. A move is timed from its sending until all four seats have it.
 const WebSocket = require("ws");
 
 const [kind, port, tableCount, moveCount, atOnce] = process.argv.slice(2).map((word, index) => (index ? +word : word));
 const SEATS = [0, 1, 2, 3];
+const HELLO = { gamestore: { brief: true }, "gamestore-page": { after: 0, recent: true, chosen: true, draws: ["take5"] } };
 const WARM_UP = 20;
 setTimeout(() => process.exit(2), 300_000).unref();
 
@@ -45,7 +46,7 @@ class Gamestore extends Table {
     const { id, invites } = await reply.json();
     for (const seat of SEATS) {
       const greeted = this.open(seat, `/api/v1/games/${id}/live`, (text) => this.heard(seat, JSON.parse(text)));
-      const hello = { type: "hello", token: invites[seat + 1].split("#")[1], brief: kind === "gamestore" };
+      const hello = { type: "hello", token: invites[seat + 1].split("#")[1], ...HELLO[kind] };
       this.sockets[seat].on("open", () => this.sockets[seat].send(JSON.stringify(hello)));
       await greeted;
     }

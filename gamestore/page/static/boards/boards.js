@@ -15,4 +15,6 @@ import { take5 } from "./take5.js";
 
 const DRAWN = { match15, take5 };
 
+export const DRAWN_KINDS = Object.keys(DRAWN);
+
 export const boardOf = (kind) => ({ ...plain, ...(Object.hasOwn(DRAWN, kind.name) && !kind.reported && { ...DRAWN[kind.name], isText: false }) });

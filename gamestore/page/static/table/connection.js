@@ -1,4 +1,5 @@
 // The WebSocket. It comes back by itself, asks for what it missed, and sends again a move that was not acknowledged.
+import { DRAWN_KINDS } from "../boards/boards.js";
 import { API, Refusal } from "../common/api.js";
 import { heartbeat } from "./heartbeat.js";
 import { outbox } from "./outbox.js";
@@ -9,13 +10,17 @@ const GREETING_MS = 12000;
 const WAKING_MS = 3000;
 const PASSING = ["limit", "unavailable"];
 
+/** When other seats choose in secret, the server sends only the fields that this changed. */
+const withChoices = (state, { game, view, seq, steps, seconds_left }) =>
+  ({ ...state, game: { ...state.game, ...game }, view: { ...state.view, ...view }, seq, steps, seconds_left, introduction: [], recap: [] });
+
 /** `on` has `state`, `advice`, `accepted`, `refused` (a hint, or the move that it is given), `failed` (for good) and `online`. */
 export function connect(id, token, on) {
   const address = `${location.origin.replace(/^http/, "ws")}${API}/games/${id}/live`;
   const unsent = outbox(id, token);
   const pulse = heartbeat({ ping: () => send({ type: "ping" }), dead: lost });
   let socket = null;
-  let after = 0;
+  let latest = null;
   let failures = 0;
   let isOver = false;
   let retry = null;
@@ -65,7 +70,7 @@ export function connect(id, token, on) {
   }
 
   function changed(state) {
-    after = state.seq;
+    latest = state;
     isOver = state.game.status !== "playing";
     on.state(state);
     on.online(true);
@@ -77,15 +82,18 @@ export function connect(id, token, on) {
     if (message.type === "accepted") on.accepted(settled(message));
     if (message.type === "advice") on.advice(message);
     if (message.type === "state") changed(message);
+    if (message.type === "chosen") changed(withChoices(latest, message));
     if (isOver) pulse.stop();
     if (!unsent.peek()) failures = 0;
   }
+
+  const hello = () => ({ type: "hello", token, after: latest?.seq ?? 0, recent: true, chosen: true, draws: DRAWN_KINDS });
 
   function open() {
     hangUp();
     pulse.expectReply(GREETING_MS);
     socket = new WebSocket(address);
-    socket.onopen = () => send({ type: "hello", token, after, recent: true }) && unsent.peek() && send(unsent.peek());
+    socket.onopen = () => send(hello()) && unsent.peek() && send(unsent.peek());
     socket.onmessage = ({ data }) => receive(JSON.parse(data));
     socket.onclose = lost;
   }
