@@ -1,4 +1,4 @@
-"""kill -9 at random moments of play, import and first migration, then check what is left.
+"""kill -9 at random moments of play, import, migration and a busy server, then check what is left.
 
     python -m tests.benchmarks.kills --kills 1000
 
@@ -8,19 +8,22 @@ Each victim is forked from this process, which has run every command once, so no
 import argparse
 import os
 import random
+import shutil
 import signal
 import sqlite3
 import sys
 import tempfile
 import time
 from collections import Counter
-from contextlib import chdir, closing
+from contextlib import chdir, closing, nullcontext
 from pathlib import Path
 
 from click.testing import CliRunner
 
 from gamestore.cli.main import gamestore
 from gamestore.writer import Writer
+from tests.benchmarks.served_kills import Server
+from tests.evidence import FIXTURES
 
 ANSWERS = "s\n" * 20
 GAMES = {
@@ -47,15 +50,14 @@ def is_stored():
 
 
 class Play:
+    share = 0.2  # of all the kills
+
     def __init__(self, game, from_first_line):
         self.name = f"play {game}, from {'its first line' if from_first_line else 'the start'}"
         self.from_first_line = from_first_line
         self.words = ("play", *GAMES[game], "--name", "victim", "--seed", "7")
         run(*self.words, db=f"{self.name}.db")
         self.undisturbed = events(f"{self.name}.db")
-
-    def prepare(self):
-        run("list")
 
     def check(self, shown):
         if not is_stored():
@@ -72,6 +74,7 @@ class Play:
 
 class Import:
     name = "import"
+    share = 0.15
     from_first_line = False
 
     def __init__(self, log):
@@ -79,9 +82,6 @@ class Import:
         self.words = ("import", str(log))
         run("new", *GAMES["take5"][:-1], "20", "--name", "victim", "--seed", "7", db="source.db")
         run("export", "victim", "--format", "log", "-o", str(log), db="source.db")
-
-    def prepare(self):
-        run("list")
 
     def check(self, shown):
         stored = is_stored()
@@ -94,11 +94,10 @@ class Import:
 
 class Migration:
     name = "first migration"
+    share = 0.05
+    database = None
     words = ("list",)
     from_first_line = False
-
-    def prepare(self):
-        pass
 
     def check(self, _shown):
         with closing(sqlite3.connect("games.db")) as connection:
@@ -107,6 +106,36 @@ class Migration:
         with closing(sqlite3.connect("games.db")) as connection:
             assert left in ([], schema(connection)), "a schema was half made"
         return "whole schema" if left else "no schema"
+
+
+class Upgrade:
+    name = "upgrade from 1.0.0"
+    share = 0.1
+    words = ("list",)
+    from_first_line = False
+    database = next((FIXTURES / "1.0.0").glob("*.sqlite"))
+
+    def __init__(self):
+        shutil.copy(self.database, "released.db")
+        self.before = contents("released.db")
+        run("list", db="released.db")
+        self.after = contents("released.db")
+
+    def check(self, _shown):
+        left = contents("games.db")
+        assert left in (self.before, self.after), "an upgrade was half made"
+        return "upgraded" if left == self.after else "as it was"
+
+
+def contents(db):
+    with closing(sqlite3.connect(db)) as connection:
+        return schema(connection), connection.execute("SELECT * FROM events").fetchall()
+
+
+def prepare(scenario):
+    database = getattr(scenario, "database", scenario.empty)
+    if database:
+        shutil.copy(database, "games.db")
 
 
 def schema(connection):
@@ -160,8 +189,10 @@ def kill_after(pid, seconds):
 
 def trial(scenario, seconds):
     with tempfile.TemporaryDirectory() as folder, chdir(folder):
-        scenario.prepare()
-        writing = kill_after(start(scenario), seconds)
+        prepare(scenario)
+        pid = start(scenario)
+        with getattr(scenario, "meanwhile", nullcontext)():
+            writing = kill_after(pid, seconds)
         if writing is None:
             return None
         outcome = scenario.check(Path("shown").read_text())
@@ -174,7 +205,7 @@ def trial(scenario, seconds):
 def duration(scenario):
     with tempfile.TemporaryDirectory() as folder, chdir(folder):
         run(*scenario.words, db="warm.db")
-        scenario.prepare()
+        prepare(scenario)
         pid = start(scenario)
         began = time.monotonic()
         assert os.waitpid(pid, 0)[1] == 0
@@ -189,18 +220,20 @@ def main():
     rng = random.Random(arguments.seed)
     with tempfile.TemporaryDirectory() as folder, chdir(folder):
         plays = (Play("match15", False), Play("match15", True), Play("take5", True))
-        scenarios = (*plays, Import(Path(folder) / "victim.jsonl"), Migration())
+        scenarios = (*plays, Import(Path(folder) / "victim.jsonl"), Migration(), Upgrade(), Server())
+        run("list", db="empty.db")
         for scenario in scenarios:
-            span, outcomes, in_transaction = duration(scenario), Counter(), 0
-            while outcomes.total() < arguments.kills // len(scenarios):
-                landed = trial(scenario, rng.uniform(0, span))
+            scenario.empty, fixed_span = Path(folder) / "empty.db", getattr(scenario, "seconds", None)
+            span, outcomes, in_transaction = fixed_span or duration(scenario), Counter(), 0
+            while outcomes.total() < round(arguments.kills * scenario.share):
+                landed = trial(scenario, rng.uniform(0, fixed_span or span))
                 # The span follows the machine's load, so that about one run in ten outlives its kill.
                 span *= 1.01 if landed else 0.91
                 if landed:
                     in_transaction += landed[0]
                     outcomes[landed[1]] += 1
             kills = f"{outcomes.total()} kills, {in_transaction} inside a write transaction"
-            print(f"{scenario.name}: {kills}, no faults; {dict(outcomes)}")
+            print(f"{scenario.name}: {kills}, no faults; {dict(outcomes)}", flush=True)
 
 
 if __name__ == "__main__":

@@ -137,4 +137,4 @@ def test_kill_9_at_random_moments_loses_nothing():
     command = [sys.executable, "-m", "tests.benchmarks.kills", "--kills", "20", "--seed", "1"]
     done = subprocess.run(command, cwd=ROOT, capture_output=True, text=True, timeout=300)
     assert done.returncode == 0, done.stderr
-    assert done.stdout.count(": 4 kills") == 5
+    assert done.stdout.count("no faults") == 7 and ": 0 kills" not in done.stdout
