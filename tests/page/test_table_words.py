@@ -48,7 +48,7 @@ def test_the_reason_for_a_row_stays_until_the_next_move_and_through_a_reload(vis
 
 
 def test_a_player_who_ran_out_of_time_is_told_what_was_played(visit, served):
-    game = served.create(seats=["Ann", "Bo"], deck=LOW_CARD_DECK, turn_seconds=1)
+    game = served.create(seats=["Ann", "bot:greedy"], deck=LOW_CARD_DECK, turn_seconds=1)
     page = visit(game["invites"]["1"])
     said = page.wait_for_function("""() => document.querySelector(".message")?.textContent.match(
         /^Out of time(?: (\\d+) times)?\\. A bot played (\\d+) for you\\./)""").json_value()
