@@ -33,6 +33,7 @@ PURE = (
 WHOLE_MODULES = "bisect collections dataclasses enum fractions functools hashlib heapq itertools math msgspec operator"
 WHOLE_MODULES += " re types typing unicodedata numpy.typing"
 PARTS_OF_MODULES = {
+    "__future__": "annotations",
     "datetime": "UTC timedelta date.fromisoformat datetime.fromisoformat",
     "more_itertools": """all_equal all_unique chunked duplicates_everseen first first_true flatten ilen is_sorted
         iter_suppress iterate last locate map_reduce nth one only partition sliced split_after split_before tail take
