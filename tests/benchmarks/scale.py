@@ -112,6 +112,13 @@ def audit_everything(path):
     print(f"audit of {events:,} events: {took:.1f} s, largest process {megabytes} MB; {size:.0f} bytes an event")
 
 
+def flat_tables(path):
+    for per in ("seat", "choice"):
+        words = [sys.executable, "-c", PEAK_MEMORY, COMMAND, "--db", path, "results", "--per", per]
+        megabytes = subprocess.run(words, check=True, capture_output=True, text=True).stdout.strip()
+        print(f"results per {per} of {events_in(path):,} events: {megabytes} MB")
+
+
 def long_game(folder):
     """Moves at the two ends of a 1,000-deal game, taken in turns so that both meet the same disk."""
     rng, plan = random.Random(1), Plan(game="take5", seats=FOUR, options={"deals": 1000}, seed=1)
@@ -147,6 +154,7 @@ def main():
         long_game(options.folder)
         for path in stores.values():
             audit_everything(path)
+            flat_tables(path)
 
 
 if __name__ == "__main__":
