@@ -46,7 +46,7 @@ class _Bounded(Generic[T]):
         return type(self)(self.capacity, items)
 
     def _at(self, index: int) -> T:
-        if self.is_empty:
+        if not self.items:
             raise EmptyError(f"The {type(self).__name__.lower()} is empty.")
         return self.items[index]
 

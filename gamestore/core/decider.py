@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from functools import partial, reduce
 from itertools import chain, takewhile
+from operator import attrgetter
 from typing import Generic, TypeAlias, TypeVar
 
 from more_itertools import iterate
@@ -49,6 +50,9 @@ class Batch(Struct, Generic[State], frozen=True):
     state: State
 
 
+_events = attrgetter("events")
+
+
 def rule_on(decider: Decider[State], so_far: Ruling[State], event: Event) -> Ruling[State]:
     state, owed = so_far.state, so_far.owed
     if owed or type(event) in decider.automatic:
@@ -62,16 +66,19 @@ def rule_on(decider: Decider[State], so_far: Ruling[State], event: Event) -> Rul
 
 def settled(decider: Decider[State], state: State, proposed: Events) -> Batch[State]:
     """The proposed events, if the rules pass each, and all that then falls due."""
-
-    def after(state: State, due: Events) -> Batch[State]:
-        if not decider.automatic.issuperset(map(type, due)):  # the audit would take it for someone's choice
-            raise UnexpectedEventError(due[0].type)
-        return Batch(due, reduce(decider.evolve, due, state))
-
-    def following(last: Batch[State]) -> Batch[State]:
-        return after(last.state, decider.due(last.state))
-
     passed = reduce(partial(rule_on, decider), proposed, Ruling(state))
-    start = after(passed.state, passed.owed)
-    batches = (start, *takewhile(lambda batch: batch.events, iterate(following, following(start))))
-    return Batch((*proposed, *chain.from_iterable(map(lambda batch: batch.events, batches))), batches[-1].state)
+    start, following = _batch(decider, passed.state, passed.owed), partial(_following, decider)
+    batches = (start, *takewhile(_events, iterate(following, following(start))))
+    return Batch((*proposed, *chain.from_iterable(map(_events, batches))), batches[-1].state)
+
+
+def _following(decider: Decider[State], last: Batch[State]) -> Batch[State]:
+    return _batch(decider, last.state, decider.due(last.state))
+
+
+def _batch(decider: Decider[State], state: State, due: Events) -> Batch[State]:
+    if not due:
+        return Batch(due, state)
+    if not decider.automatic.issuperset(map(type, due)):  # the audit would take it for someone's choice
+        raise UnexpectedEventError(due[0].type)
+    return Batch(due, reduce(decider.evolve, due, state))

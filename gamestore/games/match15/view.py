@@ -1,6 +1,7 @@
 """What a viewer may know of a Match 15 position and its events: all but the deck's order."""
 
 from collections.abc import Mapping
+from operator import attrgetter
 from typing import Any
 
 from msgspec import Struct
@@ -20,6 +21,8 @@ from gamestore.games.match15.events import (
     TableRefilled,
 )
 from gamestore.games.match15.state import Choice, State
+
+_cards = attrgetter("items")
 
 
 class View(Struct, frozen=True, kw_only=True, omit_defaults=True):
@@ -44,8 +47,8 @@ def view(state: State, viewer: Viewer) -> View:
         playing=None if state.phase in ("undealt", "popping") else state.seat,
         scores=state.scores,
         table=state.table,
-        stacks=tuple(map(tuple, state.stacks)),
-        queues=tuple(map(tuple, state.queues)),
+        stacks=tuple(map(_cards, state.stacks)),
+        queues=tuple(map(_cards, state.queues)),
         held=state.held,
         deck_size=len(state.deck),
         returned=state.returned,

@@ -1,11 +1,13 @@
 """What a viewer may know of a Take5 position and its events."""
 
+from bisect import bisect_left
 from collections.abc import Mapping
-from functools import lru_cache, partial
+from functools import lru_cache
 from itertools import chain
 from typing import Any, Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from gamestore.game import TurnEnded, Viewer, withheld
 from gamestore.games.take5.board import Board, cards_taken, cheapest_row, row_for, total_heads
@@ -102,7 +104,15 @@ def _seen(starting_rows: Board, reveals: tuple[Reveal, ...]) -> tuple[int, ...]:
 
 @lru_cache(maxsize=4096)  # a server sends a seat the same ones after each of the others' choices
 def _prospects(settings: Settings, board: Board, hand: tuple[int, ...]) -> tuple[Prospect, ...]:
-    return tuple(map(partial(_prospect, settings, board), hand))
+    ends, landings = _landings(settings, board)
+    return tuple(map(lambda card: replace(landings[bisect_left(ends, card)], card=card), hand))
+
+
+@lru_cache(maxsize=1024)
+def _landings(settings: Settings, board: Board) -> tuple[tuple[int, ...], tuple[Prospect, ...]]:
+    """The rows' ends, rising, and the prospect of a card below them all or just above each. Its neighbours share it."""
+    ends = tuple(sorted(map(max, board)))
+    return ends, tuple(map(lambda end: _prospect(settings, board, end + 1), (-1, *ends)))
 
 
 def _prospect(settings: Settings, board: Board, card: int) -> Prospect:
