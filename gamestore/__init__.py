@@ -1,6 +1,7 @@
 """An event-sourced card game server, and its games as a library.
 
-These names are public, and so are those that `gamestore.game` and `gamestore.contract` list. The rest is internal.
+These names are public, and so are those that `gamestore.game`, `gamestore.contract` and `gamestore.rl` list.
+The rest is internal.
 """
 
 from importlib import import_module
@@ -24,6 +25,7 @@ __all__ = [
 ]
 
 if TYPE_CHECKING:
+    from gamestore import rl as rl
     from gamestore.containers import EmptyError, FullError, Queue, Stack
     from gamestore.errors import GamestoreError, MoveError
     from gamestore.games.take5.turn_take5 import turn_take5
@@ -47,6 +49,8 @@ else:
     }
 
     def __getattr__(name: str) -> object:
+        if name == "rl":
+            return import_module("gamestore.rl")
         if name not in _HOMES:
             raise AttributeError(f"module 'gamestore' has no attribute {name!r}")
         return getattr(import_module(f"gamestore.{_HOMES[name]}"), name)

@@ -10,6 +10,7 @@ from msgspec import Struct
 from msgspec.structs import force_setattr
 
 from gamestore.core.event import Event
+from gamestore.encoding import Encoding
 
 # What a game in another package may import. These are kept for good.
 __all__ = [
@@ -193,6 +194,7 @@ class Game(Struct, Generic[StateT, EventT, ViewT], frozen=True, kw_only=True, eq
     bots: Mapping[str, Bot[ViewT]] = {}  # "random" is added if it is missing
     appraise: Appraiser[ViewT] | None = None  # best move first
     blunder: float = 5.0  # the loss that a review calls a blunder; the lesser grades are shares of it
+    encoding: Encoding[ViewT] | None = None  # for `gamestore.rl`
 
     @property
     def is_reported(self) -> bool:

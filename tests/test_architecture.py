@@ -16,7 +16,7 @@ FILES = sorted(file for top in ("gamestore", "cli", "migrations") for file in (R
 # From the bottom up. A module may import from its own layer and from those before it.
 LAYERS = (
     ("errors", "text", "sequences", "containers"),
-    ("core",),
+    ("core", "encoding"),
     ("game",),
     ("appraising",),
     ("games", "reported"),
@@ -32,11 +32,12 @@ LAYERS = (
     ("page",),
     ("queries", "gatherings"),
     ("library",),
+    ("rl",),
     ("client", "server"),
     ("cli", "migrations"),
 )
 HEIGHTS = {name: height for height, names in enumerate(LAYERS) for name in names}
-PURE = ("core", "game", "appraising", "games", "reported", "gameplay", "projections")
+PURE = ("core", "encoding", "game", "appraising", "games", "reported", "gameplay", "projections")
 EFFECTS = {"sqlalchemy", "click", "os", "sys", "time", "random", "secrets", "subprocess", "pathlib", "socket"}
 
 

@@ -20,6 +20,7 @@ PURE = (
     "text",
     "sequences",
     "containers",
+    "encoding",
     "game",
     "appraising",
     "games",

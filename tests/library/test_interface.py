@@ -16,10 +16,15 @@ from msgspec import Struct
 from tests.support import ROOT
 
 RECORDED = Path(__file__).with_name("interface.txt")
-PAGES = {"gamestore": "python.md", "gamestore.game": "new-game.md", "gamestore.contract": "new-game.md"}
-# Not part of the promise: they serve the built-in games, the page and games with real cards.
+PAGES = {
+    "gamestore": "python.md",
+    "gamestore.rl": "rl.md",
+    "gamestore.game": "new-game.md",
+    "gamestore.contract": "new-game.md",
+}
+# Not part of the promise: they serve the built-in games, the page, environments and games with real cards.
 INTERNAL = {"Game.legend", "Game.scoring", "Game.check_entry", "Game.is_reported", "Game.stand_in"}
-INTERNAL |= {"Wording.paint", "Wording.score_file"}
+INTERNAL |= {"Wording.paint", "Wording.score_file", "Game.encoding"}
 
 
 def public(module):

@@ -5,6 +5,7 @@ from typing import get_args
 from gamestore.game import Game, Scoring
 from gamestore.games.match15 import bots, rules, state, view
 from gamestore.games.match15.cards import DECK, PILE_SIZE, PLAYERS
+from gamestore.games.match15.encoding import ENCODING
 from gamestore.games.match15.events import Match15Event
 from gamestore.games.match15.wording import WORDING
 
@@ -31,5 +32,6 @@ MATCH15: Game[state.State, Match15Event, view.View] = Game(
     disclose=view.disclose,
     bots={"random": bots.random, "greedy": bots.greedy, "expert": bots.expert},
     appraise=bots.appraise,
+    encoding=ENCODING,
     blunder=10.0,
 )

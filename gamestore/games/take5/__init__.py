@@ -5,6 +5,7 @@ from typing import get_args
 from gamestore.game import Game
 from gamestore.games.take5 import bots, rules, setup, state, view
 from gamestore.games.take5.board import HAND_SIZE, HIGHEST_CARD, ROW_LENGTH, heads
+from gamestore.games.take5.encoding import ENCODING
 from gamestore.games.take5.events import Take5Event
 from gamestore.games.take5.scoring import SCORING
 from gamestore.games.take5.wording import WORDING
@@ -36,4 +37,5 @@ TAKE5: Game[state.State, Take5Event, view.View] = Game(
     disclose=view.disclose,
     bots={"random": bots.random, "greedy": bots.greedy, "expert": bots.expert},
     appraise=bots.appraise,
+    encoding=ENCODING,
 )
