@@ -18,6 +18,7 @@ _direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
 
 class Served:
     def __init__(self, db, *options, command=(COMMAND,)):
+        self.db = db
         self._words = [*command, "--db", str(db), "serve", *map(str, options)]
         self._errors = tempfile.TemporaryFile("w+")  # noqa: SIM115
         self.port = 0

@@ -24,6 +24,7 @@ export const plain = {
   progress: () => "",
   answerName: (ask, answer) => answer,
   cardName: (card) => h("span.chip", {}, card),
+  cardPoints: () => 0,
   cover: () => [cardBack({}), cardBack({})],
   tip: () => "",
   unit: "point",

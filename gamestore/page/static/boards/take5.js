@@ -13,7 +13,8 @@ const lastPlayed = (view) => view.reveals.at(-1)?.cards ?? [];
 function playedCard({ kind, view, seat, taking }, number) {
   const last = lastPlayed(view)[number - 1];
   if (view.unplaced.includes(last) && last !== taking?.card) return take5Card(kind.legend, last);
-  if (number === seat && view.choice) return take5Card(kind.legend, view.choice);
+  const chosen = number === seat ? view.choice : view.choices?.[number - 1];
+  if (chosen) return take5Card(kind.legend, chosen);
   if (view.chosen[number - 1]) return cardBack({ "aria-label": "has chosen" }, icon("tick"));
   return last && h("span.trace", { role: "img", "aria-label": `last played ${last}` }, last);
 }
@@ -88,6 +89,7 @@ export const take5 = {
   progress: (view) => `Deal ${view.deal}`,
   answerName: (ask, answer, legend) => (ask === "row" ? `row ${answer}` : take5Chip(answer, legend)),
   cardName: take5Chip,
+  cardPoints: (card, legend) => legend.heads[card],
   cover: (legend) => [23, 55, 10].map((number) => take5Card(legend, number)),
   tip,
   unit: "head",

@@ -10,13 +10,22 @@ export class Refusal extends Error {
 const UNREACHABLE = { error: "The server cannot be reached; try again in a moment.", reason: "unavailable" };
 const PATIENCE_MS = 12000; // for a change; a review may rightly take longer
 
+const authorised = (token) => token && { authorization: `Bearer ${token}` };
+
 async function request(method, path, token, body) {
-  const headers = { ...(token && { authorization: `Bearer ${token}` }), ...(body && { "content-type": "application/json" }) };
+  const headers = { ...authorised(token), ...(body && { "content-type": "application/json" }) };
   const signal = method === "POST" ? AbortSignal.timeout(PATIENCE_MS) : null;
   const reply = await fetch(API + path, { method, headers, body: body && JSON.stringify(body), signal }).catch(() => null);
   const content = await reply?.json().catch(() => null);
   if (reply?.ok && content) return content;
   throw new Refusal(content?.error ? content : UNREACHABLE);
+}
+
+/** Saves a file that needs a token, which a plain link cannot send. */
+export async function download(address, token, name) {
+  const reply = await fetch(address, { headers: { ...authorised(token) } }).catch(() => null);
+  if (!reply?.ok) throw new Refusal((await reply?.json().catch(() => null)) ?? UNREACHABLE);
+  Object.assign(document.createElement("a"), { href: URL.createObjectURL(await reply.blob()), download: name }).click();
 }
 
 export const get = (path, token) => request("GET", path, token);

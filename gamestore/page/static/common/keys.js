@@ -16,7 +16,8 @@ export function focusOn(selector) {
 
 function isForThePage({ target, ctrlKey, metaKey, altKey, key }) {
   const pressesFocused = key === " " && target.matches("button, summary");
-  const isTyping = target.matches("input:not([type=range]), select") || (target.matches("input") && key !== " ");
+  // A list or a slider that shares the keys keeps only those that the page has no use for.
+  const isTyping = target.matches(":is(input, select):not([data-shares-keys])");
   return !(ctrlKey || metaKey || altKey || pressesFocused || isTyping || document.querySelector("dialog[open]"));
 }
 

@@ -1,5 +1,5 @@
 // The scores over time. Each line has its own dashes and ends in its seat's number, so it needs no colour.
-import { h, svg, times } from "../common/dom.js";
+import { h, svg, times, update } from "../common/dom.js";
 import { player, seatMark } from "../common/shell.js";
 
 const [WIDTH, HEIGHT] = [340, 190];
@@ -30,6 +30,7 @@ export function chart({ turns, game }, go) {
   const y = (points) => BOTTOM - ((BOTTOM - TOP) * (points - levels[0])) / (levels.at(-1) - levels[0]);
   const ends = spread(turns.at(-1).scores.map(y));
   const cursor = svg("line.cursor", { y1: TOP - 6, y2: BOTTOM });
+  const marks = svg("g");
   const totals = game.names.map(() => h("b"));
 
   const series = (_, index) =>
@@ -39,8 +40,9 @@ export function chart({ turns, game }, go) {
       svg("text", { x: RIGHT + 14, y: ends[index] }, index + 1));
 
   function onclick({ clientX, currentTarget }) {
-    const box = currentTarget.getBoundingClientRect();
-    go(Math.round(((((clientX - box.left) * WIDTH) / box.width - LEFT) * last) / (RIGHT - LEFT)));
+    // The drawing need not fill its box, so only its own matrix says where a click fell.
+    const point = new DOMPoint(clientX, 0).matrixTransform(currentTarget.getScreenCTM().inverse());
+    go(Math.round(((point.x - LEFT) * last) / (RIGHT - LEFT)));
   }
 
   const key = (name, index) =>
@@ -56,11 +58,15 @@ export function chart({ turns, game }, go) {
       ]),
       ticks(0, last).filter((turn) => turn <= last).map((turn) => svg("text", { x: x(turn), y: BOTTOM + 13 }, turn)),
       cursor,
-      game.names.map(series)),
+      game.names.map(series),
+      marks),
     h("ul.chart-key", {}, game.names.map(key)),
   ];
 
-  function show(turn) {
+  const mark = ({ turn, seat, grade }) => svg("circle.mark", { "data-grade": grade, cx: x(turn), cy: y(turns[turn].scores[seat - 1]), r: 3.5 });
+
+  function show({ turn, seat, review }) {
+    update(marks, seat > 0 && review.mistakes.map(mark));
     ["x1", "x2"].forEach((end) => cursor.setAttribute(end, x(turn)));
     totals.forEach((total, index) => (total.textContent = turns[turn].scores[index]));
   }

@@ -5,9 +5,10 @@ const { replay, review } = JSON.parse(document.getElementById("game").textConten
 
 addEventListener("hashchange", () => location.reload());
 showReplay(replay, {
-  review,
+  review: () => (review.error ? Promise.reject(new Error(review.error)) : Promise.resolve(review)),
   place: new URLSearchParams(location.hash.slice(1) || location.search),
   addressOf: (place) => `#${place}`,
-  linkTo: (place) => new URL(`#${place}`, location.href).href,
+  // A path on this disk is no link for anyone else.
+  linkTo: location.protocol.startsWith("http") && ((place) => new URL(`#${place}`, location.href).href),
   home: null,
 });

@@ -1,37 +1,53 @@
-// Going through a game: which turn is shown, and through whose eyes.
+// Going through a game: which turn is shown, through whose eyes, and which of its choices is open.
 import { boardOf } from "../boards/boards.js";
 import { listenToKeys } from "../common/keys.js";
 import { framesOf, playback } from "../common/playback.js";
+import { addressKeeper, startingPlace } from "./address.js";
 import { layout, showUndealt } from "./layout.js";
+import { reviewLoader } from "./reviews.js";
 
 const PAUSE_BETWEEN_TURNS_MS = 1400;
-// Browsers refuse to rewrite the address as often as a slider moves.
-const ADDRESS_DELAY_MS = 200;
 
-/** `source` says where the replay came from: its review, its place, and how that is written as a link. */
-export async function showReplay(replay, source) {
+/** `source` says where the replay came from: how to get its review, its place, and how that is written as a link. */
+export function showReplay(replay, source) {
   const { kind, game, turns } = replay;
   if (!turns[0]?.steps.some((step) => step.view)) return showUndealt(replay, source);
   const board = boardOf(kind);
   const last = turns.length - 1;
-  const seats = Object.keys(turns[0].seat_views).map(Number);
   const within = (wanted) => Math.min(Math.max(wanted, 0), last);
-  let turn = within(Number.parseInt(source.place.get("turn"), 10) || 0);
-  let seat = seats.length === 1 ? seats[0] : (seats.find((one) => one === Number(source.place.get("as"))) ?? 0);
-  let isPlaying = false;
-  let selected = null;
-  let frame = null;
-  let [autoplay, addressing] = [null, null];
+  const start = startingPlace(replay, source);
+  let [turn, seat, linkedAsk] = [within(start.turn), start.seat, start.ask];
+  let opened = null; // { choice, move }: the table then shows the position that was faced
+  let [isPlaying, selected, frame, autoplay] = [false, null, null, null];
 
   const viewAt = (number) => turns[number].seat_views[seat] ?? turns[number].view;
-  const place = () => new URLSearchParams({ turn, ...(seat && { as: seat }) });
+  const address = addressKeeper(source, () => ({ turn, seat, ask: opened?.choice.ask ?? linkedAsk }));
   const player = playback({ draw: show });
-  const screen = layout(replay, board, source, { seat, go, step, toggle, lookAs, link: () => source.linkTo(place()) });
+  const reviews = reviewLoader(game.names.length, source.review, reviewChanged);
+  const controls = { go, step, toggle, lookAs, open, tryAgain, lookAt, playOut, nextMistake, retry: reviews.retry, link: address.link, seat: () => seat };
+  const screen = layout(replay, board, source, controls);
+
+  function showPlace() {
+    reviews.want(seat);
+    screen.showPlace({ turn, seat, isPlaying, opened, review: reviews.of(seat) });
+    address.update();
+  }
+
+  function reviewChanged() {
+    const linked = reviews.of(seat).choices.find((choice) => choice.turn === turn && choice.ask === linkedAsk);
+    if (linked) open(linked);
+    else showPlace();
+  }
+
+  function sceneOfChoice({ choice, move }) {
+    const question = { ask: choice.ask, moves: choice.options.map((option) => option.move).sort(), prompt: ["Choose a move to see its grade."] };
+    return { view: choice.view, drawing: choice.drawing, question, canPlay: true, answer: lookAt, advised: move && choice.best };
+  }
 
   function draw(motion) {
-    const isAtEnd = turn === last && !frame.step;
-    const winners = isAtEnd ? game.winners : [];
-    screen.draw({ ...frame, kind, game, seat, selected, select, isAtEnd, winners, waiting: [], drawing: turns[turn].drawing }, motion);
+    const isAtEnd = !opened && turn === last && !frame.step;
+    const scene = opened ? sceneOfChoice(opened) : { ...frame, drawing: turns[turn].drawing };
+    screen.draw({ ...scene, kind, game, seat, selected, select, isAtEnd, winners: isAtEnd ? game.winners : [], waiting: [] }, turn, motion);
   }
 
   function select(move) {
@@ -42,45 +58,79 @@ export async function showReplay(replay, source) {
   function show(next) {
     frame = next;
     draw(frame);
-    if (isPlaying && !frame.step) autoplay = setTimeout(() => moveTo(turn + 1, true), PAUSE_BETWEEN_TURNS_MS);
+    if (isPlaying && !frame.step) autoplay = setTimeout(() => moveTo(turn + 1, turn), PAUSE_BETWEEN_TURNS_MS);
   }
 
-  function moveTo(wanted, isAnimated) {
-    const from = turn;
-    [turn, selected] = [within(wanted), null];
-    isPlaying &&= turn < last;
+  function stop() {
     clearTimeout(autoplay);
     player.stop();
-    screen.showTurn(turn, seat, isPlaying);
-    const steps = isAnimated && turn === from + 1 ? framesOf(board, turns[turn].steps, viewAt(from), viewAt(turn)) : [];
+    linkedAsk = null;
+  }
+
+  /** Coming `from` the turn before, its steps are played out. */
+  function moveTo(wanted, from) {
+    stop();
+    [turn, opened, selected] = [within(wanted), null, null];
+    isPlaying &&= turn < last;
+    showPlace();
+    const steps = turn === from + 1 ? framesOf(board, turns[turn].steps, viewAt(from), viewAt(turn)) : [];
     player.add([...steps, { view: viewAt(turn), ms: 0 }]);
-    clearTimeout(addressing);
-    addressing = setTimeout(() => history.replaceState(null, "", source.addressOf(place())), ADDRESS_DELAY_MS);
   }
 
-  function go(wanted) {
+  function go(wanted, from) {
     isPlaying = false;
-    moveTo(wanted, false);
+    moveTo(wanted, from);
   }
 
+  /** From an open choice, a step leads to the seat's next one. */
   function step(by) {
-    isPlaying = false;
-    moveTo(turn + by, true);
+    const { choices } = reviews.of(seat);
+    const neighbour = opened && choices[choices.findIndex(({ seq }) => seq === opened.choice.seq) + by];
+    if (neighbour) open(neighbour);
+    else go(turn + by, turn);
   }
 
   function toggle() {
     isPlaying = !isPlaying;
-    if (isPlaying) moveTo(turn === last ? 0 : turn + 1, true);
-    else go(turn);
+    if (!isPlaying) moveTo(turn);
+    else if (opened) moveTo(turn, turn - 1);
+    else moveTo(turn === last ? 0 : turn + 1, turn);
   }
 
   function lookAs(wanted) {
     seat = wanted;
-    moveTo(turn, false);
+    moveTo(turn);
+  }
+
+  function open(choice, move = choice.played) {
+    stop();
+    [turn, seat, isPlaying] = [choice.turn, choice.seat, false];
+    opened = { choice };
+    lookAt(move);
+    screen.bringIntoView();
+  }
+
+  function tryAgain(choice) {
+    open(choice, null);
+  }
+
+  function lookAt(move) {
+    [opened, selected] = [{ ...opened, move }, move];
+    showPlace();
+    draw({});
+  }
+
+  function playOut() {
+    go(turn, turn - 1);
+  }
+
+  function nextMistake() {
+    const { mistakes } = reviews.of(seat);
+    const next = mistakes.find((choice) => (opened ? choice.seq > opened.choice.seq : choice.turn > turn)) ?? mistakes[0];
+    if (next) open(next);
   }
 
   listenToKeys();
   go(turn);
-  screen.setReview(await source.review);
-  screen.showTurn(turn, seat, isPlaying);
+  linkedAsk = start.ask;
 }

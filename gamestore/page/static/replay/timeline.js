@@ -1,25 +1,31 @@
 import { icon } from "../common/art.js";
 import { h, update } from "../common/dom.js";
 
-export const TIMELINE_KEYS = [["← →", "A turn back or on"], ["Home, End", "The deal, the last turn"], ["Space", "Play or pause"]];
+export const TIMELINE_KEYS = [["← →", "A turn back or on; from an open choice, that seat's last or next one"], ["Home, End", "The deal, the last turn"], ["Space", "Play or pause"]];
 
 export const turnName = (turn) => (turn ? `Turn ${turn}` : "The deal");
 
-export function timeline(last, { go, step, toggle }) {
+export function timeline(last, { go, step, toggle, nextMistake }) {
   const button = (picture, label, key, onclick) =>
     h("button.round", { onclick, "aria-label": label, title: label, "aria-keyshortcuts": key }, icon(picture));
   const play = h("button.round.primary", { onclick: toggle, "aria-keyshortcuts": "Space" });
-  const slider = h("input", { type: "range", min: 0, max: last, "aria-label": "Turn", oninput: () => go(slider.valueAsNumber) });
+  const slider = h("input", { type: "range", min: 0, max: last, "aria-label": "Turn", "data-shares-keys": true, oninput: () => go(slider.valueAsNumber) });
+  const arrows = [button("back", "Previous turn", "ArrowLeft", () => step(-1)), button("forward", "Next turn", "ArrowRight", () => step(1))];
+  const mistake = h("button.next-mistake", { onclick: nextMistake, "aria-keyshortcuts": "M", title: "Next mistake (M)" }, "Next mistake");
   const element = h("div.panel.timeline", { role: "group", "aria-label": "Timeline" },
     h("span.buttons", {},
       button("first", "Go to the deal", "Home", () => go(0)),
-      button("back", "Previous turn", "ArrowLeft", () => step(-1)),
+      arrows[0],
       play,
-      button("forward", "Next turn", "ArrowRight", () => step(1)),
+      arrows[1],
       button("last", "Go to the last turn", "End", () => go(last))),
-    slider);
+    slider,
+    mistake);
 
-  function show(turn, isPlaying) {
+  function show({ turn, isPlaying, opened, review }) {
+    // While a choice is tried again, the arrow keys go from move to move, as they do in a game.
+    ["ArrowLeft", "ArrowRight"].forEach((key, index) => arrows[index].setAttribute("aria-keyshortcuts", opened?.move === null ? "" : key));
+    mistake.hidden = !review.mistakes.length;
     slider.value = turn;
     slider.setAttribute("aria-valuetext", turnName(turn));
     play.setAttribute("aria-label", isPlaying ? "Pause" : "Play");

@@ -16,7 +16,7 @@ export function result(board, { game, seat: own }, hasRematch) {
       h("h2", {}, isOwnWin ? "You win!" : outcome(game)),
       h("p.muted", {}, game.status === "finished" ? `The ${game.best} points win.` : "It has no result."),
       h("p.buttons", {},
-        h(hasRematch ? "a.button" : "a.button.primary", { href: replayAddress(game.id) }, "Replay and review"),
+        h(hasRematch ? "a.button" : "a.button.primary", { href: replayAddress(game.id) + (own ? `?as=${own}` : "") }, "Replay and review"),
         h("a.button", { href: exportAddress(game.id, "scores"), download: "" }, "Score file"),
         !hasRematch && h("a.button", { href: "/" }, "New game"))),
     h("ol", {}, ranking.map(standing)));

@@ -1,5 +1,5 @@
 // Opening a live game: the connection, and the seat that listens to it.
-import { get, sheetAddress, tableAddress } from "../common/api.js";
+import { get, replayAddress, sheetAddress, tableAddress } from "../common/api.js";
 import { listenToKeys } from "../common/keys.js";
 import { forgetLink, remember } from "../common/memory.js";
 import { showFailure } from "../common/shell.js";
@@ -30,7 +30,8 @@ export async function openTable(id, token, evening = null) {
     },
     failed(refusal) {
       if (refusal.reason === "denied") forgetLink(id, token);
-      showFailure(refusal);
+      if (refusal.reason === "damaged") location.replace(replayAddress(id));
+      else showFailure(refusal);
     },
   });
   listenToKeys();
