@@ -41,7 +41,7 @@ def practice(session: Session, player: str | None, limit: int) -> None:
       gamestore practice ann --limit 3
     """
     player, terminal = player or _latest_person(session), session.terminal
-    games = recent_games(session.writer, player, FULL_EFFORT)
+    games = recent_games(session.writer, Filter(player=player), FULL_EFFORT)
     if not games:
         raise NotFoundError(f"{quoted(player)} has no ended game to learn from; 'gamestore list' shows the games.")
     asked, played = puzzles(games)[:limit], counted(len(games), "recent game")

@@ -1,16 +1,27 @@
 """The stats command, and its chart."""
 
+from collections.abc import Mapping
+from typing import TYPE_CHECKING
+
 import click
+from more_itertools import first
+from msgspec.structs import asdict
 
 from gamestore.analysis.stats import Standing
 from gamestore.analysis.stats import stats as players_stats
 from gamestore.errors import NotFoundError
+from gamestore.game import Lines
+from gamestore.projections.summary import Filter
 from gamestore.sequences import each
 from gamestore.text import counted, quoted
 
 from ..options import json_option, league_filter
 from ..session import Session, pass_session
 
+if TYPE_CHECKING:
+    from gamestore.analysis.improvement import Improvement, Pool
+
+TOO_FEW = "  It takes a few more games to tell whether it is falling."
 CHART_HEIGHT = 6
 EIGHTHS = " ▁▂▃▄▅▆▇█"
 
@@ -24,8 +35,8 @@ EIGHTHS = " ▁▂▃▄▅▆▇█"
 def stats(session: Session, player: str | None, simulated: bool, league: str | None, as_json: bool) -> None:
     """Show games, wins, mean points and ratings, kept apart by game and rules.
 
-    With PLAYER, also draw that player's trend. Stacked, seeded, forked, imported and abandoned games
-    are not rated.
+    With PLAYER, also draw their rating, and review their recent games to tell whether their loss per
+    choice is falling. Stacked, seeded, forked, imported and abandoned games are not rated.
 
     \b
     Examples:
@@ -35,15 +46,43 @@ def stats(session: Session, player: str | None, simulated: bool, league: str | N
     found, terminal = players_stats(session.writer, player, simulated, league), session.terminal
     if player is not None and not found:
         raise NotFoundError(f"{quoted(player)} has finished no game; 'gamestore stats' lists the players.")
+    improving = _improvements(session, Filter(player=player, simulated=simulated, league=league)) if player else {}
     if as_json:
-        terminal.json(found)
+        terminal.json(tuple(map(lambda one: {**asdict(one), "improvement": improving.get(_pool(one))}, found)))
     elif found:
         heading = ("GAME", "RULES", "PLAYER", "GAMES", "WINS", "MEAN", "RATED", "RATING")
         terminal.table(heading, map(_row, found), right=heading[3:])
         with_trend = filter(lambda standing: standing.trend, found)
         each(lambda standing: terminal.say(*_chart(standing)), with_trend)
+        each(lambda pool: terminal.tell("", *_progress(pool, improving[pool])), improving)
     else:
         terminal.say("No game has been finished yet. Start one with: gamestore play take5")
+
+
+def _improvements(session: Session, wanted: Filter) -> "Mapping[Pool, Improvement]":
+    from gamestore.analysis.improvement import improvements, recent_games
+
+    from ..effort import FULL_EFFORT
+
+    return improvements(recent_games(session.writer, wanted, FULL_EFFORT))
+
+
+def _pool(standing: Standing) -> "Pool":
+    return standing.game, standing.rules
+
+
+def _progress(pool: "Pool", improvement: "Improvement") -> Lines:
+    losses, mistakes = improvement.losses, improvement.mistakes
+    highest = max(losses)
+    bars = "".join(map(lambda loss: EIGHTHS[1 + round(7 * loss / (highest or 1))], losses))
+    halves = f"{improvement.earlier or 0:.2f} in the earlier half, and {improvement.later or 0:.2f} in the later"
+    kind = first(mistakes, None)
+    return (
+        f"Loss per choice over the last {counted(len(losses), 'game')} of {', '.join(pool)}:",
+        f"{highest:>7.2f} |{bars}  {losses[-1]:.2f} in the latest",
+        f"  It is {improvement.direction}: {halves}." if improvement.direction else TOO_FEW,
+        f"  Commonest mistake: {kind} ({mistakes[kind]} of {sum(mistakes.values())})." if kind else "  No mistakes.",
+    )
 
 
 def _row(standing: Standing) -> tuple[object, ...]:

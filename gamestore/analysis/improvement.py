@@ -10,6 +10,7 @@ from typing import Literal, TypeAlias
 
 from more_itertools import first, map_except, map_reduce
 from msgspec import Struct
+from msgspec.structs import replace
 
 from gamestore.analysis.choices import Effort
 from gamestore.analysis.review import Choice, Review, costliest
@@ -29,6 +30,7 @@ FEWEST_FOR_A_TREND = 4  # games
 STANDARD_ERRORS = 1.5  # by which the later half of the games must differ from the earlier
 
 Direction: TypeAlias = Literal["falling", "level", "rising"]
+Pool: TypeAlias = tuple[str, str]  # a game and its rules
 
 
 class Studied(Struct, frozen=True):
@@ -54,10 +56,11 @@ class Improvement(Struct, frozen=True):
     mistakes: dict[str, int]  # by kind, commonest first
 
 
-def recent_games(writer: Writer, player: str, effort: Effort, simulated: bool = False) -> tuple[Studied, ...]:
-    """The player's last games that have ended and can be reviewed, oldest first."""
-    latest = _latest(writer, Filter(player=player, simulated=simulated, limit=10 * MOST_GAMES))
-    readable = map_except(partial(_seating, writer, writer.club(), player), latest, DamagedError, UnsupportedError)
+def recent_games(writer: Writer, wanted: Filter, effort: Effort) -> tuple[Studied, ...]:
+    """The last games of `wanted.player` that have ended and can be reviewed, oldest first."""
+    latest = _latest(writer, replace(wanted, limit=10 * MOST_GAMES))
+    seating = partial(_seating, writer, writer.club(), wanted.player or "")
+    readable = map_except(seating, latest, DamagedError, UnsupportedError)
     seatings = tuple(filter(_has_expert, readable))
     studied = map(_studied, seatings, kept_reviews(writer, seatings, effort))
     return tuple(filter(lambda game: game.choices, studied))[::-1]
@@ -73,8 +76,7 @@ def puzzles(games: Iterable[Studied]) -> tuple[Puzzle, ...]:
     return tuple(sorted(found, key=lambda puzzle: -puzzle.choice.loss / puzzle.game.position.game.blunder))
 
 
-def improvements(games: Iterable[Studied]) -> dict[tuple[str, str], Improvement]:
-    """By game and rules, as ratings are."""
+def improvements(games: Iterable[Studied]) -> dict[Pool, Improvement]:
     return dict(map_reduce(games, _pool, reducefunc=improvement))
 
 
@@ -90,7 +92,7 @@ def improvement(games: Sequence[Studied]) -> Improvement:
 
 def _latest(writer: Writer, wanted: Filter) -> tuple[Summary, ...]:
     has_ended = filter(lambda game: game.status in ("finished", "abandoned"), writer.newest(wanted))
-    games = tuple(filter(lambda game: 0 < game.turn <= MOST_TURNS, has_ended))[:MOST_GAMES]
+    games = tuple(filter(lambda game: 0 < game.turn <= MOST_TURNS and not game.played_on, has_ended))[:MOST_GAMES]
     affordable = tuple(takewhile(MOST_TURNS.__ge__, accumulate(map(lambda game: game.turn, games))))
     return games[: len(affordable)]
 
@@ -109,7 +111,7 @@ def _studied(seating: Seating, review: Review) -> Studied:
     return Studied(review.name, seating.log.position, costliest(review.choices))
 
 
-def _pool(game: Studied) -> tuple[str, str]:
+def _pool(game: Studied) -> Pool:
     position = game.position
     return position.game.name, position.game.variant(position.setup.options)
 

@@ -18,7 +18,7 @@ DUEL = Plan(game="take5", seats=("ann", "bo"), options={"deals": 2})
 
 @pytest.mark.parametrize(
     ("game", "losses"),
-    [("take5", (0.04, 0.06, 0.94, 0.96, 2.4, 2.5, 4.9, 5)), ("match15", (0, 0.6, 1.9, 2, 4.9, 5, 9.9, 10))],
+    [("take5", (0.04, 0.06, 0.74, 0.76, 1.9, 2, 3.9, 4)), ("match15", (0, 0.6, 1.9, 2, 4.9, 5, 9.9, 10))],
 )
 def test_a_grade_follows_the_size_of_the_loss(game, losses):
     grades = ["best", "good", "good", "inaccuracy", "inaccuracy", "mistake", "mistake", "blunder"]

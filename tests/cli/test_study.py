@@ -1,5 +1,7 @@
 """review, replay --review and practice."""
 
+from collections import Counter
+
 import pytest
 
 from tests.console import Console, duel_deck, match15_deck
@@ -97,11 +99,22 @@ def test_a_discarded_match_is_a_mistake_in_the_review_and_the_replay(console):
     assert remark.startswith("  Review: Player 1 chose d: a ") and "Swapping matched at once" in remark
 
 
-def test_a_hint_is_logged_agrees_with_the_review_and_leaves_the_game_unrated(console):
+def test_a_hint_is_logged_and_agrees_with_the_review(console):
     hand = console.json("show", console.json("new", "take5", "--seats", "ann,bot:greedy")["id"], "--as", 1)["hand"]
     hint = next(line for line in console.lines("resume", answers=["h", *hand]) if line.startswith("Hint: "))
     assert [event["data"] for event in console.events("last") if event["type"] == "hint_taken"] == [{"seat": 1}]
     best = console.json("review", "last", "--seat", 1)["choices"][0]["options"][0]
     assert hint == f"Hint: {best['move']} looks best. {best['why']}"
     assert console.json("show", "last")["labels"] == ["hinted"]
-    assert [(row["games"], row["rating"]) for row in console.json("stats")] == [(1, None), (1, None)]
+
+
+def test_stats_gives_a_players_loss_per_choice_and_commonest_mistake(lost):
+    console, mistakes = lost
+    (seat,), (row,) = console.json("review", "lost", "--seat", 2)["seats"], console.json("stats", "ANN")
+    kinds = [next(one["kind"] for one in choice["options"] if one["move"] == choice["played"]) for choice in mistakes]
+    assert row["improvement"]["losses"] == [pytest.approx(seat["loss"] / 9, abs=0.002)]
+    assert row["improvement"]["mistakes"] == Counter(kinds)
+    kind, count = next(iter(row["improvement"]["mistakes"].items()))
+    assert count == max(Counter(kinds).values())
+    assert console.lines("stats", "ann")[-1] == f"  Commonest mistake: {kind} ({count} of {len(kinds)})."
+    assert [row["improvement"] for row in console.json("stats")] == [None, None]
