@@ -193,12 +193,8 @@ class Game(Struct, Generic[StateT, EventT, ViewT], frozen=True, kw_only=True, eq
 
     bots: Mapping[str, Bot[ViewT]] = {}  # "random" is added if it is missing
     appraise: Appraiser[ViewT] | None = None  # best move first
-<<<<<<< HEAD
-    blunder: float = 5.0  # the loss that a review calls a blunder; the lesser grades are shares of it
-    encoding: Encoding[ViewT] | None = None  # for `gamestore.rl`
-=======
     blunder: float = 4.0  # the loss that a review calls a blunder; the lesser grades are shares of it
->>>>>>> 52696a5 (Tell a player whether they are improving)
+    encoding: Encoding[ViewT] | None = None  # for `gamestore.rl`
 
     @property
     def is_reported(self) -> bool:
