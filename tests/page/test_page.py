@@ -40,7 +40,7 @@ def bots_game(served):
 def test_two_browsers_and_a_terminal_finish_one_game(visit, served, cli):
     game = served.create(seats=["Ann", "Bo", "Cy"])
     ann = visit(game["invites"]["1"])
-    expect(ann.locator(".gathering")).to_contain_text(game["commitment"])
+    expect(ann.locator(".arrivals")).to_contain_text(game["commitment"])
     expect(ann.locator(".status:visible")).to_have_text("Waiting for Bo and Cy")
     bo = visit(game["invites"]["2"], PHONE)
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "encoding": "utf-8"}
@@ -320,7 +320,7 @@ def test_long_names_full_of_html_stay_text_and_fit_a_phone(visit, served, kind, 
         expect(page.locator(part)).to_contain_text(name)
         assert (page.locator("img").count(), page.evaluate("window.ran"), overflow(page)) == (0, None, 0), part
 
-    check(".gathering")
+    check(".arrivals")
     with served.connect(game["invites"]["2"]) as other:
         other.answer()
         check(".seats")
