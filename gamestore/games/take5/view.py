@@ -104,6 +104,8 @@ def _seen(starting_rows: Board, reveals: tuple[Reveal, ...]) -> tuple[int, ...]:
 
 @lru_cache(maxsize=4096)  # a server sends a seat the same ones after each of the others' choices
 def _prospects(settings: Settings, board: Board, hand: tuple[int, ...]) -> tuple[Prospect, ...]:
+    if not hand:  # before the first deal there is no board either
+        return ()
     ends, landings = _landings(settings, board)
     return tuple(map(lambda card: replace(landings[bisect_left(ends, card)], card=card), hand))
 
