@@ -111,9 +111,10 @@ def test_each_list_has_its_own_games_and_the_server_searches(visit, served):
     for _ in range(21):
         game = served.create()
         served.api("POST", f"/games/{game['id']}/abandon", token=game["host"].partition("#")[2])
-    page = visit(served.url)
+    page = visit(served.url, PHONE)
     running = page.get_by_role("region", name="Running games")
     expect(running).to_contain_text("still running")
+    assert overflow(page) <= 0
     page.get_by_role("searchbox").fill("jose")
     expect(page.get_by_role("region", name="Past games")).to_contain_text("None found.")
     expect(running.locator(".game")).to_have_count(1)

@@ -8,13 +8,14 @@ export class Refusal extends Error {
 }
 
 const UNREACHABLE = { error: "The server cannot be reached; try again in a moment.", reason: "unavailable" };
-const PATIENCE_MS = 12000; // for a change; a review may rightly take longer
+const PATIENCE_MS = 12000; // for a change or a quick read; a review may rightly take longer
+const QUICK = /^\/(catalogue|tables\/)/;
 
 const authorised = (token) => token && { authorization: `Bearer ${token}` };
 
 async function request(method, path, token, body) {
   const headers = { ...authorised(token), ...(body && { "content-type": "application/json" }) };
-  const signal = method === "POST" ? AbortSignal.timeout(PATIENCE_MS) : null;
+  const signal = method === "POST" || QUICK.test(path) ? AbortSignal.timeout(PATIENCE_MS) : null;
   const reply = await fetch(API + path, { method, headers, body: body && JSON.stringify(body), signal }).catch(() => null);
   const content = await reply?.json().catch(() => null);
   if (reply?.ok && content) return content;

@@ -16,9 +16,9 @@ async function acceptHostToken(id, token) {
 }
 
 export async function openEvening(id, token, hideToken) {
-  const [{ kinds }, first] = await Promise.all([get("/catalogue"), get(`/tables/${id}`), token && acceptHostToken(id, token)]);
+  const [catalogue, first] = await Promise.all([get("/catalogue"), get(`/tables/${id}`), token && acceptHostToken(id, token)]);
   hideToken();
-  const kind = kinds.find(({ name }) => name === first.game);
+  const kind = catalogue.kinds.find(({ name }) => name === first.game);
   const offline = h("p.notice.offline", { role: "alert", hidden: true }, "The connection is lost. Reconnecting…");
   const connection = connectToGathering(id, { table: show, online: (is) => (offline.hidden = is), failed: showFailure });
   const [next, seats, invite] = [nextGame(connection), company(kind, connection), invitation(first, connection.host)];
@@ -41,6 +41,7 @@ export async function openEvening(id, token, hideToken) {
     remember(shownGame, { gathering: id, wasDealtIn: table.playing, watch: table.link });
     invite.querySelector("details").open = false;
     const evening = {
+      catalogue,
       host: connection.host,
       above: h("div.stage", {}, offline, !table.playing && seats.sitting),
       beside: h("div.stage", {}, seats.element, invite),

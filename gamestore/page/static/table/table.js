@@ -7,9 +7,9 @@ import { connect } from "./connection.js";
 import { ignoreRepeatedClicks } from "./gestures.js";
 import { sitDown } from "./seat.js";
 
-/** At a gathering, `evening` has the host's token, the parts to show `above` and `beside` the game, and `ended`. */
+/** At a gathering, `evening` has the catalogue, the host's token, the parts to show `above` and `beside` the game, and `ended`. */
 export async function openTable(id, token, evening = null) {
-  const { kinds, address } = await get("/catalogue");
+  const { kinds, address } = evening?.catalogue ?? (await get("/catalogue"));
   let seat = null;
   const connection = connect(id, token, {
     state(state) {
