@@ -30,7 +30,7 @@ def in_parallel(work: Callable[[Job], Done], jobs: Sequence[Job], workers: int |
         yield from map(work, jobs)
         return
     # Spawned, since a forked worker would share the parent's database connections.
-    pool = ProcessPoolExecutor(workers, get_context("spawn"), initializer=_start_worker)
+    pool = ProcessPoolExecutor(workers, get_context("spawn"), initializer=start_worker)
     try:
         yield from pool.map(work, jobs)
     except BrokenExecutor as error:
@@ -48,7 +48,7 @@ def in_threads(work: Callable[[Job], Done], jobs: Sequence[Job]) -> Iterator[Don
         yield from pool.map(work, jobs)
 
 
-def _start_worker() -> None:
+def start_worker() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent to answer
     Thread(target=_end_with_parent, daemon=True).start()
     plugins.install()  # the parent has given any warnings

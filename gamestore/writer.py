@@ -19,7 +19,7 @@ from gamestore.gameplay.names import spare_name
 from gamestore.gameplay.reporting import Report
 from gamestore.projections.summary import summarise
 from gamestore.sequences import each
-from gamestore.store import categories, event_log, lookup, maintenance, reviews, summaries, tokens
+from gamestore.store import categories, event_log, lookup, maintenance, reviews, summaries, tokens, wakeups
 from gamestore.store.repository import Repository
 from gamestore.text import printable, quoted
 
@@ -96,6 +96,7 @@ class Writer(Repository):
                 event_log.append(self.database, connection, {ref: added})
                 flagged = replace(imported.stream, ref=replace(ref, imported=True))
                 summaries.record(self.database, connection, ref.number, summarise(flagged))
+                wakeups.record(self.database, connection, flagged)
         return ref, len(added)
 
     def reindex(self) -> int:

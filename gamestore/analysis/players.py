@@ -7,6 +7,7 @@ from gamestore.store import club, results
 from gamestore.store.repository import Repository
 
 LATEST_SEATS = 20_000  # so that starting a game takes no longer in a large database
+MOST_NAMES = 20  # this is asked before the number of seats is checked
 
 
 def name_notes(repository: Repository, seats: Names, public: bool = False) -> Lines:
@@ -14,4 +15,4 @@ def name_notes(repository: Repository, seats: Names, public: bool = False) -> Li
     with repository.database.connection() as connection:
         corrected = club.audited(repository.database, connection).valid.state
         known = results.players(connection, LATEST_SEATS, public)
-    return namesakes.name_notes(corrected, known, tuple(map(tidied, seats)))
+    return namesakes.name_notes(corrected, known, tuple(map(tidied, seats[:MOST_NAMES])))

@@ -17,16 +17,14 @@ from gamestore.projections.season import Season
 from gamestore.projections.standings import Place
 from gamestore.protocol.messages import Request, Short
 from gamestore.secretary import Corrected, Renaming, Restoring, Voiding
-from gamestore.server.keys import check_key
-from gamestore.server.readings import writer_at
+from gamestore.server.keys import SERVER_KEY, check_key
+from gamestore.server.readings import in_a_worker, over_all_games
 from gamestore.server.routing import Call, Operation
-from gamestore.store import results, snapshots
+from gamestore.store import snapshots
 from gamestore.store.repository import Repository
 from gamestore.store.standings import League
 
 T = TypeVar("T")
-
-MOST_GAMES_ON_A_THREAD = 500
 
 
 class StandingsQuery(Request, frozen=True):
@@ -61,8 +59,7 @@ async def season(call: Call, query: SeasonQuery) -> Season:
 
 async def flat_table(call: Call, query: ResultsQuery) -> ResultsPage:
     """A page of results over the listed games. For the next, give its `next` as `after`."""
-    location, work = call.live_games.writer.database.location, partial(public_page, query=query)
-    return await call.live_games.workers.study(call.client, "results", _fold_at, location, work)
+    return await in_a_worker(call.live_games, call.client, "results", partial(public_page, query=query))
 
 
 async def club_log(call: Call) -> tuple[Record, ...]:
@@ -98,29 +95,20 @@ async def _corrected(call: Call, wanted: Voiding | Restoring | Renaming) -> Corr
 
 
 async def _folded(call: Call, fold: Callable[[Repository], T]) -> T:
-    """On a thread, or for a large database in a worker process."""
-    live_games = call.live_games
-    if await live_games.query(results.last_position) <= MOST_GAMES_ON_A_THREAD:
-        return await live_games.reading.run(fold, live_games.writer)
-    return await live_games.workers.study(call.client, CLUB.name, _fold_at, live_games.writer.database.location, fold)
-
-
-def _fold_at(location: str, fold: Callable[[Repository], T]) -> T:
-    return fold(writer_at(location))
+    return await over_all_games(call.live_games, call.client, CLUB.name, fold)
 
 
 def _fresh_snapshot(repository: Repository) -> snapshots.Snapshot | None:
     return snapshots.fresh(repository.database)
 
 
-KEY = "The server's key, if it has one."
 OPERATIONS = (
     Operation("GET", "/leagues", list_leagues, tuple[League, ...]),
     Operation("GET", "/standings", standings, tuple[Place, ...], StandingsQuery, cost=9),
     Operation("GET", "/season", season, Season, SeasonQuery, cost=9),
     Operation("GET", "/results", flat_table, ResultsPage, ResultsQuery, cost=19),
-    Operation("GET", "/club/log", club_log, tuple[Record, ...], bearer=KEY, cost=4),
-    Operation("POST", "/club/void", void, Corrected, Voiding, KEY, cost=9),
-    Operation("POST", "/club/restore", restore, Corrected, Restoring, KEY, cost=9),
-    Operation("POST", "/club/rename", rename, Corrected, Renaming, KEY, cost=9),
+    Operation("GET", "/club/log", club_log, tuple[Record, ...], bearer=SERVER_KEY, cost=4),
+    Operation("POST", "/club/void", void, Corrected, Voiding, SERVER_KEY, cost=9),
+    Operation("POST", "/club/restore", restore, Corrected, Restoring, SERVER_KEY, cost=9),
+    Operation("POST", "/club/rename", rename, Corrected, Renaming, SERVER_KEY, cost=9),
 )

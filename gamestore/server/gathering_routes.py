@@ -17,9 +17,9 @@ from gamestore.gathering.state import Gathering
 from gamestore.protocol.gatherings import AddingBot, NewTable, OpenedTable, Rematching, Sitting, Table
 from gamestore.protocol.links import TableLink, derived_id, hex_digest, new_token
 from gamestore.protocol.messages import SECRET
-from gamestore.server.keys import check_key
+from gamestore.server.keys import SERVER_KEY, check_key
 from gamestore.server.routing import UNCACHED, Call, Operation
-from gamestore.server.write_routes import HOST_TOKEN, SERVER_KEY, plan_of, seat_number
+from gamestore.server.write_routes import HOST_TOKEN, plan_of, seat_number
 
 
 async def open_table(call: Call, wanted: NewTable) -> OpenedTable:
@@ -50,10 +50,11 @@ async def sit(call: Call, sitting: Sitting) -> Table:
     if not re.match(SECRET, call.token or ""):
         raise InputError("Sitting down needs a random secret of your own as the bearer: 32 to 200 letters and digits.")
     digest, stream = hex_digest(call.token or ""), await call.gatherings.find(call.table)
-    if not stream.state.chair_of(digest):
-        with call.limits.seats.taking(call.client):
-            stream = (await call.gatherings.execute(stream, Sit(digest, sitting.name, sitting.wait))).after
-    notes = await call.live_games.reading.run(name_notes, call.live_games.writer, (sitting.name,), True)
+    if stream.state.chair_of(digest):
+        return Table.of(stream, call.address, digest)
+    with call.limits.seats.taking(call.client):
+        stream = (await call.gatherings.execute(stream, Sit(digest, sitting.name, sitting.wait))).after
+    notes = await call.live_games.scanning.run(name_notes, call.live_games.writer, (sitting.name,), True)
     return replace(Table.of(stream, call.address, digest), notes=notes)
 
 

@@ -6,6 +6,8 @@ from gamestore.errors import DeniedError
 from gamestore.protocol.links import digest, is_loopback
 from gamestore.server.routing import Call
 
+SERVER_KEY = "The server's key, if it has one."  # as the OpenAPI page describes it
+
 
 def check_key(call: Call, what: str) -> None:
     """`what` is as in `creating games`."""

@@ -11,7 +11,7 @@ from msgspec import Struct
 from gamestore.bots.turns import bots_to_move, lineup, still_open
 from gamestore.core.decider import Decision
 from gamestore.core.stream import Change
-from gamestore.errors import GamestoreError, StaleError
+from gamestore.errors import GamestoreError, ServerError, StaleError, StoreError
 from gamestore.game import Move
 from gamestore.gameplay.decisions import Timeout, bot_move
 from gamestore.gameplay.game_stream import GameChange
@@ -31,7 +31,7 @@ from gamestore.writer import Writer
 GRACE_SECONDS = 1.0
 RETRY_SECONDS = 1.0
 RECENT_EVENTS = 500
-QUICK_BOTS = ("random", "greedy")  # any other may search, and so gets a worker process
+QUICK_BOTS = ("random", "greedy")  # these must not search, and any other gets a worker process
 
 
 class Listener(Protocol):
@@ -51,12 +51,13 @@ class Services(Struct, frozen=True):
 
 
 class LiveGame:
-    def __init__(self, recent: GameChange, services: Services) -> None:
-        """`recent` ends at the present, and has all the game's events or at least `RECENT_EVENTS` of them."""
+    def __init__(self, recent: GameChange, services: Services, is_driven: bool) -> None:
+        """`recent` ends at the present. Unless it `is_driven`, its bots and timer wait until someone moves here."""
         self.stream = recent.after
         self.listeners: set[Listener] = set()
         self.used_at = time.monotonic()
         self._services = services
+        self._is_driven = is_driven
         self._older_mark, self._newer_mark = recent.before, recent.after
         self._lineup = lineup(self.stream.state)
         self._bots: asyncio.Task[None] | None = None
@@ -83,6 +84,7 @@ class LiveGame:
 
     def changed(self, change: GameChange, is_ours: bool) -> None:
         self.stream, self.used_at, self._bots_wait = change.after, time.monotonic(), not is_ours
+        self._is_driven |= is_ours
         if self.stream.last.seq - self._newer_mark.last.seq >= RECENT_EVENTS:
             self._older_mark, self._newer_mark = self._newer_mark, self.stream
         self._keep_moving()
@@ -100,6 +102,8 @@ class LiveGame:
         return self._services.reading.run(read)
 
     def _keep_moving(self, seconds_gone: float = 0) -> None:
+        if not self._is_driven:
+            return
         position = self.stream.state
         if self._lineup and not self._has_bots and bots_to_move(position, self._lineup):
             self._bots = self._services.background.start(repeat_until(self._move_bots))
@@ -115,7 +119,7 @@ class LiveGame:
             await asyncio.sleep(GRACE_SECONDS)
         position = self.stream.state
         seats = bots_to_move(position, self._lineup)
-        if not seats:
+        if not (seats and self._is_driven):
             self._bots = None
             return True
         one_at_a_time = asyncio.Lock()
@@ -126,7 +130,7 @@ class LiveGame:
 
         try:
             chosen = await asyncio.gather(*map(choose, seats))
-        except GamestoreError as error:  # a worker was killed
+        except ServerError as error:  # a worker was killed
             logger.warning("%s", error)
             await asyncio.sleep(RETRY_SECONDS)
         else:
@@ -150,9 +154,14 @@ class LiveGame:
         try:
             with suppress(StaleError):
                 await self._services.commits.execute(self, decision)
-        except GamestoreError:
+        except StoreError:
             await asyncio.sleep(RETRY_SECONDS)
             return False
+        except GamestoreError as error:  # such as damage, which another try would not mend
+            logger.warning("%s", error)
+            self._is_driven = False
+            each(lambda timer: timer.cancel(), self._timers.values())
+            self._timers.clear()
         return True
 
 

@@ -9,6 +9,7 @@ from itertools import chain
 from typing import Concatenate, ParamSpec, TypeVar
 
 from more_itertools import chunked
+from msgspec import Struct
 from sqlalchemy import Connection
 
 from gamestore.core.stream import StreamRef
@@ -29,13 +30,20 @@ P = ParamSpec("P")
 POLL_SECONDS = 0.2  # SQLite cannot notify. On PostgreSQL, the sweep covers any notification that was lost.
 SWEEP_SECONDS = 2.0
 IDLE_SECONDS = 60
+REFUSAL_SECONDS = 10
 MOST_PARAMETERS = 900
+
+
+class _Opened(Struct, frozen=True):
+    recent: GameChange
+    is_driven: bool
 
 
 class LiveGames:
     def __init__(self, writer: Writer) -> None:
         self.writer = writer
         self.reading = Threads("reader", 4)
+        self.scanning = Threads("scanner", 1)  # for reads of many rows, which must not hold up the others
         self.workers = Workers()
         self.commits = GroupCommit(writer)
         self._auditing = Threads("auditor", 4)  # the audit of a long game must not hold up the reads of others
@@ -43,7 +51,7 @@ class LiveGames:
         self._services = Services(writer, self.commits, self.reading, self.workers, self._background, time.time())
         self._by_number: dict[int, LiveGame] = {}
         self._numbers: dict[str, int] = {}
-        self._opening: dict[int, asyncio.Future[GameChange]] = {}
+        self._opening: dict[int, asyncio.Future[_Opened]] = {}
         self._unreadable: set[int] = set()  # due, but damaged or unsupported
         self._listener: notifications.Listener | None = None
 
@@ -61,7 +69,8 @@ class LiveGames:
         if self._listener:
             self._listener.close()
         await self._background.close()
-        each(Threads.close, (self.reading, self._auditing, self.commits.thread))
+        self.workers.close()
+        each(Threads.close, (self.reading, self.scanning, self._auditing, self.commits.thread))
 
     async def find(self, reference: str) -> LiveGame:
         """By anything that the command line takes as GAME, but an unlisted game only by its whole id."""
@@ -91,12 +100,27 @@ class LiveGames:
         if ref.number in self._by_number:
             return self._by_number[ref.number]
         if ref.number not in self._opening:
-            self._opening[ref.number] = self._auditing.run(lambda: latest(self.writer.load(ref), RECENT_EVENTS))
-            self._opening[ref.number].add_done_callback(lambda _done: self._opening.pop(ref.number))
-        recent = await asyncio.shield(self._opening[ref.number])
+            self._opening[ref.number] = self._auditing.run(self._audited, ref)
+            self._opening[ref.number].add_done_callback(partial(self._forget_opening, ref.number))
+        opened = await asyncio.shield(self._opening[ref.number])
         if ref.number not in self._by_number:
-            self._by_number[ref.number], self._numbers[ref.id] = LiveGame(recent, self._services), ref.number
+            self._by_number[ref.number] = LiveGame(opened.recent, self._services, opened.is_driven)
+            self._numbers[ref.id] = ref.number
         return self._by_number[ref.number]
+
+    def _audited(self, ref: StreamRef) -> _Opened:
+        """A copy of a game must not play on by itself, unless its players have been given links to it here."""
+        recent = latest(self.writer.load(ref), RECENT_EVENTS)
+        with self.writer.database.connection() as connection:
+            return _Opened(recent, is_driven=not ref.imported or bool(tokens.current(connection, (ref.number,))))
+
+    def _forget_opening(self, number: int, opening: asyncio.Future[_Opened]) -> None:
+        """A failed audit stands for a while, or each request for that game would cost another."""
+        has_failed = not opening.cancelled() and isinstance(opening.exception(), DamagedError | UnsupportedError)
+        if has_failed:
+            asyncio.get_running_loop().call_later(REFUSAL_SECONDS, self._opening.pop, number)
+        else:
+            del self._opening[number]
 
     def _every(self, seconds: float, chore: Callable[[], Awaitable[None]]) -> None:
         async def once() -> None:

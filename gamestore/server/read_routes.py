@@ -29,6 +29,7 @@ from gamestore.server import readings, seat_actions
 from gamestore.server.readings import Maker, Reading
 from gamestore.server.routing import UNCACHED, Call, Operation
 from gamestore.text import printable
+from gamestore.writer import Writer
 
 SEARCH_COST = 49
 
@@ -49,10 +50,12 @@ async def catalogue(call: Call) -> Catalogue:
 
 async def list_games(call: Call, query: ListQuery) -> object:
     """Games, newest first."""
-    call.limits.spend(call.client, SEARCH_COST if query.search else 0)
     game, player = query.game and printable(query.game), query.player and printable(query.player)
     wanted = replace(Filter(**asdict(query)), game=game, player=player)
-    return await call.live_games.reading.run(call.live_games.writer.listed, wanted)
+    if not (query.search or query.player):
+        return await call.live_games.reading.run(call.live_games.writer.listed, wanted)
+    call.limits.spend(call.client, SEARCH_COST if query.search else 0)
+    return await readings.over_all_games(call.live_games, call.client, "search", partial(Writer.listed, wanted=wanted))
 
 
 async def lookup(call: Call, query: LookupQuery) -> Found:
@@ -79,8 +82,8 @@ async def replay(call: Call, query: ViewQuery) -> Raw:
     try:
         return Raw(await _from_log(call, query, readings.replay))
     except DamagedError:
-        location, workers = call.live_games.writer.database.location, call.live_games.workers
-        return Raw(await workers.study(call.client, call.game, readings.damaged_replay, location, call.game))
+        valid_part = partial(readings.damaged_replay, call.game)
+        return Raw(await readings.in_a_worker(call.live_games, call.client, call.game, valid_part))
 
 
 async def review(call: Call, query: ViewQuery) -> Raw:

@@ -1,8 +1,8 @@
-"""Replies that are made from a game's whole log. They run on a thread, or for a long log in a worker process."""
+"""Reads of a whole log, or of every game. They run on a thread, or when they are large in a worker process."""
 
 from collections.abc import Callable
 from functools import cache, partial
-from typing import TypeAlias
+from typing import TypeAlias, TypeVar
 
 from msgspec import Struct, json
 
@@ -14,9 +14,13 @@ from gamestore.page.replay_document import replay_document, review_for, valid_pa
 from gamestore.projections.visibility import Asker
 from gamestore.queries import Perspective
 from gamestore.server.live_games import LiveGames
+from gamestore.store import lookup
 from gamestore.writer import Writer
 
+T = TypeVar("T")
+
 LONGEST_SHORT_LOG = 2_000  # events
+MOST_GAMES_ON_A_THREAD = 500
 
 Maker: TypeAlias = Callable[[Writer, Perspective], object]
 
@@ -34,15 +38,21 @@ class Reading(Struct, frozen=True):
         made = self.make(writer, Perspective(writer.reload(self.ref, self.head), self.asker, self.viewer))
         return made if isinstance(made, bytes) else json.encode(made)
 
-    def reply_from(self, location: str) -> bytes:
-        return self.reply(writer_at(location))
-
 
 async def reply_to(reading: Reading, live_games: LiveGames, address: str, searches: bool = False) -> bytes:
     if searches or reading.head.seq > LONGEST_SHORT_LOG:
-        location = live_games.writer.database.location
-        return await live_games.workers.study(address, reading.ref.id, reading.reply_from, location)
+        return await in_a_worker(live_games, address, reading.ref.id, reading.reply)
     return await live_games.reading.run(reading.reply, live_games.writer)
+
+
+async def over_all_games(live_games: LiveGames, address: str, subject: str, work: Callable[[Writer], T]) -> T:
+    if len(await live_games.query(lookup.numbers)) > MOST_GAMES_ON_A_THREAD:
+        return await in_a_worker(live_games, address, subject, work)
+    return await live_games.scanning.run(work, live_games.writer)
+
+
+async def in_a_worker(live_games: LiveGames, address: str, subject: str, work: Callable[[Writer], T]) -> T:
+    return await live_games.workers.study(address, subject, _on_database, live_games.writer.database.location, work)
 
 
 def position(turn: int, _writer: Writer, game: Perspective) -> object:
@@ -57,8 +67,8 @@ def replay(_writer: Writer, game: Perspective) -> object:
     return replay_document(game.log, game.viewer)
 
 
-def damaged_replay(location: str, game: str) -> bytes:
-    return json.encode(valid_part(writer_at(location), game))
+def damaged_replay(game: str, writer: Writer) -> bytes:
+    return json.encode(valid_part(writer, game))
 
 
 def review(writer: Writer, game: Perspective) -> object:
@@ -69,6 +79,10 @@ def export(form: str, writer: Writer, game: Perspective) -> object:
     return game.export(form, partial(kept_review, writer))
 
 
+def _on_database(location: str, work: Callable[[Writer], T]) -> T:
+    return work(_writer_at(location))
+
+
 @cache
-def writer_at(location: str) -> Writer:
+def _writer_at(location: str) -> Writer:
     return Writer(location)

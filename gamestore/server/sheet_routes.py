@@ -2,7 +2,7 @@
 
 from gamestore.analysis.players import name_notes
 from gamestore.protocol.sheets import NewEntry, NewSheet, Recorded
-from gamestore.server.keys import check_key
+from gamestore.server.keys import SERVER_KEY, check_key
 from gamestore.server.routing import Call, Operation
 
 
@@ -10,7 +10,7 @@ async def create_sheet(call: Call, sheet: NewSheet) -> Recorded:
     """Record a game that is played with real cards: whole, or with the deals so far."""
     check_key(call, "recording games")
     live_games = call.live_games
-    notes = await live_games.reading.run(name_notes, live_games.writer, sheet.seats, True)
+    notes = await live_games.scanning.run(name_notes, live_games.writer, sheet.seats, True)
     created = await live_games.commits.thread.run(live_games.writer.create_reported, sheet.report(), True)
     return Recorded.of(created, notes)
 
@@ -22,8 +22,7 @@ async def add_entry(call: Call, entry: NewEntry) -> Recorded:
     return Recorded.of(await call.live_games.commits.execute(live_game, entry.decision()))
 
 
-KEY = "The server's key, if it has one."
 OPERATIONS = (
-    Operation("POST", "/sheets", create_sheet, Recorded, NewSheet, KEY, cost=4, status=201),
-    Operation("POST", "/sheets/{game}/entries", add_entry, Recorded, NewEntry, KEY),
+    Operation("POST", "/sheets", create_sheet, Recorded, NewSheet, SERVER_KEY, cost=4, status=201),
+    Operation("POST", "/sheets/{game}/entries", add_entry, Recorded, NewEntry, SERVER_KEY),
 )

@@ -11,7 +11,6 @@ from gamestore.errors import DeniedError, InputError
 from gamestore.game import Names
 from gamestore.gameplay import decisions
 from gamestore.gameplay.creation import Plan
-from gamestore.gameplay.game_stream import GameStream
 from gamestore.gameplay.names import BOT, is_bot, tidied
 from gamestore.games import game_named
 from gamestore.projections.summary import Summary, summarise
@@ -19,7 +18,7 @@ from gamestore.protocol.links import HOST, Link, derived, derived_id, digest, ne
 from gamestore.protocol.messages import Accepted, Advice, Answering, Created, Hinting, Invite, NewGame
 from gamestore.sequences import places
 from gamestore.server import seat_actions
-from gamestore.server.keys import check_key
+from gamestore.server.keys import SERVER_KEY, check_key
 from gamestore.server.live_game import LiveGame
 from gamestore.server.routing import Call, Operation
 from gamestore.store import lookup
@@ -33,10 +32,13 @@ async def create_game(call: Call, wanted: NewGame) -> Created:
     players, secret = _players(wanted), wanted.secret or new_token()
     people = filter(lambda seat: not is_bot(players[seat - 1]), places(players))
     tokens = dict(map(lambda seat: (seat, derived(secret, f"seat {seat}")), (HOST, *people)))
-    live_games, plan = call.live_games, replace(plan_of(wanted, players), id=derived_id(secret, "game"))
-    notes = await live_games.reading.run(name_notes, live_games.writer, players, True)
-    stream = await live_games.commits.thread.run(_created_once, live_games.writer, plan, tokens)
-    await live_games.find(stream.ref.id)  # which starts its bots
+    live_games, game_id = call.live_games, derived_id(secret, "game")
+    plan = replace(plan_of(wanted, players), id=game_id)
+    notes = await live_games.scanning.run(name_notes, live_games.writer, players, True)
+    await live_games.commits.thread.run(_create_once, live_games.writer, plan, tokens)
+    stream = (await live_games.find(game_id)).stream  # which starts its bots
+    if (stream.state.created.game, stream.state.created.seats) != (plan.game, plan.seats):
+        raise InputError("This secret has made another game already; make a new secret for each game.")
     links = dict(map(lambda seat: (seat, str(Link(call.address, stream.ref.id, tokens[seat]))), tokens))
     host_link = links.pop(HOST)
     watch = str(Link(call.address, stream.ref.id))
@@ -104,20 +106,15 @@ def _players(wanted: NewGame) -> Names:
     return players
 
 
-def _created_once(writer: Writer, plan: Plan, tokens: Mapping[int, str]) -> GameStream:
+def _create_once(writer: Writer, plan: Plan, tokens: Mapping[int, str]) -> None:
     """A request that is repeated, because its reply was lost, finds the game that it made."""
     with writer.database.connection() as connection:
         made = lookup.with_id(connection, plan.id or "")
     if made is None:
         digests = dict(zip(tokens, map(digest, tokens.values()), strict=True))
-        return writer.create(plan, digests=digests, public=True).after
-    stream = writer.load(made).stream
-    if (stream.state.created.game, stream.state.created.seats) != (plan.game, plan.seats):
-        raise InputError("This secret has made another game already; make a new secret for each game.")
-    return stream
+        writer.create(plan, digests=digests, public=True)
 
 
-SERVER_KEY = "The server's key, if it has one."
 SEAT_TOKEN, HOST_TOKEN = "The seat's token.", "The host's token."
 OPERATIONS = (
     Operation("POST", "/games", create_game, Created, NewGame, SERVER_KEY, cost=4, status=201),

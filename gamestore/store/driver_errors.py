@@ -13,6 +13,7 @@ NOT_PERMITTED = (
     "This role lacks a permission in the database {}, so nothing was written; "
     "make it the OWNER of the database and its tables, or GRANT it CREATE ON SCHEMA public and the use of the tables."
 )
+STANDBY = "The database {} is read-only, so nothing was written; connect to the primary, as a role that may write."
 NARROW_ENCODING = (
     "The database {} has an encoding that cannot hold every name, so nothing was written; "
     "use one that was created with ENCODING 'UTF8' TEMPLATE template0."
@@ -31,7 +32,7 @@ SQLITE = {
 }
 POSTGRESQL = {
     "22P05": NARROW_ENCODING,
-    "25006": "The database {} is read-only, so nothing was written; connect to the primary, as a role that may write.",
+    "25006": STANDBY,
     "3F000": NOT_PERMITTED,  # no schema to make tables in
     "42501": NOT_PERMITTED,
     "53100": FULL,
@@ -39,7 +40,7 @@ POSTGRESQL = {
     "57014": "The database {} cancelled a statement, so nothing was written; raise its statement_timeout.",
     "XX001": CORRUPT,
 }
-KINDS = {LOCKED: UnavailableError, FULL: UnwritableError, READ_ONLY: UnwritableError}
+KINDS = {LOCKED: UnavailableError, FULL: UnwritableError, READ_ONLY: UnwritableError, STANDBY: UnwritableError}
 CONFLICTS = ("23", "40001", "40P01")  # any broken constraint, a failure to serialise, and a deadlock
 LOST = ("08", "25P03", "57P")  # a failed connection, and one that the server has ended
 # The driver has only words for a failure to connect.
@@ -48,7 +49,7 @@ REMEDIES = {
     "timeout expired": "it does not answer, so check the server and the network",
     "password": "give the right password in PGPASSWORD, ~/.pgpass or the URL",
     "connection": "check the server and the URL, and try again",
-    **dict.fromkeys(("summaries", "results", "voids", "snapshots"), "run 'gamestore reindex'"),
+    **dict.fromkeys(("summaries", "results", "voids", "snapshots", "wakeups"), "run 'gamestore reindex'"),
 }
 
 

@@ -5,12 +5,12 @@ from collections.abc import Collection
 from itertools import pairwise, starmap
 
 from more_itertools import first
-from sqlalchemy import ColumnElement, Connection, exists, func, select, true
+from sqlalchemy import ColumnElement, Connection, func, select, true
 
 from gamestore.core.stream import StreamRef
 from gamestore.errors import NotFoundError
 from gamestore.gameplay.names import LAST, tidied
-from gamestore.store.schema import IS_LISTED, events, games, stream_events, summaries, tokens
+from gamestore.store.schema import IS_LISTED, events, games, stream_events
 from gamestore.text import printable, quoted
 
 ID_START = re.compile(r"[0-9a-f]{1,16}")
@@ -65,13 +65,6 @@ def parts(connection: Connection, size: int) -> tuple[range, ...]:
     starts = select(placed.c.number).where((placed.c.place - 1) % size == 0).order_by(placed.c.number)
     bounds = (*connection.scalars(starts), numbers(connection).stop)
     return tuple(starmap(range, pairwise(bounds)))
-
-
-def served(connection: Connection) -> tuple[StreamRef, ...]:
-    """The unfinished games that have links."""
-    has_links = exists().where(tokens.c.game_number == games.c.number)
-    query = select(games).join(summaries).where(summaries.c.status == "playing", has_links)
-    return tuple(starmap(_ref, connection.execute(query)))
 
 
 def lengths(connection: Connection, wanted: Collection[int]) -> dict[int, int]:

@@ -3,7 +3,7 @@ import json
 import pytest
 
 from gamestore.club.rules import CLUB_ID
-from gamestore.server import club_routes
+from gamestore.server import readings
 from tests.club.season import reported, spring
 from tests.console import Console
 from tests.evidence import reports, tamper
@@ -137,7 +137,7 @@ def test_a_server_gives_standings_to_anyone_and_takes_corrections_only_with_its_
 
 
 def test_a_large_database_is_folded_in_a_worker(console, tmp_path, monkeypatch):
-    monkeypatch.setattr(club_routes, "MOST_GAMES_ON_A_THREAD", 0)
+    monkeypatch.setattr(readings, "MOST_GAMES_ON_A_THREAD", 0)
     with InThread(tmp_path / "games.db") as server:
         console.run("--server", server.url, "void", "one", "--reason", "slip")
         for words in (("standings", "spring"), ("standings", "--player", "bo")):

@@ -39,7 +39,8 @@ def is_running(pid):
 
 def children(pid):
     lists = Path(f"/proc/{pid}/task").glob("*/children")
-    return [child for listed in lists for child in listed.read_text().split() if is_running(child)]
+    running = [child for listed in lists for child in listed.read_text().split() if is_running(child)]
+    return [child for child in running if b"spawn_main" in Path(f"/proc/{child}/cmdline").read_bytes()]
 
 
 @pytest.mark.parametrize("game", ["take5", "match15"])
@@ -86,10 +87,11 @@ def test_a_short_study_passes_long_ones_and_those_stop_when_they_are_dropped(mon
             task.cancel()
         await asyncio.gather(*long, return_exceptions=True)
         assert await pool.study("ann", "short game", int, "7") == 7
-        return started, [pid for pid in started if is_running(pid)]
+        pool.close()
+        return started
 
     before = set(children(os.getpid()))
-    started, _ = asyncio.run(crowd())
+    started = asyncio.run(crowd())
     assert len(started) == 3  # two of the long ones wait their turn
     assert eventually(lambda: not any(map(is_running, started)))
 
@@ -113,6 +115,39 @@ def test_a_review_stops_when_its_client_leaves_and_when_its_server_is_killed(wri
         with client:
             server.kill()
             assert eventually(lambda: not is_running(worker))
+
+
+@on_linux
+def test_a_job_that_is_dropped_as_its_worker_starts_leaves_no_process():
+    async def drop_at_once():
+        pool = Workers()
+        job = asyncio.create_task(pool.study("ann", "game", int))
+        await asyncio.sleep(0.01)
+        job.cancel()
+        await asyncio.gather(job, return_exceptions=True)
+        return eventually(lambda: set(children(os.getpid())) <= before)
+
+    before = set(children(os.getpid()))
+    assert asyncio.run(drop_at_once())
+
+
+def test_a_look_does_not_make_a_copy_play_on_by_itself(writer):
+    plan = Plan(game="take5", name="copy", seats=("ann", "bot:greedy"), turn_seconds=1)
+    writer.import_log(played(plan, turns=1))
+    with InThread(writer.database.location) as server:
+        before = server.api("GET", "/games/copy")["view"]
+        with server.connect(f"{server.url}/g/{before['id']}") as watcher:
+            assert (watcher.state["seconds_left"], watcher.state["seq"]) == (None, before["events"])
+
+
+def test_a_damaged_game_is_not_audited_for_each_request(writer, monkeypatch):
+    writer.create(LONG)
+    tamper(writer.database.location, "UPDATE events SET data = '{}' WHERE seq = 3")
+    audits, real = [], repository.audit
+    monkeypatch.setattr(repository, "audit", lambda *given: audits.append(1) or real(*given))
+    with InThread(writer.database.location) as server:
+        assert [server.request("GET", "/api/v1/games/long")[0] for _ in range(3)] == [500] * 3 and audits == [1]
+        server.expect_logged("damaged")
 
 
 def test_a_server_opens_only_the_games_that_are_due(any_database, monkeypatch):
