@@ -1,5 +1,6 @@
 """join and reissue."""
 
+from contextlib import closing
 from functools import partial
 from pathlib import Path
 
@@ -8,7 +9,7 @@ from msgspec.structs import replace
 
 from gamestore.client.cross_check import SeenByClient, contradictions, overview_of
 from gamestore.client.rest import GIVE_UP_SECONDS, Client, retrying
-from gamestore.errors import DamagedError, ServerError, StoreError
+from gamestore.errors import BotError, DamagedError, ServerError, StoreError
 from gamestore.gameplay.audit import AuditedLog, audit
 from gamestore.gameplay.decisions import check_person
 from gamestore.gameplay.names import check_text
@@ -19,10 +20,12 @@ from gamestore.protocol.messages import Invite
 from gamestore.server.settings import Settings
 from gamestore.text import listed
 
+from ..options import number_option, program_options
 from ..score_files import save_scores, score_file_for, scores_option
 from ..session import Session, pass_session
 from ..sources.remote import ShownSummary
 from ..ui.prompt import Leave
+from ..ui.remote_bot import RemoteBot
 
 LEFT = "The game goes on without you. To take your seat again, join in the same way."
 
@@ -34,8 +37,21 @@ LEFT = "The game goes on without you. To take your seat again, join in the same 
     "--word", help="Your own word to stir into the shuffle. The default is random, unless the game is seeded."
 )
 @scores_option
+@click.option("--bot", metavar="COMMAND", help="Let a program play the seat.")
+@program_options
+@number_option("--games", type=click.IntRange(1, 10**9), help="At a table, give up the seat after this many games.")
 @pass_session
-def join(session: Session, link: str, name: str | None, word: str | None, scores: Path | None) -> None:
+def join(
+    session: Session,
+    link: str,
+    name: str | None,
+    word: str | None,
+    scores: Path | None,
+    bot: str | None,
+    bot_timeout: float,
+    bot_results: bool,
+    games: int | None,
+) -> None:
     """Sit down at a table, play a seat from its own link, or watch.
 
     At a table, the same name on the same machine takes the same seat again. When a game ends, its log is downloaded
@@ -45,32 +61,45 @@ def join(session: Session, link: str, name: str | None, word: str | None, scores
     Examples:
       gamestore join http://127.0.0.1:8000/t/0123456789abcdef --name ann
       gamestore join "http://127.0.0.1:8000/g/0123456789abcdef#TOKEN"
+      gamestore join http://127.0.0.1:8000/t/0123456789abcdef --name hal --bot "python careful.py"
     """
     from ..ui.evening import Evening
 
     check_text("A random word", word or "")
-    play, table = partial(_play, session, word, scores), TableLink.find(link)
-    if table:
-        Evening(session.terminal, replace(table, server=session.server or table.server), name, play).spend()
-        return
-    invite = Link.parse(link)
-    if name is not None:
+    if bot is None and bot_results:
+        raise click.UsageError("--bot-results is for a program; add --bot COMMAND.")
+    if bot is not None and not bot.strip():
+        raise click.UsageError("--bot needs the command that starts your program.")
+    table = TableLink.find(link)
+    invite = table or Link.parse(link)
+    if not table and name is not None:
         raise click.UsageError("This link is to a game whose seats have their names already; leave out --name.")
-    play(Client(session.server or invite.server, invite.token), invite.id)
+    if not table and games is not None:
+        raise click.UsageError("This link is to one game; leave out --games.")
+    if bot and not (name if table else invite.token):
+        raise click.UsageError("A program needs a seat; give a seat's link, or a table's link with --name NAME.")
+    player = session.enter_context(closing(RemoteBot(bot, bot_timeout, bot_results))) if bot else None
+    play, server = partial(_play, session, word, scores, player), session.server or invite.server
+    if table:
+        Evening(session.terminal, replace(table, server=server), name, play).spend(games, is_bot=bool(bot))
+    else:
+        play(Client(server, invite.token), invite.id)
 
 
-def _play(session: Session, word: str | None, scores: Path | None, client: Client, game_id: str) -> bool:
+def _play(
+    session: Session, word: str | None, scores: Path | None, bot: RemoteBot | None, client: Client, game_id: str
+) -> bool:
     """False if the player left before the end."""
     from ..ui.remote_play import RemotePlay
 
     game = game_named(client.get(f"/games/{game_id}", ShownSummary).view.game)
     score_file = score_file_for(session, game, scores)
     try:
-        seen = RemotePlay(session.terminal, game, client, game_id, word).play()
+        seen = RemotePlay(session.terminal, game, client, game_id, word, bot if client.token else None).play()
     except Leave:
         session.terminal.say("", LEFT)
         return False
-    except KeyboardInterrupt:
+    except (KeyboardInterrupt, BotError):
         session.terminal.say("", LEFT)
         raise
     log = _audited(client, game_id, seen)
@@ -78,6 +107,8 @@ def _play(session: Session, word: str | None, scores: Path | None, client: Clien
     session.terminal.say("The log passes the audit, and agrees with all that you saw.", *_fairness(seen, log))
     session.terminal.say(f"Receipt: {receipt(stream)}")
     save_scores(session, score_file, stream.state.outcome.scores, stream.state.winners)
+    if bot and seen.states[0].seat:
+        bot.game_over(stream, seen.states[0].seat)
     return True
 
 

@@ -15,7 +15,7 @@ from typing import assert_never
 from gamestore.client.cross_check import SeenByClient, game_of, steps_of
 from gamestore.client.rest import RETRY_SECONDS, Client
 from gamestore.client.websocket import Heard, Interrupted, ReconnectingSocket
-from gamestore.errors import GamestoreError
+from gamestore.errors import GamestoreError, InputError
 from gamestore.game import AnyGame, Lines
 from gamestore.gameplay.events import WordAdded
 from gamestore.gameplay.names import is_bot
@@ -25,6 +25,7 @@ from gamestore.sequences import until
 from gamestore.text import listed
 
 from .prompt import Keyboard, next_line
+from .remote_bot import RemoteBot
 from .terminal import Terminal
 
 LONGEST_SENT = 100
@@ -36,9 +37,18 @@ class _QuestionGoneError(Exception):
 
 
 class RemotePlay:
-    def __init__(self, terminal: Terminal, game: AnyGame, client: Client, game_id: str, word: str | None) -> None:
+    def __init__(
+        self,
+        terminal: Terminal,
+        game: AnyGame,
+        client: Client,
+        game_id: str,
+        word: str | None,
+        bot: RemoteBot | None = None,
+    ) -> None:
         self._terminal = terminal
         self._word = word
+        self._bot = bot
         self._keyboard = Keyboard(terminal, game, self._typed_line)
         self._inbox: SimpleQueue[Heard | str] = SimpleQueue()
         self._states: list[State] = []
@@ -55,6 +65,8 @@ class RemotePlay:
         """To the end of the game, unless the player leaves."""
         try:
             self._wait_until(lambda: bool(self._states))
+            if self._bot and not self._states[0].seat:
+                raise InputError("This link has no seat for a program to play; use a seat's own link.")
             until(self._take_a_turn)
         finally:
             self._socket.close()
@@ -77,6 +89,8 @@ class RemotePlay:
         self._asked, self._told_waiting = asked, ""
         if asked.ask == WordAdded.ask:
             move = LiveMove(asked.id, asked.moves[0], self._word_to_add())
+        elif self._bot:
+            move = LiveMove(asked.id, self._bot.answer(self._states[-1], asked))
         else:
             if seconds_left is not None:
                 self._terminal.note(f"You have {seconds_left:.0f} s.")
@@ -86,8 +100,8 @@ class RemotePlay:
         reply = self._exchange(move)
         if isinstance(reply, Accepted):
             self._accepted.append(move)
-        elif isinstance(reply, Refused) and asked.ask == WordAdded.ask and reply.reason != "stale":
-            raise reply.exception()
+        elif isinstance(reply, Refused) and (self._bot or asked.ask == WordAdded.ask) and reply.reason != "stale":
+            raise reply.exception()  # nobody is there to try something else
         elif isinstance(reply, Refused):
             self._terminal.note(reply.error)
 
@@ -207,7 +221,7 @@ class RemotePlay:
                 else "You are watching."
             )
             self._keyboard.say(*state.introduction, role)
-            if state.seat:
+            if state.seat and not self._bot:
                 self._keyboard.explain_keys()
         elif state.introduction:
             self._terminal.note("Connected again.")
