@@ -1,8 +1,11 @@
 """The lobby, and a table of friends from the first link to the second game."""
 
 import pytest
+from msgspec import json
 from playwright.sync_api import expect
 
+from gamestore.core.stream import StreamRef
+from gamestore.projections.summary import blank_summary
 from tests.page.browsing import PHONE, cards, is_asked, overflow
 
 
@@ -126,3 +129,13 @@ def test_a_wrong_address_is_explained_in_a_persons_words(visit, served):
         page.goto(f"{served.url}/{path}")
         expect(page.get_by_role("alert")).to_contain_text(words)
     visit.forgive("404")
+
+
+def test_a_damaged_game_takes_one_row_and_spoils_no_list(visit, served):
+    served.create(name="sound")
+    blank = blank_summary(StreamRef(0, "0" * 16, "broken"), "take5", "damaged")
+    page = visit.new()
+    page.route("**/games?status=damaged*", lambda route: route.fulfill(body=json.encode([blank])))
+    page.goto(served.url)
+    expect(page.locator(".game", has_text="broken")).to_contain_text("record is damaged")
+    expect(page.get_by_role("region", name="Running games")).to_contain_text("sound")

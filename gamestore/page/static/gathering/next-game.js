@@ -16,7 +16,7 @@ function beforeTheFirst({ people, seats, fewest_players: fewest }, isHost) {
 
 export function nextGame(connection) {
   const [buttons, status, lastResort, problem] = [h("p.buttons"), h("p", { role: "status" }), h("p.buttons"), h("p.problem", { role: "alert" })];
-  const element = h("div.next-game", {}, buttons, status, lastResort, problem);
+  const element = h("div.next-game", {}, buttons, h("div.outlook", {}, status, lastResort), problem);
   const reporting = (action) => () => action().then(() => fill(problem), (error) => fill(problem, error.message));
   const rematch = reporting(connection.rematch);
   let [table, offeredFor] = [null, 0];
