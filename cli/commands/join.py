@@ -61,7 +61,7 @@ def join(
     Examples:
       gamestore join http://127.0.0.1:8000/t/0123456789abcdef --name ann
       gamestore join "http://127.0.0.1:8000/g/0123456789abcdef#TOKEN"
-      gamestore join http://127.0.0.1:8000/t/0123456789abcdef --name hal --bot "python careful.py"
+      gamestore join LINK --name hal --bot "python careful.py"
     """
     from ..ui.evening import Evening
 

@@ -60,7 +60,7 @@ def simulate(
     Examples:
       gamestore simulate take5 --seats bot:expert,bot:greedy --games 10
       gamestore simulate match15 --games 20 --seed 1 --json
-      gamestore simulate take5 --seats bot:greedy,bot:random,bot:random --players 2
+      gamestore simulate take5 --seats bot:greedy,bot:random --players 2
     """
     game = game_named(setup["kind"])
     entrants = setup.pop("seats")
