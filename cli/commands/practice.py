@@ -49,6 +49,8 @@ def practice(session: Session, player: str | None, limit: int) -> None:
         terminal.tell(f"{player} made no mistakes in {played}, so there is nothing to practise.")
         return
     terminal.tell(f"{counted(len(asked), 'position')} that {player} got wrong in {played}, worst first.")
+    if terminal.interactive:
+        terminal.say("Type h for a hint, or q to stop.")
     answers: list[JudgedMove] = []
     with suppress(Leave):
         each(answers.append, map(partial(_attempt, terminal, len(asked)), count(1), asked))

@@ -21,6 +21,7 @@ from ..session import Session, pass_session
 if TYPE_CHECKING:
     from gamestore.analysis.improvement import Improvement, Pool
 
+DIRECTIONS = {"falling": "It is falling", "level": "No clear change", "rising": "It is rising"}
 TOO_FEW = "  It takes a few more games to tell whether it is falling."
 CHART_HEIGHT = 6
 EIGHTHS = " ▁▂▃▄▅▆▇█"
@@ -80,7 +81,7 @@ def _progress(pool: "Pool", improvement: "Improvement") -> Lines:
     return (
         f"Loss per choice over the last {counted(len(losses), 'game')} of {', '.join(pool)}:",
         f"{highest:>7.2f} |{bars}  {losses[-1]:.2f} in the latest",
-        f"  It is {improvement.direction}: {halves}." if improvement.direction else TOO_FEW,
+        f"  {DIRECTIONS[improvement.direction]}: {halves}." if improvement.direction else TOO_FEW,
         f"  Commonest mistake: {kind} ({mistakes[kind]} of {sum(mistakes.values())})." if kind else "  No mistakes.",
     )
 

@@ -325,7 +325,7 @@ def test_long_names_full_of_html_stay_text_and_fit_a_phone(visit, served, kind, 
         other.answer()
         check(".seats")
         page.goto(served.url)
-        check("[aria-label='Running games']")
+        check("[aria-label='Your games']")
         page.goto(game["host"])
         check(".links")
         page.get_by_role("button", name="Rules").click()
