@@ -104,14 +104,13 @@ def test_a_failed_review_can_be_retried_and_one_seat_needs_no_other(visit, lost)
 
     def flaky(route):
         asked.append(route.request.url.partition("?")[2])
-        return route.continue_() if asked[1:] and asked[-1] else route.abort()
+        return route.continue_() if asked[1:] and asked[-1] else route.fulfill(body="cut off")
 
     page.route("**/games/*/review*", flaky)
     page.goto(lost[0])
     page.get_by_role("button", name="Retry the review").click()
     expect(page.locator(".worst .mistake")).to_have_count(3)
     assert asked[:2] == ["as=2", "as=2"]
-    visit.forgive("ERR_FAILED")
 
 
 def test_the_ledger_filters_by_seat_and_counts_each_cards_heads(visit, lost):
