@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from typing import assert_never, cast, get_args
 
+from more_itertools import first, iterate
 from msgspec import Struct
 from msgspec.structs import replace
 
@@ -21,10 +22,13 @@ LONGEST_REASON = 500
 
 class Club(Struct, frozen=True):
     voided: Mapping[str, str] = {}  # the reason, by game id
-    names: Mapping[str, str] = {}  # by the key of each name that a rename has touched: what it counts as now
+    renames: Mapping[str, str] = {}  # by a name's key: what it was renamed to. A name in use leads to itself.
 
     def counted_as(self, player: str) -> str:
-        return self.names.get(player_key(player), player)
+        """The name at the end of its renames."""
+        if player_key(player) not in self.renames:
+            return player
+        return first(filter(lambda name: self._next_name(name) == name, iterate(self._next_name, player)))
 
     def key(self, player: str) -> str:
         """Equal for all the names of one player."""
@@ -32,6 +36,9 @@ class Club(Struct, frozen=True):
 
     def is_former_name(self, player: str) -> bool:
         return self.key(player) != player_key(player)
+
+    def _next_name(self, player: str) -> str:
+        return self.renames.get(player_key(player), player)
 
 
 def evolve(club: Club, event: Event) -> Club:
@@ -63,10 +70,8 @@ def check(club: Club, event: Event) -> None:
 
 
 def _renamed(club: Club, old: str, new: str) -> Club:
-    """A player takes their former names along. A former name moves alone, which undoes a merge."""
-    named = {player_key(old), player_key(new)}
-    former = filter(lambda key: player_key(club.names[key]) in named, club.names)
-    return replace(club, names={**club.names, **dict.fromkeys((*named, *former), new)})
+    """Names that led to `old` follow it, even out of a merge. `new` leads to itself, so there is never a ring."""
+    return replace(club, renames={**club.renames, player_key(old): new, player_key(new): new})
 
 
 def _check_void(club: Club, void: GameVoided) -> None:
@@ -82,7 +87,7 @@ def _check_rename(club: Club, old: str, new: str) -> None:
     each(check_player_name, (old, new))
     if is_bot(old) != is_bot(new):
         raise InputError("A person's games cannot count as a bot's, or a bot's as a person's.")
-    if _renamed(club, old, new) == club:
+    if player_key(old) in club.renames and club.counted_as(old) == new:
         raise StaleError(f"{quoted(old)} counts as {quoted(new)} already.")
     if club.is_former_name(new) and player_key(old) not in (club.key(new), player_key(new)):
         raise MoveError(f"{quoted(new)} now counts as {quoted(club.counted_as(new))}; use that name.")

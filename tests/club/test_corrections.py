@@ -52,6 +52,15 @@ def test_a_rename_merges_for_good_and_can_be_undone(console, writer):
     assert games(console)["Ann"] == 3
 
 
+def test_undoing_a_merge_brings_back_the_names_that_were_merged_before_it(console):
+    console.run("rename", "Ed", "Ann")
+    before = games(console)
+    console.run("rename", "Ann", "Anne")
+    assert "counts as 'Anne' already" in console.refusal("rename", "Ed", "Anne")
+    console.run("rename", "Ann", "Ann")
+    assert games(console) == before == {"Ann": 3, "Anne": 1, "Bo": 3, "Cy": 2, "Di": 2}
+
+
 def test_a_merge_unrates_a_game_that_seated_both(console):
     console.run("rename", "Ed", "Di")
     assert [(row["games"], row["rated_games"]) for row in console.json("stats", "di")] == [(2, 1)]
