@@ -17,7 +17,6 @@ from gamestore.games import game_named
 from gamestore.projections.summary import Filter
 from gamestore.protocol.sheets import NewSheet, Recorded
 from gamestore.sequences import each
-from gamestore.text import quoted
 
 from ..options import FILE, json_option, key_option, name_option
 from ..session import Session, pass_session
@@ -68,8 +67,7 @@ def record(
         terminal.json(stored.view)
     else:
         terminal.say(*stored.lines, f"Receipt: {stored.receipt}")
-    each(lambda line: terminal.note(f"Line {line.number} is passed over: {quoted(line.text)}"), found.skipped)
-    each(terminal.note, stored.notes)
+    each(terminal.note, (*found.notes, *stored.notes))
     _note_twins(session, sheet)
 
 

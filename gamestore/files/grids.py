@@ -39,6 +39,12 @@ class Row(Struct, frozen=True):
     def numbers(self) -> int:
         return sum(map(is_number, self.cells))
 
+    def cell(self, column: int) -> str:
+        return self.cells[column] if column < len(self.cells) else ""
+
+    def pick(self, columns: Sequence[int]) -> tuple[str, ...]:
+        return tuple(map(self.cell, columns))
+
 
 class Grid(Struct, frozen=True):
     above: tuple[Row, ...]
@@ -48,12 +54,17 @@ class Grid(Struct, frozen=True):
 
 
 def find_grid(lines: Sequence[Line]) -> Grid | None:
-    delimited = map(lambda delimiter: _grid(lines, partial(_delimited, delimiter), True), DELIMITERS)
+    """Two numbers under a row of words are a surer sign of the table than one."""
+    return _best_grid(partial(_grid, lines, 2)) or _best_grid(partial(_grid, lines, 1))
+
+
+def _best_grid(grid_by: Callable[[Splitter, bool], Grid | None]) -> Grid | None:
+    delimited = map(lambda delimiter: grid_by(partial(_delimited, delimiter), True), DELIMITERS)
     found = first(filter(None, delimited), None)
     if found:
         return found
     # A name may hold a single space, so wide gaps are tried first.
-    spaced = tuple(filter(None, (_grid(lines, _by_wide_gaps, False), _grid(lines, str.split, False))))
+    spaced = tuple(filter(None, (grid_by(_by_wide_gaps, False), grid_by(str.split, False))))
     return first_true(spaced, first(spaced, None), lambda grid: len(grid.headings.cells) == len(grid.below[0].cells))
 
 
@@ -61,20 +72,24 @@ def is_number(cell: str) -> bool:
     return NUMBER.fullmatch(_plain(cell)) is not None
 
 
+def check_not_thousands(line: Line, number: str) -> None:
+    if THOUSANDS.fullmatch(number):
+        raise line.error(f"{quoted(number)} could have decimals or thousands; write it as a plain whole number.")
+
+
 def whole_number(line: Line, cell: str) -> int:
     """An empty cell is 0."""
     number = NUMBER.fullmatch(_plain(cell or "0"))
     if number is None:
         raise line.error(f"{quoted(cell)} is not a number of points.")
-    if THOUSANDS.fullmatch(number[1]):
-        raise line.error(f"{quoted(cell)} could have decimals or thousands; write it as a plain whole number.")
+    check_not_thousands(line, number[1])
     value = Decimal(number[1].replace(",", "."))
     if value != int(value):
         raise line.error(f"{quoted(cell)} is not a whole number of points.")
     return int(value)
 
 
-def _grid(lines: Sequence[Line], split: Splitter, is_delimited: bool) -> Grid | None:
+def _grid(lines: Sequence[Line], fewest_numbers: int, split: Splitter, is_delimited: bool) -> Grid | None:
     """The headings are the first row of words that has numbers right under it."""
 
     def rows(some: Sequence[Line]) -> tuple[Row, ...]:
@@ -82,7 +97,7 @@ def _grid(lines: Sequence[Line], split: Splitter, is_delimited: bool) -> Grid | 
 
     def starts_table(pair: tuple[Row, Row]) -> bool:
         upper, lower = pair
-        has_points = lower.numbers >= min(len(lower.filled), 2) and len(lower.cells) > 1
+        has_points = lower.numbers >= min(len(lower.filled), fewest_numbers) and len(lower.cells) > 1
         return len(upper.filled) > 1 and not upper.numbers and has_points
 
     top = rows(lines[: MOST_TITLES + 2])
@@ -90,16 +105,21 @@ def _grid(lines: Sequence[Line], split: Splitter, is_delimited: bool) -> Grid | 
     if headings is None:
         return None
     below = rows(lines[lines.index(headings.line) + 1 :])
-    return Grid(top[: top.index(headings)], headings, tuple(filterfalse(_is_comment, below)) or below, is_delimited)
+    uncommented = tuple(filterfalse(partial(_is_comment, headings), below))
+    return Grid(top[: top.index(headings)], headings, uncommented or below, is_delimited)
 
 
 def _row(split: Splitter, line: Line) -> Row:
     return Row(line, tuple(map(lambda cell: "" if NOTHING.fullmatch(cell) else cell.strip(), split(line.raw))))
 
 
-def _is_comment(row: Row) -> bool:
-    """`#3` may be a deal's number."""
-    return row.line.is_comment and not row.line.text[1:2].isdigit()
+def _is_comment(headings: Row, row: Row) -> bool:
+    """`#3` may be a deal's number, and a spreadsheet shows `###` for points that do not fit their column."""
+    rest = row.pick(row.filled[1:])
+    are_points = tuple(map(lambda cell: is_number(cell) or not cell.strip("#"), rest))
+    is_deal = any(are_points) and (all(are_points) or len(row.cells) == len(headings.cells))
+    is_lone_score = not rest and len(row.cells) > 1 and row.cells[0].endswith("##")
+    return row.line.is_comment and not (row.line.text[1:2].isdigit() or is_deal or is_lone_score)
 
 
 def _delimited(delimiter: str, text: str) -> Sequence[str]:

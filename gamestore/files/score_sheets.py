@@ -12,35 +12,30 @@ from msgspec.structs import replace
 
 from gamestore.effects import fresh_opening
 from gamestore.errors import InputError
-from gamestore.files.grids import Grid, Row, find_grid, is_number, whole_number
+from gamestore.files.grids import Grid, Row, find_grid, whole_number
 from gamestore.files.reading import MEGABYTE, MOST_TYPED_LINES, Line, read_lines
+from gamestore.files.sheet_columns import (
+    DEAL_NUMBER,
+    TOTAL,
+    Columns,
+    deal_number,
+    find_columns,
+    has_numbers,
+    with_corner,
+)
 from gamestore.game import AnyGame, Names
 from gamestore.gameplay.creation import EARLIEST_DATE, Plan
 from gamestore.reported.rules import MOST_ENTRIES
 from gamestore.sequences import each
 from gamestore.text import counted, printable, quoted
 
-_DEAL = "deal|round|rnd|hand|game|turn|no|nr|number|runde|spiel|manche|donne|ronde|ronda|mano|runda|[#№]"
-DEAL_HEADING = re.compile(rf"(?:{_DEAL}|player|name)s?\.?(?:[ _]?(?:#|no|nr|number)\.?)?:?", re.IGNORECASE)
-DEAL_NUMBER = re.compile(rf"(?:(?:{_DEAL}|[dr])\.? ?#?)?([0-9]{{1,4}})(?:[.,]0+|[.:)]|st|nd|rd|th)?", re.IGNORECASE)
-_TOTAL = "total[es]?|totaal|sum|summe|summ?a|gesamt|final|[\u03a3\u2211]"
-TOTAL = re.compile(rf"(?:grand |final )?(?:{_TOTAL})(?: (?:points|scores?|heads))?[:.]?", re.IGNORECASE)
-REMARKS = re.compile(r"notes?|comments?|remarks?|dealer|date|time", re.IGNORECASE)
+TOTAL_AS_TEXT = re.compile(rf"{TOTAL.pattern}\W*\d", re.IGNORECASE)
 
 
 class ScoreSheet(Struct, frozen=True):
     names: Names
     deals: tuple[tuple[int, ...], ...]
-    skipped: tuple[Line, ...]  # titles above the names, and remarks under the points
-
-
-class _Columns(Struct, frozen=True):
-    """Indexes into a row."""
-
-    numbering: tuple[int, ...]
-    players: tuple[int, ...]
-    sums: tuple[int, ...]
-    unheaded: tuple[int, ...]
+    notes: tuple[str, ...]  # what was passed over
 
 
 def read_score_sheet(path: Path, game: AnyGame) -> ScoreSheet:
@@ -56,11 +51,11 @@ def parse_score_sheet(grid: Grid, game: AnyGame) -> ScoreSheet:
     body = tuple(rstrip(grid.below, _is_remark))
     played = tuple(takewhile(lambda row: not _is_total(row), body))
     totals = body[len(played) :]
-    headings = _with_corner(grid.headings, played)
-    columns = _columns(headings, played, totals)
+    headings = with_corner(grid.headings, played)
+    columns = find_columns(headings, played, totals, game.players)
     names = _names(headings, columns, game)
     fitted = map(partial(_fitted, headings, columns), played)
-    rows = tuple(filter(lambda row: any(_cells(row, columns.players)), fitted))
+    rows = tuple(filter(lambda row: any(row.pick(columns.players)), fitted))
     if not rows:
         raise headings.line.error("there are no points under these names.")
     if len(rows) > MOST_ENTRIES:
@@ -70,9 +65,9 @@ def parse_score_sheet(grid: Grid, game: AnyGame) -> ScoreSheet:
     deals = tuple(map(partial(_deal, game, columns), rows))
     if totals:
         _check_total(names, deals, _total(headings, columns, totals), totals[0].line)
-    elif len(deals) > 1 and not any(_cells(rows[-1], columns.numbering)) and deals[-1] == _sums(deals[:-1]):
+    elif len(deals) > 1 and not any(rows[-1].pick(columns.numbering)) and deals[-1] == _sums(deals[:-1]):
         raise rows[-1].line.error("this could be a deal or the total; label it 'Total', or number the deals.")
-    return ScoreSheet(names, deals, tuple(map(lambda row: row.line, grid.above + grid.below[len(body) :])))
+    return ScoreSheet(names, deals, _notes(grid.above + grid.below[len(body) :], headings.pick(columns.passed_over)))
 
 
 def _check_headings(grid: Grid) -> None:
@@ -96,51 +91,16 @@ def _is_remark(row: Row) -> bool:
     """Words at the foot of the sheet, as in `Winner: Bo`, or a total that nobody filled in."""
     starts_with_a_word = not row.cells[row.filled[0]][0].isdigit()
     is_short = len(row.filled) == 1 or row.line.text.casefold().startswith("winner")
-    return starts_with_a_word and is_short and not row.numbers and not re.match(r"total\W*\d", row.line.text, re.I)
+    return starts_with_a_word and is_short and not row.numbers and not TOTAL_AS_TEXT.match(row.line.text)
 
 
-def _with_corner(headings: Row, played: Sequence[Row]) -> Row:
-    """A column of deal numbers may have no cell over it at all."""
-    is_wider = len(played) > 1 and all(map(lambda row: len(row.cells) == len(headings.cells) + 1, played))
-    return replace(headings, cells=("", *headings.cells)) if is_wider and _counts_up(played, 0) else headings
+def _notes(rows: Sequence[Row], headings: Sequence[str]) -> tuple[str, ...]:
+    lines = map(lambda row: f"Line {row.line.number} is passed over: {quoted(row.line.text)}", rows)
+    return *lines, *map(lambda heading: f"The column {quoted(heading)} is passed over.", headings)
 
 
-def _columns(headings: Row, played: Sequence[Row], totals: Sequence[Row]) -> _Columns:
-    def headed(pattern: re.Pattern[str]) -> tuple[int, ...]:
-        return tuple(filter(lambda column: pattern.fullmatch(headings.cells[column]), headings.filled))
-
-    start, sums = headings.filled[0], headed(TOTAL)
-    numbering = tuple(filter(lambda column: column == start or _counts_up(played, column), headed(DEAL_HEADING)))
-    if not numbering and _counts_up(played, start) and not _has_label_beside(headings, totals):
-        numbering = _numbering_by_total(headings, played, totals)
-    remarks = filterfalse(partial(_has_numbers, played), headed(REMARKS))  # someone may be called Dealer
-    players = tuple(filterfalse({*numbering, *sums, *remarks}.__contains__, headings.filled))
-    unheaded = filterfalse(headings.cells.__getitem__, range(start, len(headings.cells)))
-    return _Columns((*range(start), *numbering), players, sums, tuple(unheaded))
-
-
-def _has_numbers(rows: Sequence[Row], column: int) -> bool:
-    return any(map(lambda row: is_number(_cell(row, column)), rows))
-
-
-def _numbering_by_total(headings: Row, played: Sequence[Row], totals: Sequence[Row]) -> tuple[int, ...]:
-    """The first column runs 1, 2, 3 under an unknown word. A player could have scored that."""
-    start = headings.filled[0]
-    if totals:
-        return () if is_number(_cell(totals[0], start)) else (start,)
-    if len(played) > 1 and not any(map(lambda row: any(row.cells[:start]), played)):
-        word = quoted(headings.cells[start])
-        raise headings.line.error(f"{word} could be a player or the deals' numbers; head it 'Deal', or add a total.")
-    return ()
-
-
-def _has_label_beside(headings: Row, totals: Sequence[Row]) -> bool:
-    """Whether the total's label is in a cell of its own, beyond the table's columns."""
-    return bool(totals) and totals[0].filled[-1] >= len(headings.cells)
-
-
-def _names(headings: Row, columns: _Columns, game: AnyGame) -> Names:
-    names = _cells(headings, columns.players)
+def _names(headings: Row, columns: Columns, game: AnyGame) -> Names:
+    names = headings.pick(columns.players)
     if any(map(lambda name: "\ufffd" in name, names)):
         raise headings.line.error("a name has a letter that cannot be read; save the file as UTF-8.")
     try:
@@ -149,47 +109,38 @@ def _names(headings: Row, columns: _Columns, game: AnyGame) -> Names:
         raise headings.line.error(str(error)) from error
 
 
-def _fitted(headings: Row, columns: _Columns, row: Row) -> Row:
+def _fitted(headings: Row, columns: Columns, row: Row) -> Row:
     """The row, once it is clear whose points each cell holds."""
     if max(row.filled, default=0) >= len(headings.cells) or len(row.cells) <= columns.players[-1]:
         if len(row.filled) == 1 and row.filled[0] in columns.numbering and DEAL_NUMBER.fullmatch(row.line.text):
             return row  # numbered in advance, and not played
         found = f"it has {counted(len(row.cells), 'cell')}, and line {headings.line.number} has {len(headings.cells)}"
         raise row.line.error(f"{found}; give each player one whole number, with 0 for no points.")
-    stray = first(filter(None, _cells(row, columns.unheaded)), None)
+    stray = first(filter(None, row.pick(columns.unheaded)), None)
     if stray:
         raise row.line.error(f"{quoted(stray)} is in a column with no name.")
     return row
 
 
-def _check_all_played(game: AnyGame, headings: Row, columns: _Columns, rows: Sequence[Row]) -> None:
+def _check_all_played(game: AnyGame, headings: Row, columns: Columns, rows: Sequence[Row]) -> None:
     """A club's sheet may name someone who stayed at home, and in Take5 an empty column would win."""
-    empty = first(filterfalse(partial(_has_numbers, rows), columns.players), None)
+    empty = first(filterfalse(partial(has_numbers, rows), columns.players), None)
     if empty is not None and len(rows) > 1 and len(columns.players) - 1 in game.players:
         name = quoted(headings.cells[empty])
         raise headings.line.error(f"{name} has no number in any deal; write 0 if they played, or remove the column.")
 
 
-def _counts_up(rows: Sequence[Row], column: int) -> bool:
-    return all(map(lambda row, number: _deal_number(row, column) == number, rows, count(1)))
-
-
-def _deal_number(row: Row, column: int) -> int | None:
-    found = DEAL_NUMBER.fullmatch(_cell(row, column))
-    return int(found[1]) if found else None
-
-
 def _check_numbering(rows: Sequence[Row], column: int) -> None:
     def check(row: Row, expected: int) -> None:
-        if _deal_number(row, column) != expected:
-            found = quoted(_cell(row, column))
+        if deal_number(row, column) != expected:
+            found = quoted(row.cell(column))
             raise row.line.error(f"deal {expected} should come next, not {found}; number each deal, or write 'Total'.")
 
     if any(map(lambda row: column in row.filled, rows)):
-        each(check, rows, count(0 if _deal_number(rows[0], column) == 0 else 1))
+        each(check, rows, count(0 if deal_number(rows[0], column) == 0 else 1))
 
 
-def _deal(game: AnyGame, columns: _Columns, row: Row) -> tuple[int, ...]:
+def _deal(game: AnyGame, columns: Columns, row: Row) -> tuple[int, ...]:
     points = _points(columns, row)
     reason = game.scoring.why_impossible(points)
     if reason:
@@ -197,16 +148,16 @@ def _deal(game: AnyGame, columns: _Columns, row: Row) -> tuple[int, ...]:
     return points
 
 
-def _points(columns: _Columns, row: Row) -> tuple[int, ...]:
+def _points(columns: Columns, row: Row) -> tuple[int, ...]:
     number = partial(whole_number, row.line)
-    points = tuple(map(number, _cells(row, columns.players)))
-    wrong = first(filter(lambda cell: cell and number(cell) != sum(points), _cells(row, columns.sums)), None)
+    points = tuple(map(number, row.pick(columns.players)))
+    wrong = first(filter(lambda cell: cell and number(cell) != sum(points), row.pick(columns.sums)), None)
     if wrong:
         raise row.line.error(f"the row adds up to {sum(points)}, but its total says {quoted(wrong)}.")
     return points
 
 
-def _total(headings: Row, columns: _Columns, totals: Sequence[Row]) -> tuple[int, ...]:
+def _total(headings: Row, columns: Columns, totals: Sequence[Row]) -> tuple[int, ...]:
     row, *later = totals
     if later:
         raise later[0].line.error(f"it comes after the total on line {row.line.number}; keep one game in a file.")
@@ -226,11 +177,3 @@ def _check_total(names: Names, deals: Sequence[tuple[int, ...]], claimed: tuple[
 
 def _sums(deals: Sequence[tuple[int, ...]]) -> tuple[int, ...]:
     return tuple(map(sum, zip(*deals, strict=True)))
-
-
-def _cells(row: Row, columns: Sequence[int]) -> tuple[str, ...]:
-    return tuple(map(partial(_cell, row), columns))
-
-
-def _cell(row: Row, column: int) -> str:
-    return row.cells[column] if column < len(row.cells) else ""

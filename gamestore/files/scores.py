@@ -11,6 +11,7 @@ from msgspec.structs import replace
 
 from gamestore.core.audit import Fault
 from gamestore.errors import InputError
+from gamestore.files.grids import check_not_thousands
 from gamestore.files.reading import MEGABYTE, MOST_TYPED_LINES, Line, read_lines
 from gamestore.sequences import places
 from gamestore.text import listed, printable, quoted
@@ -18,7 +19,6 @@ from gamestore.text import listed, printable, quoted
 QUOTES = re.compile("[\"'\u2018\u2019\u201c\u201d\u200b]")
 PLAYER = re.compile(r"player[ _-]?(?=\d)")
 SCORE = re.compile(r"(?P<seat>\d{1,3})[ =:,;|]+(?P<points>[+-]?\d{1,9}(?:[.,]\d{1,9})?)(?: ?(?:points|pts))?[ ,;|.]*")
-THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")
 MARGIN = re.compile(r"(?:\d{1,3}(?=\W)|[^\d:]*:|scores)?[\W_]*")  # before the first player: a row number or a label
 MEANT_AS_SCORE = re.compile(r"player[ _-]?\d{1,3} ?[=:](?! ?player)")
 SEAT = re.compile(r"\d+")
@@ -109,8 +109,7 @@ def _with_score(found: ScoreFile, line: Line, entry: str) -> ScoreFile:
     if score is None or found.unread:
         raise _not_understood(found.unread or line)
     seat, points = int(score["seat"]), score["points"]
-    if THOUSANDS.fullmatch(points):
-        raise line.error(f"'{points}' could have decimals or thousands; write it as a plain whole number.")
+    check_not_thousands(line, points)
     if seat in found.scores:
         raise line.error(f"Player {seat} has a second score; keep one.")
     return replace(found, scores={**found.scores, seat: Decimal(points.replace(",", "."))})

@@ -64,6 +64,14 @@ def test_every_way_of_saving_gives_the_same_sheet(read, content):
         ('"Lee, Ann",Dealer\n3,4\n', ("Lee, Ann", "Dealer"), ((3, 4),)),
         ("Ann,Bo\n1,5\n2,9\nTotal,3,14\n", ("Ann", "Bo"), ((1, 5), (2, 9))),
         ("Deal,Ann,Bo\n1,3,5\n2,3,5\n", ("Ann", "Bo"), ((3, 5), (3, 5))),
+        ("Ann;Bo;Notes\n5;;late\n3;4;\n", ("Ann", "Bo"), ((5, 0), (3, 4))),
+        ("#;Ann;Bo\n# 1;5;3\n# back at 10\n# 2;4;4\n", ("Ann", "Bo"), ((5, 3), (4, 4))),
+        ("Ronda,Bo\n7,5\n3,9\n", ("Ronda", "Bo"), ((7, 5), (3, 9))),
+        ("Ronda,Bo,Cy\n0,5,13\n1,7,9\nTotal,1,12,22\n", ("Ronda", "Bo", "Cy"), ((0, 5, 13), (1, 7, 9))),
+        ("Ronda,Bo,Cy\nRonda 1,5,13\nRonda 2,7,9\n", ("Bo", "Cy"), ((5, 13), (7, 9))),
+        ("Ann,Bo,Cy\n0,5,13\n12,7,9\n", ("Ann", "Bo", "Cy"), ((0, 5, 13), (12, 7, 9))),
+        ("Ann,Bo,Cy\n0,5,13\n", ("Ann", "Bo", "Cy"), ((0, 5, 13),)),
+        ("Ann,Bo\n1,5\n", ("Ann", "Bo"), ((1, 5),)),
         ("Player 1,Player 2\n,9\n", ("Player 1", "Player 2"), ((0, 9),)),
     ],
 )
@@ -83,6 +91,18 @@ def test_what_only_looks_odd_is_read(read, content, names, deals):
         (FULL + "4,1,2,3\n", "line 6: it comes after the total"),
         (PLAIN + PLAIN, "line 5: 'Ann' is not a number"),
         ("Kierros,Ann,Bo\n1,3,4\n2,5,9\n", "line 1: 'Kierros' could be a player or the deals' numbers"),
+        *(
+            (f"Partie;Ann;Bo\n{deals}", "line 1: 'Partie' could be a player or the deals' numbers")
+            for deals in ("1;5;3\n2;4;4\n;9;7", "1;5;3\n2;4;4\n4;1;9", "1;5;3", "0;5;3\n1;4;4")
+        ),
+        ("Ann;Bo;Partie\n5;3;1\n4;4;2\n9;1;3", "line 1: 'Partie' could be a player"),
+        ("Ann;Bo;Deal\n5;3;1\n4;4;3", "line 3: deal 2 should come next"),
+        ("Ronda,Bo,Cy\n0,5,13\n1,7,9", "line 1: 'Ronda' could be a player"),
+        ("Ronda,Bo,Cy\n,5,13\n,7,9", "line 1: 'Ronda' has no number in any deal"),
+        ("Ann;Bo;Time\n5;3;20\n4;4;21", "line 1: 'Time' could be a player or a remark"),
+        *((f"Ann;Bo\n5;3\n{row}\n1;9", "line 3: '###' is not a number") for row in ("###;4", "###;###", "###;")),
+        ("Ann;Bo\n#N/A;4\n3;4", "line 2: '#N/A' is not a number"),
+        *((f"Ann;Bo\n5;3\n4;4\n{total}", "line 4: it has 1 cell") for total in ("Totals: 10 7", "Sum = 10, 7")),
         ("Ann,Zoë,Cy\nRed,Blue,Green\n1,2,3\n", "line 1: either this or line 2 could be the names"),
         ("5,6,7\n" + PLAIN, "line 1: it has points, but the names are on line 2"),
         (PLAIN.replace("0,7,4", "7,4"), "line 3: it has 2 cells, and line 1 has 3"),
@@ -110,6 +130,15 @@ def test_what_only_looks_odd_is_read(read, content, names, deals):
 def test_a_wrong_or_ambiguous_sheet_is_refused(read, content, cause):
     with pytest.raises(InputError, match=cause):
         read(content)
+
+
+def test_whatever_is_passed_over_gets_a_note(read):
+    assert read(FULL).notes == ()
+    assert read("Friday\nPartie;Ann;Bo;Notes\n1;5;3;late\n2;4;4;\nTotal;9;7;\n").notes == (
+        "Line 1 is passed over: 'Friday'",
+        "The column 'Partie' is passed over.",
+        "The column 'Notes' is passed over.",
+    )
 
 
 def test_match15_points_come_in_fifteens(read):
