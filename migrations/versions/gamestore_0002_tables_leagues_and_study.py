@@ -65,6 +65,20 @@ WHERE (dealt.type = 'cards_dealt' AND game IN ('match15', 'take5')) OR (dealt.ty
         AND undone@deal = dealt@deal
 ))
 """
+# The release rated games by the time of their last event. A clock can be set back, but games were numbered as they
+# were created, so none ended before an earlier number began. An imported game's times are from another clock.
+ENDINGS = """
+INSERT INTO endings
+SELECT row_number() OVER (ORDER BY CASE WHEN latest_start > ended THEN latest_start ELSE ended END, number), number
+FROM (
+    SELECT number, (SELECT at FROM events WHERE game_number = number ORDER BY seq DESC LIMIT 1) AS ended,
+        max((SELECT at FROM events WHERE game_number = number AND seq = 1 AND NOT imported))
+            OVER (ORDER BY number) AS latest_start
+    FROM games
+) AS timed
+JOIN summaries ON game_number = number
+WHERE status = 'finished'
+"""
 
 
 def upgrade() -> None:
@@ -103,17 +117,7 @@ def _create_stream_events() -> None:
         sa.Column("hash", sa.LargeBinary, nullable=False),
         sqlite_with_rowid=False,
     )
-    if op.get_bind().dialect.name == "sqlite":
-        _refuse_on_sqlite("update", "UPDATE")
-        _refuse_on_sqlite("delete", "DELETE")
-        # INSERT OR REPLACE deletes without firing a DELETE trigger.
-        same_event = "EXISTS (SELECT 1 FROM stream_events WHERE stream = NEW.stream AND seq = NEW.seq)"
-        _refuse_on_sqlite("replace", "INSERT", same_event)
-    else:
-        op.execute(
-            "CREATE TRIGGER stream_events_no_change BEFORE UPDATE OR DELETE OR TRUNCATE ON stream_events "
-            "EXECUTE FUNCTION refuse_change()"
-        )
+    _make_immutable("stream_events", "stream = NEW.stream AND seq = NEW.seq")
 
 
 def _create_wakeups() -> None:
@@ -132,6 +136,7 @@ def _rework_caches() -> None:
         sa.Column("position", sa.Integer, primary_key=True, autoincrement=False),
         sa.Column("game_number", sa.Integer, sa.ForeignKey("games.number"), nullable=False, unique=True),
     )
+    _make_immutable("endings", "position = NEW.position OR game_number = NEW.game_number")
     op.create_table(
         "voids",
         sa.Column("game_number", sa.Integer, sa.ForeignKey("games.number"), primary_key=True, autoincrement=False),
@@ -144,10 +149,7 @@ def _rework_caches() -> None:
     if "summaries" in tables:
         op.add_column("summaries", sa.Column("league", sa.Text))
         op.create_index("summaries_by_league", "summaries", ["league", "game_number"])
-        op.execute(
-            "INSERT INTO endings SELECT row_number() OVER (ORDER BY number), number "
-            "FROM games JOIN summaries ON game_number = number WHERE status = 'finished'"
-        )
+        op.execute(ENDINGS)
     if "results" in tables:
         _drop_ratings()
 
@@ -161,10 +163,23 @@ def _drop_ratings() -> None:
         results.drop_column("sigma")
 
 
-def _refuse_on_sqlite(name: str, action: str, when: str = "1") -> None:
+def _make_immutable(table: str, same_row: str) -> None:
+    if op.get_bind().dialect.name == "sqlite":
+        _refuse_on_sqlite(table, "update", "UPDATE")
+        _refuse_on_sqlite(table, "delete", "DELETE")
+        # INSERT OR REPLACE deletes without firing a DELETE trigger.
+        _refuse_on_sqlite(table, "replace", "INSERT", f"EXISTS (SELECT 1 FROM {table} WHERE {same_row})")
+    else:
+        op.execute(
+            f"CREATE TRIGGER {table}_no_change BEFORE UPDATE OR DELETE OR TRUNCATE ON {table} "
+            "EXECUTE FUNCTION refuse_change()"
+        )
+
+
+def _refuse_on_sqlite(table: str, name: str, action: str, when: str = "1") -> None:
     op.execute(
-        f"CREATE TRIGGER stream_events_no_{name} BEFORE {action} ON stream_events WHEN {when} "
-        "BEGIN SELECT RAISE(ABORT, 'stream_events are immutable'); END"
+        f"CREATE TRIGGER {table}_no_{name} BEFORE {action} ON {table} WHEN {when} "
+        f"BEGIN SELECT RAISE(ABORT, '{table} are immutable'); END"
     )
 
 

@@ -13,7 +13,7 @@ from sqlalchemy.exc import IntegrityError
 
 from gamestore.gameplay.creation import Plan
 from gamestore.store import lookup
-from gamestore.store.schema import CACHES, REVISION, events, games, metadata
+from gamestore.store.schema import CACHES, REVISION, endings, events, games, metadata
 from tests.evidence import FIXTURES, reports, run
 from tests.support import ROOT, play_on
 
@@ -27,6 +27,8 @@ CHANGES = (
     "UPDATE games SET number = 7",
     "UPDATE games SET imported = false",
     "DELETE FROM games",
+    "UPDATE endings SET position = 9",
+    "DELETE FROM endings",
 )
 ON_SQLITE = (
     "INSERT OR REPLACE INTO events SELECT game_number, seq, at, type, '{}', hash FROM events",
@@ -34,8 +36,10 @@ ON_SQLITE = (
     "REPLACE INTO games SELECT 7, id, 'other', imported, NULL FROM games",
     "REPLACE INTO games SELECT 7, 'other', name, imported, NULL FROM games",
     "UPDATE OR REPLACE events SET seq = 1",
+    "REPLACE INTO endings SELECT 9, game_number FROM endings",
+    "REPLACE INTO endings SELECT position, 9 FROM endings",
 )
-ON_POSTGRESQL = ("TRUNCATE events", "TRUNCATE games CASCADE")
+ON_POSTGRESQL = ("TRUNCATE events", "TRUNCATE endings", "TRUNCATE games CASCADE")
 
 
 def rows(writer, *tables):
@@ -45,12 +49,12 @@ def rows(writer, *tables):
 
 def test_triggers_refuse_every_change_to_the_log(any_writer, any_database):
     run(any_database, "import", FIXTURES / "take5.jsonl")
-    before = rows(any_writer, games, events)
+    before = rows(any_writer, games, events, endings)
     with any_writer.database.engine.connect() as connection:
         for change in CHANGES + (ON_SQLITE if any_writer.database.is_sqlite else ON_POSTGRESQL):
             with pytest.raises(IntegrityError, match="are immutable"):
                 connection.exec_driver_sql(change)
-    assert rows(any_writer, games, events) == before
+    assert rows(any_writer, games, events, endings) == before
 
 
 def test_the_migration_makes_the_tables_that_queries_expect(any_writer):
