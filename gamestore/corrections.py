@@ -1,4 +1,4 @@
-"""Corrections to results, as a club's secretary makes them. What the club's rules cannot know is checked here."""
+"""Corrections to results. What the club's rules cannot know is checked here."""
 
 from msgspec import Struct
 

@@ -24,6 +24,7 @@ from gamestore.projections.visibility import (
     snapshot,
     viewer_of,
 )
+from gamestore.projections.voids import marked_void, void_notice
 from gamestore.protocol.messages import Shown
 from gamestore.sequences import places
 from gamestore.text import printable
@@ -32,16 +33,22 @@ if TYPE_CHECKING:
     from gamestore.analysis.review import Reviewer
 
 
-def position_now(stream: GameStream, viewer: Viewer) -> Shown:
+def position_now(stream: GameStream, viewer: Viewer, void_reason: str | None) -> Shown:
     """With the seat's open question. It needs no log."""
     asked = question(stream.state, viewer.seat) if viewer.seat else None
-    return Shown(snapshot(stream, viewer), description(stream, viewer), asked)
+    return replace(_shown(stream, viewer, void_reason), question=asked)
+
+
+def _shown(stream: GameStream, viewer: Viewer, void_reason: str | None) -> Shown:
+    lines = (*description(stream, viewer), *void_notice(void_reason))
+    return Shown(marked_void(snapshot(stream, viewer), void_reason), lines, None)
 
 
 class Perspective(Struct, frozen=True):
     log: AuditedLog
     asker: Asker
     viewer: Viewer
+    void_reason: str | None = None
 
     @classmethod
     def of(cls, log: AuditedLog, asker: Asker, seat: int | None = None, reveal: bool = False) -> Self:
@@ -50,9 +57,8 @@ class Perspective(Struct, frozen=True):
     def position(self, turn: int | None = None) -> Shown:
         """Now, or when a turn had just ended."""
         if turn is None:
-            return position_now(self.log.stream, self.viewer)
-        then = stream_at(self.log, turn)
-        return Shown(snapshot(then, self.viewer), description(then, self.viewer), None)
+            return position_now(self.log.stream, self.viewer, self.void_reason)
+        return _shown(stream_at(self.log, turn), self.viewer, self.void_reason)
 
     def events(self) -> Iterator[Disclosed]:
         return disclosed(self.log, self.viewer)
@@ -73,7 +79,7 @@ class Perspective(Struct, frozen=True):
         if form == "html":
             from gamestore.page.html_export import as_html
 
-            return as_html(self.log, self.viewer, reviewer)
+            return as_html(self.log, self.viewer, reviewer, self.void_reason)
         from gamestore.files.exports import EXPORTS
 
         if form == "log":

@@ -27,7 +27,7 @@ LAYERS = (
     ("plugins", "parallel"),
     ("store", "files", "bots"),
     ("writer", "auditor", "playing"),
-    ("secretary", "analysis"),
+    ("corrections", "analysis"),
     ("protocol",),
     ("page",),
     ("queries", "gatherings"),

@@ -5,12 +5,11 @@ from typing import cast
 import click
 from msgspec import to_builtins
 
-from gamestore import secretary
 from gamestore.club.events import Correction, GameVoided, PlayerRenamed
 from gamestore.club.rules import CLUB, NEW_CLUB
 from gamestore.core.audit import audit_stream
 from gamestore.core.records import Record, decoders
-from gamestore.secretary import Corrected, Renaming, Restoring, Voiding
+from gamestore.corrections import Corrected, Renaming, Restoring, Voiding, enact, proposal
 from gamestore.store import snapshots
 
 from ..options import Decorator, game_argument, json_option, key_option, together
@@ -100,7 +99,7 @@ def _correct(
     if session.server:
         corrected = session.client(key).post(path, Corrected, wanted)
     else:
-        corrected = secretary.enact(session.writer, secretary.proposal(session.writer, wanted))
+        corrected = enact(session.writer, proposal(session.writer, wanted))
     if as_json:
         session.terminal.json(corrected)
     else:

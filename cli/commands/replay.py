@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from gamestore.errors import NotFoundError
 from gamestore.games import game_named
 from gamestore.projections.screens import Frame
+from gamestore.projections.voids import void_notice
 from gamestore.sequences import each
 
 from ..options import SMALL_NUMBER, Seconds, game_argument, number_option, viewer_options
@@ -66,6 +67,7 @@ def replay(
         Pager(session.terminal, replace(found, frames=frames), paint, delay, mistakes).run()
     else:
         each(lambda frame: session.terminal.tell(*frame.lines, paint=paint), frames)
+    each(session.terminal.note, void_notice(found.void_reason))
     session.source.check_undamaged()
 
 

@@ -11,7 +11,7 @@ from gamestore.analysis.leagues import leagues as known_leagues
 from gamestore.errors import NotFoundError
 from gamestore.games import game_named
 from gamestore.projections.season import Season, SeasonGame
-from gamestore.projections.standings import Place
+from gamestore.projections.standings import StandingsRow
 from gamestore.store.standings import League
 from gamestore.text import quoted
 
@@ -92,9 +92,9 @@ def leagues(session: Session, as_json: bool) -> None:
         session.terminal.say("There is no league yet. Start one with: gamestore play take5 --league friday")
 
 
-def _table(session: Session, scope: Scope) -> tuple[Place, ...]:
+def _table(session: Session, scope: Scope) -> tuple[StandingsRow, ...]:
     if session.server:
-        return session.client().get("/standings", tuple[Place, ...], asdict(scope))
+        return session.client().get("/standings", tuple[StandingsRow, ...], asdict(scope))
     return table_of(session.writer, scope)
 
 
@@ -108,8 +108,8 @@ def _season(session: Session, scope: Scope, player: str) -> Season:
     return found
 
 
-def _print_table(terminal: Terminal, table: tuple[Place, ...]) -> None:
-    def row(place: Place) -> tuple[object, ...]:
+def _print_table(terminal: Terminal, table: tuple[StandingsRow, ...]) -> None:
+    def row(place: StandingsRow) -> tuple[object, ...]:
         rating = "-" if place.rating is None else f"{place.rating:.1f}"
         results = place.games, f"{round(place.wins, 1):g}", f"{place.league_points:.2f}", f"{place.mean:.1f}"
         return place.rank, place.player, *results, rating

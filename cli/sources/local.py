@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, Protocol
 
 from msgspec import Struct, to_builtins
+from msgspec.structs import replace
 
 from gamestore.errors import DamagedError
 from gamestore.gameplay.audit import AuditedLog
@@ -38,6 +39,7 @@ class Replay(Struct, frozen=True):
     name: str
     turns: int
     frames: Iterable[Frame]
+    void_reason: str | None = None
 
 
 class GameSource(Protocol):
@@ -60,14 +62,15 @@ class LocalSource:
         return tuple(map(to_builtins, self._writer.newest(wanted)))
 
     def position(self, request: ViewRequest, turn: int | None) -> Shown:
-        return request.of(self.log(request.game)).position(turn)
+        return self._seen(request, self.log(request.game)).position(turn)
 
     def replay(self, request: ViewRequest) -> Replay:
         log = self.log(request.game)
-        return Replay(log.position.game.name, log.ref.name, log.position.outcome.turns, request.of(log).frames())
+        seen, position = self._seen(request, log), log.position
+        return Replay(position.game.name, log.ref.name, position.outcome.turns, seen.frames(), seen.void_reason)
 
     def export(self, request: ViewRequest, form: str) -> bytes:
-        game = request.of(self._writer.load(self._writer.find(request.game)))
+        game = self._seen(request, self._writer.load(self._writer.find(request.game)))
         return game.export(form, self.review)
 
     def review(self, log: AuditedLog, seats: Collection[int]) -> "Review":
@@ -89,3 +92,6 @@ class LocalSource:
     def check_undamaged(self) -> None:
         if self._damage:
             raise DamagedError(self._damage)
+
+    def _seen(self, request: ViewRequest, log: AuditedLog) -> Perspective:
+        return replace(request.of(log), void_reason=self._writer.void_reason(log.ref))

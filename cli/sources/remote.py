@@ -45,6 +45,7 @@ class Listed(Struct, frozen=True):
     turn: int = 0
     created_at: str = ""
     played_on: str | None = None
+    void_reason: str | None = None
 
 
 class ShownSummary(Struct, frozen=True):
@@ -73,7 +74,9 @@ class RemoteSource:
         frames = self._client.get(f"{path}/frames", tuple[Frame, ...], _query(request))
         if not 0 <= game.turn < len(frames) or any(map(lambda turn, frame: frame.turn != turn, count(), frames)):
             raise self._client.strange()
-        return Replay(game.game, printable(game.name), game.turn, frames)
+        return Replay(
+            game.game, printable(game.name), game.turn, frames, game.void_reason and printable(game.void_reason)
+        )
 
     def export(self, request: ViewRequest, form: str) -> bytes:
         return self._client.download(f"{self._path(request)}/export", {**_query(request), "format": form})

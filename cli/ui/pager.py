@@ -9,6 +9,7 @@ from more_itertools import first, iterate
 from msgspec import Struct
 from msgspec.structs import replace
 
+from gamestore.projections.voids import void_notice
 from gamestore.text import shortened
 
 from ..sources.local import Replay
@@ -91,7 +92,7 @@ class Pager:
         """Gives the place with its scroll kept within the frame."""
         frame = self._frames[place.turn - self._first]
         screen = shutil.get_terminal_size()
-        body = fitted((*frame.story, "", *frame.drawing), screen.columns)
+        body = fitted((*void_notice(self._replay.void_reason), *frame.story, "", *frame.drawing), screen.columns)
         room = max(screen.lines - 3, 1)
         scroll = min(place.scroll, max(len(body) - room, 0))
         title = f"{self._title(frame.turn)}{' (autoplay)' * place.autoplay}"

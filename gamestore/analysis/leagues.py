@@ -10,7 +10,7 @@ from sqlalchemy import Connection
 from gamestore.club.rules import Club
 from gamestore.errors import InputError, NotFoundError
 from gamestore.projections.season import Season, season
-from gamestore.projections.standings import ONE_TABLE, Place, standings
+from gamestore.projections.standings import SINGLE_POOL, StandingsRow, standings
 from gamestore.projections.summary import Summary
 from gamestore.projections.tallies import Finished, tallied
 from gamestore.store import club as clubs
@@ -42,7 +42,7 @@ class _Selection(Struct, frozen=True):
     games: Iterator[Finished]
 
 
-def table_of(repository: Repository, scope: Scope) -> tuple[Place, ...]:
+def table_of(repository: Repository, scope: Scope) -> tuple[StandingsRow, ...]:
     with _selected(repository, scope) as selection:
         return standings(tallied(selection.club, selection.games))
 
@@ -82,4 +82,4 @@ def _selected(repository: Repository, scope: Scope) -> Iterator[_Selection]:
         league, club = known_league(connection, scope.league), clubs.load(repository.database, connection).state
         with stored.finished(connection, league=league) as games:
             wanted = filter(scope.has, map(lambda game: game.summary, games))
-            yield _Selection(league, club, map(lambda game: Finished(game, ONE_TABLE), wanted))
+            yield _Selection(league, club, map(lambda game: Finished(game, SINGLE_POOL), wanted))

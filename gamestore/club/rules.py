@@ -94,5 +94,5 @@ def _check_rename(club: Club, old: str, new: str) -> None:
 
 
 CLUB = Category("club", Decider(events=get_args(Correction), evolve=evolve, check=check), Club())
-CLUB_ID = "0" * 16  # shaped like a game's id, so that it fits on a receipt
+CLUB_ID = "corrections"  # no game's id can be this, so their receipts cannot be confused
 NEW_CLUB = CLUB.empty(CLUB_ID)

@@ -3,14 +3,16 @@
 import re
 from pathlib import Path
 
+from gamestore.club.rules import CLUB_ID
 from gamestore.errors import InputError
 from gamestore.files.logs import LARGEST_LOG
 from gamestore.files.reading import Line, read_lines
+from gamestore.gameplay.creation import ID
 from gamestore.projections.receipts import Receipt
 from gamestore.text import printable, quoted
 
 # The line that play prints may be pasted in as it is.
-RECEIPT = re.compile(r"(?:receipt: *)?([0-9a-f]{16})[\s,;]+([1-9][0-9]{0,8})[\s,;]+([0-9a-f]{64})[,;]*")
+RECEIPT = re.compile(rf"(?:receipt: *)?({ID.pattern}|{CLUB_ID})[\s,;]+([1-9][0-9]{{0,8}})[\s,;]+([0-9a-f]{{64}})[,;]*")
 
 
 def read_receipts(path: Path) -> tuple[Receipt, ...]:

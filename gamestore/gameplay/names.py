@@ -46,7 +46,11 @@ def player_key(player: str) -> str:
 @lru_cache(maxsize=4096)
 def search_key(name: str) -> str:
     """Looser than `name_key`: without accents or spaces, so that `jose` finds José."""
-    return "".join(filterfalse(unicodedata.combining, unicodedata.normalize("NFKD", name_key(name)))).replace(" ", "")
+    return unaccented(name_key(name)).replace(" ", "")
+
+
+def unaccented(key: str) -> str:
+    return "".join(filterfalse(unicodedata.combining, unicodedata.normalize("NFKD", key)))
 
 
 def check_visible(name: str) -> None:

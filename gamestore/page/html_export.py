@@ -42,8 +42,9 @@ PAGE = """\
 """
 
 
-def as_html(log: AuditedLog, viewer: Viewer, reviewer: Reviewer | None = None) -> bytes:
-    game = _embedded({"replay": replay_document(log, viewer), "review": _review(log, viewer, reviewer or review)})
+def as_html(log: AuditedLog, viewer: Viewer, reviewer: Reviewer | None = None, void_reason: str | None = None) -> bytes:
+    replay = replay_document(log, viewer, void_reason)
+    game = _embedded({"replay": replay, "review": _review(log, viewer, reviewer or review)})
     style = "".join(map(_text, STYLESHEET.findall(_text("index.html"))))
     import_map, start = _embedded({"imports": _with_module({}, ENTRY)}), f'import "{ENTRY}";'
     policy = (

@@ -18,6 +18,7 @@ from gamestore.projections.audit_report import scope
 from gamestore.projections.narration import introduction
 from gamestore.projections.receipts import receipt
 from gamestore.projections.visibility import overview
+from gamestore.projections.voids import marked_void
 from gamestore.protocol.messages import Kind, Step
 from gamestore.protocol.updates import public_step
 from gamestore.sequences import places
@@ -69,13 +70,13 @@ def kind(game: AnyGame) -> Kind:
     )
 
 
-def replay_document(log: AuditedLog, viewer: Viewer) -> ReplayDocument:
+def replay_document(log: AuditedLog, viewer: Viewer, void_reason: str | None = None) -> ReplayDocument:
     stream = log.stream
     if stream.state.outcome.turns > MOST_TURNS:
         raise InputError(f"A page replays up to {MOST_TURNS:,} turns; use 'gamestore replay' for this game.")
     return ReplayDocument(
         kind=kind(stream.state.game),
-        game=overview(stream),
+        game=marked_void(overview(stream), void_reason),
         introduction=introduction(stream),
         turns=tuple(map(partial(_turn, stream, EVERYTHING if viewer.everything else viewer), _turns(log))),
         ledger=ledger(log),
@@ -91,7 +92,7 @@ def valid_part(repository: Repository, game: str) -> ReplayDocument:
     ref = repository.find_public(game)
     checked = repository.audit(ref)
     log = checked.log or checked.or_raise(ref.name)
-    document = replay_document(log, EVERYTHING if log.position.ended else PUBLIC)
+    document = replay_document(log, EVERYTHING if log.position.ended else PUBLIC, repository.void_reason(ref))
     return replace(document, audit=AuditResult(log.stream.last.seq, None, checked.fault.seq if checked.fault else None))
 
 

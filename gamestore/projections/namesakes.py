@@ -1,7 +1,6 @@
 """Notes on the names in a new game, while a slip is still easy to mend."""
 
 import re
-import unicodedata
 from collections.abc import Iterable, Mapping
 from difflib import get_close_matches
 from itertools import filterfalse
@@ -10,7 +9,7 @@ from more_itertools import first, map_reduce
 
 from gamestore.club.rules import Club
 from gamestore.game import Lines, Names
-from gamestore.gameplay.names import is_bot
+from gamestore.gameplay.names import is_bot, unaccented
 from gamestore.text import listed, quoted
 
 CLOSE = 0.8  # by difflib's ratio: ann and anne are, and ann and dan are not
@@ -21,7 +20,7 @@ def name_notes(club: Club, known: Iterable[str], seats: Names) -> Lines:
     """`known` are the names that have played before."""
     people = map_reduce(filterfalse(is_bot, seats), club.key)
     players = dict(map(lambda name: (club.key(name), club.counted_as(name)), filterfalse(is_bot, known)))
-    absent = dict(map(lambda key: (_unaccented(key), players[key]), players.keys() - people.keys()))
+    absent = dict(map(lambda key: (unaccented(key), players[key]), players.keys() - people.keys()))
 
     def note(key: str, names: list[str]) -> str | None:
         name = names[0]
@@ -29,7 +28,7 @@ def name_notes(club: Club, known: Iterable[str], seats: Names) -> Lines:
             return f"{listed(map(quoted, names))} are one player, so this game will not be rated."
         if club.is_former_name(name):
             return f"{quoted(name)} has been renamed, so this game counts for {quoted(club.counted_as(name))}."
-        close = None if key in players else _closest(_unaccented(key), absent)
+        close = None if key in players else _closest(unaccented(key), absent)
         return close and f"{quoted(name)} is a new player, but close to {quoted(close)}; 'rename' can merge the two."
 
     return tuple(filter(None, map(note, people, people.values())))
@@ -40,7 +39,3 @@ def _closest(key: str, players: Mapping[str, str]) -> str | None:
     numbered_alike = filter(lambda other: other != key and DIGITS.sub("", other) == DIGITS.sub("", key), players)
     others = sorted(players.keys() - set(numbered_alike))
     return first(map(players.get, get_close_matches(key, others, n=1, cutoff=CLOSE)), None)
-
-
-def _unaccented(key: str) -> str:
-    return "".join(filterfalse(unicodedata.combining, unicodedata.normalize("NFD", key)))

@@ -10,7 +10,7 @@ from msgspec import Struct
 
 from gamestore.club.rules import Club
 from gamestore.game import Names
-from gamestore.projections.standings import ONE_TABLE, Place, standings
+from gamestore.projections.standings import SINGLE_POOL, StandingsRow, standings
 from gamestore.projections.summary import Summary
 from gamestore.projections.tallies import (
     Finished,
@@ -58,7 +58,7 @@ class HeadToHead(Struct, frozen=True):
 
 class Season(Struct, frozen=True, kw_only=True):
     league: str | None
-    standings: tuple[Place, ...]
+    standings: tuple[StandingsRow, ...]
     games: tuple[SeasonGame, ...]  # the latest, in the order in which they were stored, and void ones too
     earlier_games: int  # how many were left out
     player: str | None = None  # if one was asked for, `games` are that player's
@@ -98,7 +98,7 @@ class _Followed(Struct, frozen=True):
 
 
 def _name(club: Club, tallies: Tallies, player: str) -> str:
-    tally = tallies.get((club.key(player), ONE_TABLE))
+    tally = tallies.get((club.key(player), SINGLE_POOL))
     return tally.player if tally else club.counted_as(player)
 
 
@@ -106,7 +106,7 @@ def _season_game(club: Club, game: Summary, date: str, before: Tallies, after: T
     voided, unrated = club.voided.get(game.id), why_unrated(game, seats_by_player(club, game))
 
     def season_seat(seat: int, player: str) -> SeasonSeat:
-        at = (club.key(player), ONE_TABLE)
+        at = (club.key(player), SINGLE_POOL)
         rating = None if voided or unrated else after[at].rating.ordinal
         return SeasonSeat(
             player=_name(club, after, player),
@@ -115,7 +115,7 @@ def _season_game(club: Club, game: Summary, date: str, before: Tallies, after: T
             rank=game.rank(seat),
             win=game.win(seat),
             league_points=league_points(game, seat),
-            aided=seat in game.hinted_seats + game.absent_seats,
+            aided=game.is_aided(seat),
             rating=rating,
             rating_change=None if rating is None else rating - (before[at].rating.ordinal if at in before else 0),
         )
@@ -144,7 +144,7 @@ def _head_to_head(club: Club, tallies: Tallies, games: Iterable[Summary], key: s
 
     def record(opponent: str, gaps: list[int]) -> HeadToHead:
         ahead, tied = sum(map(lambda gap: gap > 0, gaps)), gaps.count(0)
-        return HeadToHead(tallies[opponent, ONE_TABLE].player, ahead, tied, len(gaps) - ahead - tied)
+        return HeadToHead(tallies[opponent, SINGLE_POOL].player, ahead, tied, len(gaps) - ahead - tied)
 
     met = chain.from_iterable(map(meetings, filter(lambda game: game.id not in club.voided, games)))
     gaps = map_reduce(met, itemgetter(0), itemgetter(1))

@@ -9,10 +9,10 @@ from gamestore.projections.tallies import (
 )
 
 DIGITS = 9  # thirds and sixths that add up to the same must tie
-ONE_TABLE = ()  # the pool of every game in a table
+SINGLE_POOL = ()  # standings add all their games together, where `stats` has a pool for each set of rules
 
 
-class Place(Struct, frozen=True, kw_only=True):
+class StandingsRow(Struct, frozen=True, kw_only=True):
     """A row of the standings."""
 
     rank: int
@@ -24,7 +24,7 @@ class Place(Struct, frozen=True, kw_only=True):
     rating: float | None
 
 
-def standings(tallies: Tallies) -> tuple[Place, ...]:
+def standings(tallies: Tallies) -> tuple[StandingsRow, ...]:
     """Equal league points share a rank. Among those, more wins and then fewer games come first."""
     best_first = sorted(tallies.values(), key=lambda tally: (-_points(tally), -tally.wins, tally.games, tally.key))
     positions = map_reduce(enumerate(best_first, 1), lambda placed: _points(placed[1]), lambda placed: placed[0])
@@ -35,8 +35,8 @@ def _points(tally: Tally) -> float:
     return round(tally.league_points, DIGITS)
 
 
-def _place(rank: int, tally: Tally) -> Place:
-    return Place(
+def _place(rank: int, tally: Tally) -> StandingsRow:
+    return StandingsRow(
         rank=rank,
         player=tally.player,
         games=tally.games,

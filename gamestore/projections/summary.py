@@ -43,6 +43,10 @@ class Summary(Struct, frozen=True, kw_only=True):
     hinted_seats: tuple[int, ...] = ()
     absent_seats: tuple[int, ...] = ()  # the timer made at least half of their moves
 
+    def is_aided(self, seat: int) -> bool:
+        """By a hint, or by the turn timer."""
+        return seat in self.hinted_seats or seat in self.absent_seats
+
     def rank(self, seat: int) -> int:
         """Tied seats share the better place."""
         return sorted(self.scores, reverse=self.best == "most").index(self.scores[seat - 1]) + 1

@@ -96,10 +96,8 @@ def _indexed(tallies: Iterable[Tally]) -> Tallies:
 
 
 def _entrants(club: Club, game: Summary, before: Mapping[str, Tally]) -> tuple[Entrant, ...]:
-    aided = game.hinted_seats + game.absent_seats
-
     def entrant(seat: int, player: str) -> Entrant:
-        return Entrant(before[club.key(player)].rating, game.rank(seat), seat in aided)
+        return Entrant(before[club.key(player)].rating, game.rank(seat), game.is_aided(seat))
 
     return tuple(map(entrant, places(game.seats), game.seats))
 

@@ -6,17 +6,16 @@ from datetime import date
 from functools import partial
 from typing import TypeVar
 
-from gamestore import secretary
 from gamestore.analysis import leagues
 from gamestore.analysis.leagues import Scope
 from gamestore.analysis.results import ResultsPage, ResultsQuery, public_page
 from gamestore.club.rules import CLUB, NEW_CLUB
 from gamestore.core.records import Record
+from gamestore.corrections import Corrected, Renaming, Restoring, Voiding, enact, proposal
 from gamestore.errors import GamestoreError
 from gamestore.projections.season import Season
-from gamestore.projections.standings import Place
+from gamestore.projections.standings import StandingsRow
 from gamestore.protocol.messages import Request, Short
-from gamestore.secretary import Corrected, Renaming, Restoring, Voiding
 from gamestore.server.keys import SERVER_KEY, check_key
 from gamestore.server.readings import in_a_worker, over_all_games
 from gamestore.server.routing import Call, Operation
@@ -47,7 +46,7 @@ async def list_leagues(call: Call) -> tuple[League, ...]:
     return await call.live_games.reading.run(leagues.leagues, call.live_games.writer, True)
 
 
-async def standings(call: Call, query: StandingsQuery) -> tuple[Place, ...]:
+async def standings(call: Call, query: StandingsQuery) -> tuple[StandingsRow, ...]:
     """The table of a league, or of every listed game. Best first."""
     return await _folded(call, partial(leagues.table_of, scope=query.scope))
 
@@ -87,8 +86,8 @@ async def _corrected(call: Call, wanted: Voiding | Restoring | Renaming) -> Corr
     """Only the two short writes take the thread that commits moves."""
     check_key(call, "correcting results")
     writer, reading, committing = call.live_games.writer, call.live_games.reading, call.live_games.commits.thread
-    proposed = await reading.run(secretary.proposal, writer, wanted, True)
-    corrected = await committing.run(secretary.enact, writer, proposed)
+    proposed = await reading.run(proposal, writer, wanted, True)
+    corrected = await committing.run(enact, writer, proposed)
     with suppress(GamestoreError):  # the correction is stored, and a busy server can do without a snapshot
         await committing.run(snapshots.keep, writer.database, await _folded(call, _fresh_snapshot))
     return corrected
@@ -104,7 +103,7 @@ def _fresh_snapshot(repository: Repository) -> snapshots.Snapshot | None:
 
 OPERATIONS = (
     Operation("GET", "/leagues", list_leagues, tuple[League, ...]),
-    Operation("GET", "/standings", standings, tuple[Place, ...], StandingsQuery, cost=9),
+    Operation("GET", "/standings", standings, tuple[StandingsRow, ...], StandingsQuery, cost=9),
     Operation("GET", "/season", season, Season, SeasonQuery, cost=9),
     Operation("GET", "/results", flat_table, ResultsPage, ResultsQuery, cost=19),
     Operation("GET", "/club/log", club_log, tuple[Record, ...], bearer=SERVER_KEY, cost=4),

@@ -69,7 +69,9 @@ async def position(call: Call, query: PositionQuery) -> Shown | Raw:
     if query.turn is not None:
         return Raw(await _from_log(call, query, partial(readings.position, query.turn)))
     stream, asker = await _game_and_asker(call)
-    return position_now(stream, viewer_of(stream.state, asker, query.seat, query.reveal))
+    reading, writer = call.live_games.reading, call.live_games.writer
+    void_reason = await reading.run(writer.void_reason, stream.ref) if stream.state.ended else None
+    return position_now(stream, viewer_of(stream.state, asker, query.seat, query.reveal), void_reason)
 
 
 async def text_replay(call: Call, query: ViewQuery) -> Raw:

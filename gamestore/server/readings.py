@@ -35,7 +35,8 @@ class Reading(Struct, frozen=True):
     make: Maker
 
     def reply(self, writer: Writer) -> bytes:
-        made = self.make(writer, Perspective(writer.reload(self.ref, self.head), self.asker, self.viewer))
+        log = writer.reload(self.ref, self.head)
+        made = self.make(writer, Perspective(log, self.asker, self.viewer, writer.void_reason(self.ref)))
         return made if isinstance(made, bytes) else json.encode(made)
 
 
@@ -64,7 +65,7 @@ def frames(_writer: Writer, game: Perspective) -> object:
 
 
 def replay(_writer: Writer, game: Perspective) -> object:
-    return replay_document(game.log, game.viewer)
+    return replay_document(game.log, game.viewer, game.void_reason)
 
 
 def damaged_replay(game: str, writer: Writer) -> bytes:

@@ -39,5 +39,10 @@ def put_void(connection: Connection, game_id: str, reason: str) -> None:
     connection.execute(insert(voids).from_select(voids.c.keys(), row))
 
 
+def void_reason(connection: Connection, number: int) -> str | None:
+    reason: str | None = connection.scalar(select(voids.c.reason).where(voids.c.game_number == number))
+    return reason
+
+
 def cached_voids(connection: Connection) -> Mapping[str, str]:
     return dict(map(tuple, connection.execute(select(games.c.id, voids.c.reason).join_from(voids, games))))

@@ -1,5 +1,7 @@
 """Reading streams. Nothing here writes, and nothing here holds up a writer."""
 
+from contextlib import suppress
+
 from more_itertools import first
 
 from gamestore.club.rules import NEW_CLUB, Club
@@ -7,10 +9,10 @@ from gamestore.core.audit import StreamAudit, audit_stream
 from gamestore.core.decider import State
 from gamestore.core.records import Record, Tail
 from gamestore.core.stream import Stream, StreamRef
-from gamestore.errors import NotFoundError
+from gamestore.errors import NotFoundError, StoreError
 from gamestore.gameplay.audit import Audit, AuditedLog, audit, audit_again
 from gamestore.projections.summary import Filter, Summary
-from gamestore.store import event_log, lookup, summaries
+from gamestore.store import club, event_log, lookup, summaries
 from gamestore.store.database import Database
 from gamestore.store.migrate import ensure_current
 
@@ -84,6 +86,12 @@ class Repository:
 
     def club(self) -> Club:
         return self.load_stream(NEW_CLUB).state
+
+    def void_reason(self, ref: StreamRef) -> str | None:
+        """None unless the game is void. A log can be shown even when the caches are lost."""
+        with suppress(StoreError), self.database.connection() as connection:
+            return club.void_reason(connection, ref.number)
+        return None
 
     def read(self, ref: StreamRef) -> tuple[Record, ...]:
         with self.database.connection() as connection:

@@ -39,6 +39,27 @@ def test_a_void_game_is_as_if_never_played_until_it_is_restored(any_writer, any_
     ]
 
 
+def test_a_void_game_says_so_wherever_it_is_shown(console, tmp_path):
+    console.run("void", "one", "--reason", "entered twice")
+    notice = "This game is void, and counts in no standings or ratings: entered twice"
+    with InThread(tmp_path / "games.db") as server:
+        for source in ((), ("--server", server.url)):
+            for words in (("show", "one"), ("show", "one", "--turn", 1), ("replay", "one", "--from", 1)):
+                assert notice in console.run(*source, *words).output
+            assert console.json(*source, "show", "one")["labels"] == ["reported", "void"]
+            assert '"void_reason":"entered twice"' in console.run(*source, "export", "one", "--format", "html").stdout
+            assert "void" not in console.run(*source, "show", "two").output
+
+
+def test_no_games_receipt_is_taken_for_the_clubs(console, tmp_path):
+    console.run("void", "one", "--reason", "slip")
+    kept = tmp_path / "receipts.txt"
+    kept.write_text(console.run("receipts").stdout + f"{'0' * 16} 1 {'0' * 64}")
+    assert [name for name, found in reports(tmp_path / "games.db", "--receipts", kept).items() if not found["ok"]] == [
+        "0" * 16
+    ]
+
+
 def test_a_rename_merges_for_good_and_can_be_undone(console, writer):
     before = games(console)
     assert "now one player" in console.run("rename", "anne", "Ann").stdout

@@ -53,6 +53,12 @@ def test_a_guest_with_a_close_name_is_told(visit, club):
     expect(page.get_by_text("close to 'Cy'")).to_be_visible()
 
 
+def test_the_replay_of_a_void_game_says_so(visit, club):
+    club.api("POST", "/club/void", {"game": "two", "reason": MARKUP}, "sesame")
+    page = visit(f"{club.url}/g/{club.api('GET', '/lookup?game=two')['id']}/replay", PHONE)
+    expect(page.get_by_role("note").filter(has_text="This game is void")).to_contain_text(MARKUP)
+
+
 def test_a_secretary_voids_restores_and_merges(visit, club):
     page = visit(f"{club.url}/standings?league=spring", PHONE)
     games, dialog = row_of(page, "Bo").locator("td").nth(2), page.get_by_role("dialog")

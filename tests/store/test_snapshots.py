@@ -1,7 +1,7 @@
 import pytest
 from sqlalchemy import select
 
-from gamestore import secretary
+from gamestore import corrections
 from gamestore.analysis.stats import stats
 from gamestore.store import snapshots
 from gamestore.store.schema import snapshots as table
@@ -33,7 +33,7 @@ def test_a_snapshot_changes_no_figure_and_catches_up_after_an_interrupted_correc
     add_games(any_writer, 5)
     assert position(any_writer) == 4
     assert_same_as_a_whole_fold(any_writer)
-    secretary.enact(any_writer, secretary.proposal(any_writer, secretary.Renaming("cy", "ann")))
+    corrections.enact(any_writer, corrections.proposal(any_writer, corrections.Renaming("cy", "ann")))
     assert_same_as_a_whole_fold(any_writer)
     for games, reached in ((1, 4), (2, 8)):
         add_games(any_writer, games)

@@ -4,6 +4,7 @@ import { h } from "./dom.js";
 
 const WARNINGS = {
   reported: (game) => `Reported: played with real cards on ${game.played_on}.`,
+  void: (game) => `This game is void, and counts in no standings or ratings: ${game.void_reason}`,
   stacked: () => "This game is stacked: its first deal was chosen, not shuffled.",
   seeded: () => "This game is seeded: whoever knows the seed knows the deals.",
   forked: ({ parent }) => `This game is forked from ${parent.id} after turn ${parent.turn}.`,

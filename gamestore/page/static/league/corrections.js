@@ -1,4 +1,4 @@
-// The secretary's dialogs. Each stays open until the server has stored its correction.
+// The dialogs that correct results. Each stays open until the server has stored its correction.
 import { post } from "../common/api.js";
 import { dialog } from "../common/dialogs.js";
 import { fill, h } from "../common/dom.js";
@@ -6,9 +6,9 @@ import { field } from "../lobby/option-fields.js";
 import { kept, keptKey } from "../record/kept.js";
 import { keyField } from "../record/sending.js";
 
-const keptName = kept("secretary");
+const keptName = kept("corrector");
 
-export function secretary(needsKey, corrected) {
+export function correctionDialogs(needsKey, corrected) {
   function ask({ title, text, action, path, fields = [], body, needsReason = false }) {
     const reason = h("input", { maxlength: 500, required: needsReason, autofocus: !fields.length });
     const by = h("input", { maxlength: 100, value: keptName.get(), autocomplete: "name" });

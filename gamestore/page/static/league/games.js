@@ -30,7 +30,7 @@ function entry(game, season, { scope, kinds, correct }) {
       h("tbody", {}, [...game.seats].sort((a, b) => a.rank - b.rank).map(row))));
 }
 
-// A correction draws the list again, and must not fold it up under the secretary.
+// A correction draws the list again, and must not fold it up while someone reads it.
 let shown = PAGE;
 
 export function gameList(title, games, season, context, extra) {

@@ -3,7 +3,7 @@ import { get } from "../common/api.js";
 import { fill, h } from "../common/dom.js";
 import { panel, showScreen } from "../common/shell.js";
 import { addressOf, asked, queryOf } from "./addresses.js";
-import { secretary } from "./corrections.js";
+import { correctionDialogs } from "./corrections.js";
 import { filters } from "./filters.js";
 import { gameList } from "./games.js";
 import { playerScreen } from "./player.js";
@@ -45,7 +45,7 @@ export async function openStandings() {
     }
   }
 
-  const correct = secretary(needsKey, corrected);
+  const correct = correctionDialogs(needsKey, corrected);
   news.onclick = () => fill(news);
   showScreen({ title: [first.player, title].filter(Boolean).join(" · "), actions: h("a.button.quiet", { href: "/record" }, "Keep score") },
     h("main.league", {}, h("header", {}, heading, filters({ ...scope, league: first.league }, player, leagues, kinds)), body, news));
