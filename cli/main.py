@@ -31,51 +31,53 @@ class Listing(NamedTuple):
 SECTIONS = {
     "Playing": {
         "play": Listing("play", "Start a game and play it."),
-        "new": Listing("play", "Start a game and print its id."),
-        "rematch": Listing("play", "Start a game with an earlier one's seats and options."),
-        "resume": Listing("play", "Go on exactly where a game stopped."),
+        "resume": Listing("play", "Go on with a game from where it stopped."),
+        "new": Listing("play", "Start a game, to play later or from a script."),
+        "rematch": Listing("play", "Start a game with the same seats and options as another."),
         "move": Listing("play", "Make one move."),
         "abandon": Listing("play", "End a game without a result."),
     },
-    "Looking back": {
+    "Replaying": {
+        "replay": Listing("replay", "Watch a game again, turn by turn."),
         "list": Listing("show", "List games, newest first."),
         "show": Listing("show", "Show a position, now or after any turn."),
         "log": Listing("show", "Print a game's events."),
-        "replay": Listing("replay", "Watch a game again, turn by turn."),
         "export": Listing("transfer", "Save a game as scores, CSV, JSON, a log or a web page."),
+        "import": Listing("transfer", "Add a game from an exported log."),
     },
-    "Evidence": {
-        "audit": Listing("audit", "Re-derive games from the rules, and check scores and receipts."),
-        "receipts": Listing("audit", "Print a line for each game, to keep somewhere else."),
-        "import": Listing("transfer", "Audit an exported log, then store it."),
-        "backup": Listing("transfer", "Copy the database, even while games are running."),
-        "reindex": Listing("transfer", "Rebuild the caches behind list and stats."),
+    "Auditing": {
+        "audit": Listing("audit", "Check every move and score against the rules."),
+        "receipts": Listing("audit", "Print lines that can later prove that no game was changed."),
     },
-    "Bots and analysis": {
-        "review": Listing("review", "Show your worst moves, and why they were."),
-        "practice": Listing("practice", "Try again the positions that you got most wrong."),
-        "fork": Listing("play", "Start a new game from a turn of an ended one."),
-        "simulate": Listing("simulate", "Play bots against bots, many times."),
-        "stats": Listing("stats", "Show results and ratings."),
-    },
-    "Leagues": {
-        "record": Listing("record", "Store a game that was played with real cards."),
-        "standings": Listing("standings", "Show the table of a league, or of all games."),
-        "leagues": Listing("standings", "List the leagues."),
-        "void": Listing("club", "Take a finished game out of standings and ratings."),
-        "restore": Listing("club", "Put a void game back."),
-        "rename": Listing("club", "Count a player's games under another name."),
-        "corrections": Listing("club", "List every void, restore and rename."),
-        "results": Listing("results", "Write a table of many games, for a spreadsheet."),
-    },
-    "Over the network": {
+    "Playing with friends": {
         "serve": Listing("serve", "Run the game server and its web page."),
         "open": Listing("tables", "Open a table, where friends sit down by one link."),
-        "join": Listing("join", "Play a seat, or watch, from a link."),
-        "table": Listing("tables", "See who is at a table, add bots, and start."),
+        "join": Listing("join", "Play or watch a game from its link."),
+        "table": Listing("tables", "See who is at a table, add bots, and start the game."),
         "reissue": Listing("join", "Replace a seat's lost link."),
     },
-    "Shell": {"completion": Listing("completion", "Print the script that completes commands and game names.")},
+    "Studying": {
+        "review": Listing("review", "Show your worst moves, and what was better."),
+        "practice": Listing("practice", "Try again the positions that you got most wrong."),
+        "stats": Listing("stats", "Show ratings, and whether you are improving."),
+        "fork": Listing("play", "Play an ended game again from any turn."),
+        "simulate": Listing("simulate", "Compare bots over many games."),
+    },
+    "Running a league": {
+        "record": Listing("record", "Store a game that was played with real cards."),
+        "standings": Listing("standings", "Rank the players of a league, or of all games."),
+        "leagues": Listing("standings", "List the leagues."),
+        "results": Listing("results", "Write the results of many games, for a spreadsheet."),
+        "void": Listing("club", "Take a finished game out of standings and ratings."),
+        "restore": Listing("club", "Count a void game again."),
+        "rename": Listing("club", "Count a player's games under another name."),
+        "corrections": Listing("club", "List every void, restore and rename."),
+    },
+    "Upkeep": {
+        "backup": Listing("transfer", "Copy the database, even while games are running."),
+        "reindex": Listing("transfer", "Rebuild lists and ratings from the games' events."),
+        "completion": Listing("completion", "Print the script for Tab completion in your shell."),
+    },
 }
 COMMANDS: dict[str, Listing] = dict(chain.from_iterable(map(dict.items, SECTIONS.values())))
 
@@ -141,7 +143,8 @@ class Gamestore(click.Group):
 def gamestore(ctx: click.Context, db: str | None, server: str | None, color: str) -> None:
     """Play Match 15 and Take5. Every move is saved, and can be replayed and audited.
 
-    GAME is a name, an id, a unique start of an id, or `last`.
+    Where a command takes a GAME, give its name, its id, the start of its id, or `last`. Every command has a --help of
+    its own.
 
     \b
     Examples:

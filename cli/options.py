@@ -90,9 +90,6 @@ seats_option = click.option(
     callback=seat_list,
     help="Who plays, as in ann,bo,bot:greedy. The bots are bot:random, bot:greedy and bot:expert.",
 )
-key_option = click.option(
-    "--key", envvar="GAMESTORE_KEY", help="The server's key for creating games. Also GAMESTORE_KEY."
-)
 server_options = together(
     click.option("--turn-seconds", type=int, metavar="N", help="On a server, let a bot move for whoever takes longer."),
     key_option,

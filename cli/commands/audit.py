@@ -47,7 +47,7 @@ def audit(
     key: str | None,
     as_json: bool,
 ) -> None:
-    """Re-derive every event of the named games, or of all of them, from the rules.
+    """Check every event of the named games, or of all of them, against the rules.
 
     For one game, also print a ledger that traces each point to its turn and cards. A fault exits with 1.
 

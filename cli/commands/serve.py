@@ -35,7 +35,9 @@ def origin(_ctx: click.Context, _parameter: click.Parameter, typed: str | None) 
 @click.option(
     "--public-url", metavar="URL", callback=origin, help="Where players reach the server, as through a proxy."
 )
-@click.option("--key", envvar="GAMESTORE_KEY", help="The key for creating games. Also GAMESTORE_KEY.")
+@click.option(
+    "--key", envvar="GAMESTORE_KEY", help="The key for creating games and correcting results. Also GAMESTORE_KEY."
+)
 @number_option("--max-connections", type=LIMIT, default=DEFAULTS.max_connections, help="The most WebSockets at once.")
 @number_option("--rate", type=LIMIT, default=DEFAULTS.rate, help="The most requests a second from one address.")
 @pass_session

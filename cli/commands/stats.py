@@ -37,7 +37,7 @@ def stats(session: Session, player: str | None, simulated: bool, league: str | N
     """Show games, wins, mean points and ratings, kept apart by game and rules.
 
     With PLAYER, also draw their rating, and review their recent games to tell whether their loss per
-    choice is falling. Stacked, seeded, forked, imported and abandoned games are not rated.
+    choice is falling. Stacked, seeded, forked, simulated and imported games are not rated.
 
     \b
     Examples:

@@ -85,7 +85,7 @@ def backup(session: Session, file: Path) -> None:
 @click.command()
 @pass_session
 def reindex(session: Session) -> None:
-    """Rebuild the caches behind list and stats from the events. Moves wait while it runs.
+    """Rebuild the caches behind lists, standings and ratings from the events. Moves wait while it runs.
 
     \b
     Example:

@@ -32,6 +32,13 @@ def test_help_gives_a_numbers_default_but_not_its_range(console):
     assert "At most this many games.  [default: 50]" in " ".join(map(str.strip, console.lines("list", "--help")))
 
 
+def test_playing_replaying_and_auditing_come_first_and_each_summary_is_one_line(console):
+    lines = console.lines("--help")
+    listing = [line for line in lines[lines.index("Playing:") :] if line]
+    assert [line for line in listing if line.endswith(":")][:3] == ["Playing:", "Replaying:", "Auditing:"]
+    assert [line.split()[0] for line in listing if line.startswith(" ")] == list(COMMANDS)
+
+
 def test_version(console):
     assert console.run("--version").stdout.startswith("gamestore 1.")
 
@@ -44,22 +51,7 @@ def test_the_completion_script_calls_the_command_back(console, shell):
 @pytest.mark.parametrize(
     ("typed", "offered"),
     [
-        (
-            "re",
-            [
-                "rematch",
-                "resume",
-                "replay",
-                "receipts",
-                "reindex",
-                "review",
-                "record",
-                "restore",
-                "rename",
-                "results",
-                "reissue",
-            ],
-        ),
+        ("res", ["resume", "results", "restore"]),
         ("--c", ["--color"]),
         ("play t", ["take5"]),
         ("play take5 --ta", ["--target", "--tactics"]),
