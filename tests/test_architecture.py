@@ -1,6 +1,7 @@
 """The source has no loops, and its imports run downward only."""
 
 import ast
+import re
 import subprocess
 import sys
 from collections import defaultdict
@@ -60,6 +61,12 @@ def imports_of(file):
 def imports():
     """Every (importer, imported), without the package's own front door."""
     return [(module_of(file), name) for file in FILES if module_of(file)[1] != "__init__" for name in imports_of(file)]
+
+
+def test_the_manuals_layout_names_every_layer():
+    layout = (ROOT / "docs/architecture.md").read_text(encoding="utf-8").partition("## Layout")[2].partition("\n## ")[0]
+    places = " ".join(re.findall(r"^\| (`.*?) \|", layout, re.MULTILINE))
+    assert set(re.findall(r"(\w+)(?:/|\.py)`", places)) == set(HEIGHTS)
 
 
 def test_the_source_has_no_loops():

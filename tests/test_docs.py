@@ -62,6 +62,32 @@ def options_of(command):
     return {name for parameter in parameters for name in parameter.opts if name.startswith("--")} - {"--help"}
 
 
+def prose_of(page):
+    return re.sub(r"^```.*?^```$", "", text_of(page), flags=re.DOTALL | re.MULTILINE)
+
+
+def links_in(page):
+    """The file and the anchor of each link within the project."""
+    for path, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", prose_of(page)):
+        yield (page.parent / path).resolve() if path else page, anchor
+
+
+def anchors_in(page):
+    """As GitHub makes them."""
+    headings = re.findall(r"^#+ (.*)", prose_of(page), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_every_link_leads_to_a_file_and_a_heading(page):
+    dead = [(to, at) for to, at in links_in(page) if not to.exists() or (at and at not in anchors_in(to))]
+    assert dead == []
+
+
+def test_the_readme_leads_to_every_page():
+    assert {page.resolve() for page in PAGES[1:]} <= {target for target, _ in links_in(PAGES[0])}
+
+
 def test_the_global_options_are_documented():
     assert options_of(gamestore) <= set(OPTION.findall(text_of("docs/commands.md").partition("\n## ")[0]))
 

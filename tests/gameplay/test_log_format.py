@@ -11,6 +11,7 @@ from gamestore.gameplay.events import GameCreated, SecretKept, SharedEvent
 from gamestore.gameplay.replay import fork
 from gamestore.gameplay.shuffle import commitment, seeded_secret, shuffled
 from gamestore.games import GAMES
+from gamestore.gathering.rules import GATHERING
 from gamestore.projections.receipts import receipt
 from gamestore.reported.events import SheetEvent
 from tests.evidence import FIXTURES, contents, forged
@@ -71,6 +72,7 @@ def test_the_page_names_every_event_and_field():
     kinds = {
         SecretKept,
         *get_args(SharedEvent | SheetEvent),
+        *GATHERING.decider.events,
         *(kind for game in GAMES.values() for kind in game.events),
     }
     for kind in kinds:
