@@ -10,7 +10,7 @@ from gamestore.core import cycle
 from gamestore.core.decider import Decision
 from gamestore.core.records import Tail
 from gamestore.core.stream import Change, Draft, Stream, StreamRef
-from gamestore.errors import ConflictError, InputError, LimitError, NotFoundError
+from gamestore.errors import ConflictError, DamagedError, InputError, LimitError, NotFoundError
 from gamestore.gameplay.creation import ID
 from gamestore.gathering.decisions import NoteEnd
 from gamestore.gathering.events import GameEnded, GameStarted
@@ -80,8 +80,8 @@ class Gatherings:
         state = draft.change.after.state
         plan, started = latest_plan(state), state.rounds[-1]
         people = filter(lambda seat: started.chairs[seat - 1].digest, places(started.chairs))
-        digests = dict(map(lambda seat: (seat, bytes.fromhex(started.chairs[seat - 1].digest or "")), people))
-        digests[HOST] = bytes.fromhex(state.terms.host_digest)
+        digests = dict(map(lambda seat: (seat, _as_bytes(started.chairs[seat - 1].digest or "")), people))
+        digests[HOST] = _as_bytes(state.terms.host_digest)
         with self._writer.database.connection() as connection:
             is_taken = plan.name and not plan.unlisted and lookup.named(connection, plan.name, public=True)
         plan = replace(plan, name=None) if is_taken else plan
@@ -93,7 +93,15 @@ class Gatherings:
             raise
 
 
+def _as_bytes(digest: str) -> bytes:
+    try:
+        return bytes.fromhex(digest)
+    except ValueError as error:
+        raise DamagedError("This table is damaged: a stored digest is not hex digits. Open another.") from error
+
+
 def _has_expired(stream: Stream[Gathering], now: str) -> bool:
     """It follows from the log and the clock, so no server has to sweep for it."""
-    age = datetime.fromisoformat(now) - datetime.fromisoformat(stream.created_at)
-    return not stream.state.rounds and age > timedelta(hours=UNSTARTED_HOURS)
+    earliest = datetime.fromisoformat(now) - timedelta(hours=UNSTARTED_HOURS)
+    # As text, since the audit holds a stored time to its form but not to the calendar.
+    return not stream.state.rounds and stream.created_at < f"{earliest:%Y-%m-%dT%H:%M:%S}"

@@ -69,7 +69,7 @@ def _best_grid(grid_by: Callable[[Splitter, bool], Grid | None]) -> Grid | None:
 
 
 def is_number(cell: str) -> bool:
-    return NUMBER.fullmatch(_plain(cell)) is not None
+    return NUMBER.fullmatch(plain_number(cell)) is not None
 
 
 def check_not_thousands(line: Line, number: str) -> None:
@@ -79,7 +79,7 @@ def check_not_thousands(line: Line, number: str) -> None:
 
 def whole_number(line: Line, cell: str) -> int:
     """An empty cell is 0."""
-    number = NUMBER.fullmatch(_plain(cell or "0"))
+    number = NUMBER.fullmatch(plain_number(cell or "0"))
     if number is None:
         raise line.error(f"{quoted(cell)} is not a number of points.")
     check_not_thousands(line, number[1])
@@ -133,5 +133,5 @@ def _by_wide_gaps(text: str) -> Sequence[str]:
     return WIDE_GAP.split(text.strip())
 
 
-def _plain(cell: str) -> str:
+def plain_number(cell: str) -> str:
     return unicodedata.normalize("NFKC", cell).replace("\u2212", "-") if len(cell) <= LONGEST_NUMBER else ""

@@ -10,9 +10,10 @@ from tempfile import NamedTemporaryFile
 from platformdirs import user_data_path
 
 from gamestore.errors import InputError
+from gamestore.files.reading import decoded
 from gamestore.text import printable
 
-SECRET = re.compile(rb"[0-9a-f]{64}")
+SECRET = re.compile(r"[0-9a-f]{64}")
 
 
 def machine_secret() -> str:
@@ -20,13 +21,13 @@ def machine_secret() -> str:
     try:
         if not path.exists():
             _make(path)
-        found = path.read_bytes().strip()
+        found = decoded(path.read_bytes()).strip("\ufeff \t\r\n")  # an editor may have copied it here
     except OSError as error:
         cause = f"{printable(str(path))} cannot be used ({error.strerror})"
         raise InputError(f"{cause}, and a seat's secret is kept there; make that folder writable.") from error
     if not SECRET.fullmatch(found):
         raise InputError(f"{printable(str(path))} does not hold a secret; delete it, and a new one is made.")
-    return found.decode()
+    return found
 
 
 def _make(path: Path) -> None:

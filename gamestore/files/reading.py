@@ -61,7 +61,7 @@ def read_lines(path: Path, most_bytes: int, most_lines: int = MOST_LINES) -> tup
 
 
 def lines_of(content: bytes, source: str, most_lines: int = MOST_LINES) -> tuple[Line, ...]:
-    text = _decoded(content)
+    text = decoded(content)
     if "\0" in text or content.startswith(b"PK\3\4"):
         raise InputError(f"{source} is not a text file; save it as plain text or CSV.")
     texts = LINE_END.split(text.rstrip("\x1a\r\n"), maxsplit=most_lines)
@@ -83,7 +83,7 @@ def _start_of(path: Path, size: int) -> bytes:
         return file.read(size)
 
 
-def _decoded(content: bytes) -> str:
+def decoded(content: bytes) -> str:
     mark = first(filter(content.startswith, MARKS), None)
     try:
         return content.decode(MARKS[mark] if mark else _unmarked_encoding(content))

@@ -9,7 +9,7 @@ from more_itertools import first, is_sorted
 from msgspec import Struct
 from msgspec.structs import replace
 
-from gamestore.files.grids import Row, is_number
+from gamestore.files.grids import Row, is_number, plain_number
 from gamestore.text import quoted
 
 _DEAL = "deal|round|rnd|hand|game|turn|no|nr|number|runde|spiel|manche|ronde|[#№]"
@@ -62,7 +62,7 @@ def has_numbers(rows: Sequence[Row], column: int) -> bool:
 
 
 def deal_number(row: Row, column: int) -> int | None:
-    found = DEAL_NUMBER.fullmatch(row.cell(column))
+    found = DEAL_NUMBER.fullmatch(plain_number(row.cell(column)))
     return int(found[1]) if found else None
 
 

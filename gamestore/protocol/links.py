@@ -3,6 +3,7 @@
 import hmac
 import re
 import secrets
+import unicodedata
 from hashlib import sha256
 from ipaddress import IPv4Address, IPv6Address, ip_address
 from typing import ClassVar, Self
@@ -13,9 +14,12 @@ from gamestore.errors import InputError
 
 HOST = 0  # the seat under which the host's token is kept
 LINK = re.compile(
-    r"(?P<server>https?://[^\s#?]+)/(?P<place>[gt])/(?P<id>[0-9a-f]{16})/?(?:\?[^#]*)?(?:#(?P<token>[\w-]*))?", re.ASCII
+    r"(?P<server>(?i:https?)://[^\x00-\x20\x7f-\x9f#?]+)/(?P<place>[gt])/(?P<id>[0-9a-f]{16})/?"
+    r"(?:\?[^#]*)?(?:#(?P<token>[\w-]*))?",
+    re.ASCII,
 )
-WRAPPING = " \t\r\n<>()[]'\"“”‘’«».,;:!?*"  # noqa: RUF001  what mail, chat and cmd.exe leave around a link
+WRAPPING = " \t\r\n\xa0<>()[]'\"`“”„‘’«».,;:!?*。"  # noqa: RUF001  what mail, chat and cmd.exe leave around a link
+LABEL_END = re.compile(r"[<|]|\]\(")  # a link may come twice, as its own label: `LINK<LINK>` or `[LINK](LINK)`
 
 
 class Link(Struct, frozen=True):
@@ -33,9 +37,12 @@ class Link(Struct, frozen=True):
 
     @classmethod
     def find(cls, text: str) -> Self | None:
-        found = LINK.fullmatch(text.strip(WRAPPING))
+        found = LINK.fullmatch(_as_sent(text))
         is_ours = found and found["place"] == cls.place
-        return cls(found["server"], found["id"], found["token"] or None) if found and is_ours else None
+        if not found or not is_ours:
+            return None
+        scheme, rest = found["server"].split(":", 1)  # a phone may have given it a capital
+        return cls(f"{scheme.lower()}:{rest}", found["id"], found["token"] or None)
 
     @classmethod
     def parse(cls, text: str) -> Self:
@@ -50,6 +57,14 @@ class TableLink(Link, frozen=True):
 
     place = "t"
     looks_like = "a table's link; one looks like http://HOST/t/ID"
+
+
+def _as_sent(text: str) -> str:
+    """Without what mail and chat do to a link. Two different links give nothing, so that neither is guessed at."""
+    visible = "".join(filter(lambda character: unicodedata.category(character) != "Cf", text))
+    parts = LABEL_END.split(visible.replace("%23", "#"))
+    copies = set(map(lambda part: part.strip(WRAPPING), parts)) - {""}
+    return copies.pop() if len(copies) == 1 else ""
 
 
 def as_address(host: str) -> IPv4Address | IPv6Address | None:

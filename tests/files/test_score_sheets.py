@@ -64,6 +64,7 @@ def test_every_way_of_saving_gives_the_same_sheet(read, content):
         ('"Lee, Ann",Dealer\n3,4\n', ("Lee, Ann", "Dealer"), ((3, 4),)),
         ("Ann,Bo\n1,5\n2,9\nTotal,3,14\n", ("Ann", "Bo"), ((1, 5), (2, 9))),
         ("Deal,Ann,Bo\n1,3,5\n2,3,5\n", ("Ann", "Bo"), ((3, 5), (3, 5))),
+        ("Deal,Ann,Bo\n\uff11,\uff13,5\n\uff12,4,5\n", ("Ann", "Bo"), ((3, 5), (4, 5))),
         ("Ann;Bo;Notes\n5;;late\n3;4;\n", ("Ann", "Bo"), ((5, 0), (3, 4))),
         ("#;Ann;Bo\n# 1;5;3\n# back at 10\n# 2;4;4\n", ("Ann", "Bo"), ((5, 3), (4, 4))),
         ("Ronda,Bo\n7,5\n3,9\n", ("Ronda", "Bo"), ((7, 5), (3, 9))),
