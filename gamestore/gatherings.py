@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from datetime import datetime, timedelta
+from itertools import chain
 from typing import Any
 
 from msgspec.structs import replace
@@ -15,7 +16,7 @@ from gamestore.gameplay.creation import ID
 from gamestore.gathering.decisions import NoteEnd
 from gamestore.gathering.events import GameEnded, GameStarted
 from gamestore.gathering.rules import GATHERING
-from gamestore.gathering.state import Gathering
+from gamestore.gathering.state import Chair, Gathering
 from gamestore.gathering.views import latest_plan
 from gamestore.protocol.links import HOST
 from gamestore.sequences import places
@@ -38,6 +39,9 @@ class Gatherings:
         if stream is None or stream.state.opened is None:
             raise NotFoundError("There is no such table on this server; check that the link is whole.")
         return self.caught_up(stream)
+
+    def is_open(self, gathering_id: str) -> bool:
+        return self._writer.load_stream(GATHERING.empty(gathering_id)).state.opened is not None
 
     def caught_up(self, stream: Stream[Gathering]) -> Stream[Gathering]:
         latest = self._writer.catch_up(stream).after
@@ -79,8 +83,7 @@ class Gatherings:
         """The secrets that hold the chairs become the game's tokens, so nobody needs a new link."""
         state = draft.change.after.state
         plan, started = latest_plan(state), state.rounds[-1]
-        people = filter(lambda seat: started.chairs[seat - 1].digest, places(started.chairs))
-        digests = dict(map(lambda seat: (seat, _as_bytes(started.chairs[seat - 1].digest or "")), people))
+        digests = dict(chain.from_iterable(map(_token, places(started.chairs), started.chairs)))
         digests[HOST] = _as_bytes(state.terms.host_digest)
         with self._writer.database.connection() as connection:
             is_taken = plan.name and not plan.unlisted and lookup.named(connection, plan.name, public=True)
@@ -91,6 +94,10 @@ class Gatherings:
             if self.read_after(draft.change.before.ref, draft.change.before.last.seq):
                 raise ConflictError("Another server started this game first; try again.") from error
             raise
+
+
+def _token(seat: int, chair: Chair) -> tuple[tuple[int, bytes], ...]:
+    return ((seat, _as_bytes(chair.digest)),) if chair.digest else ()
 
 
 def _as_bytes(digest: str) -> bytes:

@@ -7,13 +7,13 @@ import click
 from more_itertools import first
 from msgspec.structs import asdict, replace
 
-from gamestore.client.gathering import REPEAT_SECONDS, RemoteTable
-from gamestore.client.rest import Client
-from gamestore.errors import NotFoundError
+from gamestore.client.gathering import REPEAT_SECONDS, RemoteTable, seat_secret
+from gamestore.client.rest import Client, retrying
+from gamestore.errors import NotFoundError, ServerError, StoreError
 from gamestore.game import Names
 from gamestore.gameplay.names import player_key, tidied
 from gamestore.protocol.gatherings import AddingBot, NewTable, OpenedTable
-from gamestore.protocol.links import TableLink
+from gamestore.protocol.links import TableLink, new_token
 from gamestore.sequences import each
 from gamestore.text import quoted
 
@@ -25,6 +25,7 @@ from ..ui.qr_code import show_qr_code
 from ..ui.waiting_room import company, outlook, show_score
 
 UNLISTED = "Only those who have the link can find these games, but the database's owner can see everything."
+IN_A_LEAGUE = "Anyone who knows the league's name can read the players, dates and scores in its standings."
 
 
 @click.command("open", cls=SetupCommand)
@@ -60,7 +61,8 @@ def open_table(
         raise click.UsageError("Give --listed or --unlisted, not both.")
     plan = replace(plan_from(session, seats=None, **setup), seats=seats, turn_seconds=turn_seconds, unlisted=not listed)
     client, terminal = Client(session.server, key, limit_seconds=REPEAT_SECONDS), session.terminal
-    opened = client.post("/tables", OpenedTable, NewTable(**asdict(as_request(plan)), people=people))
+    wanted = replace(NewTable(**asdict(as_request(plan))), people=people, secret=new_token())
+    opened = retrying(partial(client.post, "/tables", OpenedTable, wanted), (ServerError, StoreError), REPEAT_SECONDS)
     if as_json:
         terminal.json(opened)
         return
@@ -71,7 +73,7 @@ def open_table(
     if people is None:
         terminal.note("To start, open the host's link, or run: gamestore table HOST_LINK --start")
     if not listed:
-        terminal.note(UNLISTED)
+        terminal.note(f"{UNLISTED} {IN_A_LEAGUE}" if plan.league else UNLISTED)
 
 
 @click.command()
@@ -79,10 +81,19 @@ def open_table(
 @click.option("--remove", "leaving", multiple=True, metavar="NAME", help="Take this player's seat away.")
 @click.option("--add-bot", "bots", multiple=True, metavar="NAME", help="Seat random, greedy or expert.")
 @click.option("--start", is_flag=True, help="Start a game with everyone who is seated.")
+@click.option("--name", metavar="NAME", help="The name under which you joined from this machine.")
+@click.option("--go-on", is_flag=True, help="With --name: go on without those who have kept the table waiting.")
 @json_option
 @pass_session
 def table(
-    session: Session, link: str, leaving: tuple[str, ...], bots: tuple[str, ...], start: bool, as_json: bool
+    session: Session,
+    link: str,
+    leaving: tuple[str, ...],
+    bots: tuple[str, ...],
+    start: bool,
+    name: str | None,
+    go_on: bool,
+    as_json: bool,
 ) -> None:
     """Show who is at a table, and the running score. With the host's link, change the seats or start.
 
@@ -91,8 +102,13 @@ def table(
       gamestore table http://127.0.0.1:8000/t/0123456789abcdef
       gamestore table "HOST_LINK" --add-bot expert --start
     """
-    given = TableLink.parse(link)
-    remote = RemoteTable(session.server or given.server, given.id, given.token)
+    if go_on != (name is not None):
+        raise click.UsageError("--go-on and --name go together; give the name under which you joined.")
+    typed = TableLink.parse(link)
+    given = replace(typed, server=session.server or typed.server)
+    remote = RemoteTable(given.server, given.id, given.token)
+    if name is not None:
+        RemoteTable(given.server, given.id, seat_secret(given, name)).ask("go-on")
     each(partial(_remove, remote), leaving)
     each(partial(_add_bot, remote), bots)
     latest = remote.ask("start") if start else remote.look()

@@ -3,17 +3,16 @@
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
+from shlex import join
 from typing import TypeVar
 
 import click
 
-from gamestore.client.gathering import RemoteTable
+from gamestore.client.gathering import RemoteTable, seat_secret
 from gamestore.client.rest import GIVE_UP_SECONDS, Client, retrying
 from gamestore.errors import ServerError, StaleError, StoreError
-from gamestore.files.machine_secret import machine_secret
-from gamestore.gameplay.names import player_key, tidied
 from gamestore.protocol.gatherings import Rematching, Sitting, Table
-from gamestore.protocol.links import TableLink, derived
+from gamestore.protocol.links import TableLink
 from gamestore.sequences import each, until
 
 from .terminal import Terminal
@@ -25,8 +24,8 @@ PlayGame = Callable[[Client, str], bool]  # given a game's id; False if the play
 
 class Evening:
     def __init__(self, terminal: Terminal, link: TableLink, name: str | None, play: PlayGame) -> None:
-        """Without a name it only watches. The same name on the same machine always gives the same secret."""
-        secret = None if name is None else derived(machine_secret(), f"seat {link.id} {player_key(tidied(name))}")
+        """Without a name it only watches."""
+        secret = None if name is None else seat_secret(link, name)
         hosting = RemoteTable(link.server, link.id, link.token) if link.token else None
         self._terminal = terminal
         self._name = name
@@ -44,12 +43,16 @@ class Evening:
 
     def _one_game(self, games: int | None, is_bot: bool) -> bool:
         """True when the evening is over for this player."""
-        table = self._room.wait(_patiently(self._ready))
-        client = self._remote.client if table.playing else Client(self._remote.client.url)
+        stays = bool(games) or is_bot or self._terminal.interactive
+        table = self._room.wait(_patiently(partial(self._ready, stays)))
+        if self._name and table.dealt_in and not self._played and sum(map(lambda seat: not seat.bot, table.seats)) > 1:
+            command = join(("gamestore", "table", table.link, "--name", self._name, "--go-on"))
+            self._terminal.note(f"If the game waits for someone who has gone, run: {command}")
+        client = self._remote.client if table.dealt_in else Client(self._remote.client.url)
         play = partial(self._play, client, table.games[-1])
         if not (_patiently(play) if is_bot else play()):  # nobody is there to run join again for a bot
             return True
-        self._played += bool(table.playing or self._name is None)
+        self._played += bool(table.dealt_in or self._name is None)
         had_seat, table = table.you, _patiently(self._remote.look)
         show_score(self._terminal, table)
         if self._played == games:
@@ -59,30 +62,33 @@ class Evening:
             return bool(had_seat and not table.you)  # whoever was sent away must not sit down again unasked
         return self._name is None or not self._terminal.interactive or not self._plays_again(table)
 
-    def _ready(self) -> Table:
+    def _ready(self, stays: bool) -> Table:
         """Seated if there is a seat, and asking for another game if one has been played."""
         table = self._remote.look()
         if self._name is not None and table.you is None:
-            table = self._seated(self._name)
+            table = self._seated(self._name, stays)
         if table.you and table.games and table.status == "waiting":
             return self._remote.ask("rematch", Rematching(table.games[-1]))
         return table
 
-    def _seated(self, name: str) -> Table:
+    def _seated(self, name: str, stays: bool) -> Table:
+        """A latecomer gets a seat for the next game, unless this command will have ended by then."""
         try:
-            table = self._remote.ask("seats", Sitting(name))
+            table = self._remote.ask("seats", Sitting(name, wait=stays))
         except StaleError as refusal:
             table = self._remote.look()
             if table.status != "playing":
                 raise
             self._terminal.note(str(refusal))
+        if table.you and table.status == "playing" and not table.dealt_in:
+            self._terminal.note("This game has begun, so you are watching. You have a seat in the next.")
         each(self._terminal.note, table.notes)
         return table
 
     def _plays_again(self, table: Table) -> bool:
         """Someone who says no gives up their seat, so that nobody waits for them."""
         with suppress(click.Abort):
-            if click.confirm("\nPlay again?" if table.playing else "\nPlay in the next game?", default=True):
+            if click.confirm("\nPlay again?" if table.dealt_in else "\nPlay in the next game?", default=True):
                 return True
         self._give_up_seat(table)
         return False

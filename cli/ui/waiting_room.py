@@ -29,6 +29,12 @@ def outlook(table: Table) -> str:
     return f"The game needs {counted(lacking, 'more player')}." if lacking > 0 else "The host starts the game."
 
 
+def way_on(table: Table) -> str | None:
+    if table.may_go_on_without is None:
+        return None
+    return f"go on without {listed(table.may_go_on_without)}" if table.may_go_on_without else "go on with bots"
+
+
 def show_score(terminal: Terminal, table: Table) -> None:
     if table.score:
         terminal.say("", f"The running score, after {counted(max(map(lambda line: line.games, table.score)), 'game')}:")
@@ -37,7 +43,7 @@ def show_score(terminal: Terminal, table: Table) -> None:
 
 
 class WaitingRoom:
-    """With `hosting`, Enter starts the game."""
+    """Enter goes on without those who keep the table waiting, or else, with `hosting`, starts the game."""
 
     def __init__(self, terminal: Terminal, remote: RemoteTable, hosting: RemoteTable | None) -> None:
         self._terminal = terminal
@@ -57,9 +63,10 @@ class WaitingRoom:
                 raise DeniedError("You no longer have a seat at this table; join again to take another.")
             if len(latest.games) > len(table.games):
                 return True
-            self._tell(f"{company(latest)} {outlook(latest)}")
-            if self._hosting and _has_pressed_enter():
-                self._start(self._hosting)
+            offer = way_on(latest) if self._terminal.interactive else None
+            self._tell(f"{company(latest)} {outlook(latest)}" + (f" Press Enter to {offer}." if offer else ""))
+            if self._terminal.interactive and _has_pressed_enter():
+                self._hurry(latest)
             return False
 
         return self._remote.follow(has_started, lambda: self._terminal.note("The connection is lost. Trying again..."))
@@ -69,9 +76,12 @@ class WaitingRoom:
             self._terminal.tell(news)
         self._told = news
 
-    def _start(self, hosting: RemoteTable) -> None:
+    def _hurry(self, table: Table) -> None:
         try:
-            hosting.ask("start")
+            if way_on(table):
+                self._remote.ask("go-on")
+            elif self._hosting:
+                self._hosting.ask("start")
         except MoveError as error:
             self._terminal.note(str(error))
 

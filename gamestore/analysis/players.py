@@ -15,4 +15,4 @@ def name_notes(repository: Repository, seats: Names, public: bool = False) -> Li
     with repository.database.connection() as connection:
         corrected = club.audited(repository.database, connection).valid.state
         known = results.players(connection, LATEST_SEATS, public)
-    return namesakes.name_notes(corrected, known, tuple(map(tidied, seats[:MOST_NAMES])))
+    return namesakes.name_notes(corrected, known, tuple(map(tidied, seats[:MOST_NAMES])), public)

@@ -11,8 +11,11 @@ from websockets.sync.client import ClientConnection, connect
 
 from gamestore.client.rest import GIVE_UP_SECONDS, RETRY_SECONDS, Client, retrying
 from gamestore.errors import ServerError, StoreError
+from gamestore.files.machine_secret import machine_secret
 from gamestore.gameplay.creation import ID
+from gamestore.gameplay.names import player_key, tidied
 from gamestore.protocol.gatherings import PULSE_SECONDS, Table
+from gamestore.protocol.links import TableLink, derived
 from gamestore.protocol.messages import API, PASSING, Hello, Refused
 from gamestore.sequences import until
 
@@ -20,6 +23,11 @@ REPEAT_SECONDS = 5  # for a request that got no reply
 GLANCE_SECONDS = 0.1
 
 _decode = json.Decoder(Table | Refused).decode
+
+
+def seat_secret(link: TableLink, name: str) -> str:
+    """The same each time on this machine. It depends on the server, so that no other can collect it by a like link."""
+    return derived(machine_secret(), f"seat {Client(link.server).url} {link.id} {player_key(tidied(name))}")
 
 
 class RemoteTable:

@@ -25,8 +25,12 @@ class Open(Struct, frozen=True):
     people: int | None = None
 
     def __call__(self, state: Gathering) -> Events:
-        if state.opened:
-            return ()
+        events = self._events()
+        if state.opened and state.opened != events[0]:
+            raise InputError("This secret has opened another table already; make a new secret for each table.")
+        return () if state.opened else events
+
+    def _events(self) -> Events:
         game, named = game_named(self.plan.game), tuple(map(tidied, self.plan.seats or ()))
         fewest, most = game.players[0], game.players[-1]
         person = first(filterfalse(is_bot, named), None)
@@ -36,12 +40,13 @@ class Open(Struct, frozen=True):
             raise InputError(f"{game.wording.title} takes 1 to {most} people, not {self.people}.")
         bots = (*named, *(BOT + game.stand_in,) * (fewest - len(named) - (self.people or fewest)))
         self._check_plan(min(max(len(bots) + (self.people or 1), fewest), most))
+        sizes = tuple(filter(self._suits, game.players)) if self.plan.decks else game.players
         opened = Opened(
             id=self.id,
             host_digest=self.host_digest,
-            plan=replace(self.plan, seats=None),
-            fewest=fewest,
-            most=most,
+            plan=replace(self.plan, seats=None, name=self.plan.name and tidied(self.plan.name)),
+            fewest=sizes[0],
+            most=sizes[-1],
             bots=tuple(map(BOT.__add__, game.bots)),
             people=self.people,
         )
@@ -50,6 +55,14 @@ class Open(Struct, frozen=True):
     def _check_plan(self, players: int) -> None:
         """A trial game, so that a bad option is refused now and not when everyone has come."""
         opening(replace(self.plan, seats=(f"{BOT}trial",) * players), self.id, fresh_secret="0" * 64)
+
+    def _suits(self, players: int) -> bool:
+        """A stacked deck may have too few cards for a full table."""
+        try:
+            self._check_plan(players)
+        except InputError:
+            return False
+        return True
 
 
 class Sit(Struct, frozen=True):
@@ -79,17 +92,14 @@ class AddBot(Struct, frozen=True):
 
 
 class Unseat(Struct, frozen=True):
-    """Anyone may leave. Those who want another game may go on without someone who has not answered."""
-
     asker: str | None
     chair: int
 
     def __call__(self, state: Gathering) -> Events:
-        leaving, own = state.chair(self.chair), state.chair_of(self.asker)
+        leaving = state.chair(self.chair)
         if leaving is None:
             return ()
-        is_waited_for = own and own.id in state.ready and leaving in state.people and leaving.id not in state.ready
-        if leaving != own and not is_waited_for:
+        if leaving != state.chair_of(self.asker):
             _check_host(state, self.asker, "remove someone else")
         return (SeatLeft(self.chair),)
 

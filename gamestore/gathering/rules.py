@@ -42,8 +42,8 @@ def check(state: Gathering, event: Event) -> None:
 def due(state: Gathering) -> Events:
     if state.opened is None or state.playing or not _has_enough(state) or not _is_wanted(state):
         return ()
-    # Whoever has the gathering's link may know its games, but a game's id does not lead back to the link.
-    return (GameStarted(sha256(f"{state.terms.id} game {len(state.rounds) + 1}".encode()).hexdigest()[:16]),)
+    # No guest knows the host's digest, so none can foresee this id and take it first.
+    return (GameStarted(sha256(f"{state.terms.host_digest} game {len(state.rounds) + 1}".encode()).hexdigest()[:16]),)
 
 
 def _is_wanted(state: Gathering) -> bool:

@@ -16,8 +16,8 @@ CLOSE = 0.8  # by difflib's ratio: ann and anne are, and ann and dan are not
 DIGITS = re.compile(r"\d")
 
 
-def name_notes(club: Club, known: Iterable[str], seats: Names) -> Lines:
-    """`known` are the names that have played before."""
+def name_notes(club: Club, known: Iterable[str], seats: Names, public: bool = False) -> Lines:
+    """`known` are the names that have played before. The `public` is told of no other player."""
     people = map_reduce(filterfalse(is_bot, seats), club.key)
     players = dict(map(lambda name: (club.key(name), club.counted_as(name)), filterfalse(is_bot, known)))
     absent = dict(map(lambda key: (unaccented(key), players[key]), players.keys() - people.keys()))
@@ -26,7 +26,7 @@ def name_notes(club: Club, known: Iterable[str], seats: Names) -> Lines:
         name = names[0]
         if len(names) > 1:
             return f"{listed(map(quoted, names))} are one player, so this game will not be rated."
-        if club.is_former_name(name):
+        if club.is_former_name(name) and (key in players or not public):
             return f"{quoted(name)} has been renamed, so this game counts for {quoted(club.counted_as(name))}."
         close = None if key in players else _closest(unaccented(key), absent)
         return close and f"{quoted(name)} is a new player, but close to {quoted(close)}; 'rename' can merge the two."

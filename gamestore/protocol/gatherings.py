@@ -7,6 +7,7 @@ from msgspec import Struct
 from gamestore.core.stream import Stream
 from gamestore.game import Names, OptionValue
 from gamestore.games import game_named
+from gamestore.gathering.absence import GoOn
 from gamestore.gathering.state import Chair, Gathering
 from gamestore.gathering.views import Tally, running_score
 from gamestore.protocol.links import TableLink
@@ -69,12 +70,13 @@ class Table(Struct, frozen=True, kw_only=True, tag="table"):
     games: Names  # their ids, oldest first
     score: tuple[Tally, ...]
     you: int | None  # the id of the asker's seat
-    playing: bool  # whether the asker has a seat in the latest game
+    dealt_in: bool  # whether the asker has a seat in the latest game
     host: bool
+    may_go_on_without: Names | None = None  # who has kept the asker waiting; empty if only bots are lacking
     notes: tuple[str, ...] = ()  # in the reply to sitting down, if the name may be a slip
 
     @classmethod
-    def of(cls, stream: Stream[Gathering], address: str, asker: str | None) -> Self:
+    def of(cls, stream: Stream[Gathering], address: str, asker: str | None, way_on: GoOn | None) -> Self:
         state = stream.state
         terms, plan, own = state.terms, state.terms.plan, state.chair_of(asker)
         dealt_in = state.rounds[-1].chairs if state.rounds else ()
@@ -100,8 +102,9 @@ class Table(Struct, frozen=True, kw_only=True, tag="table"):
             games=tuple(map(lambda played: played.game, state.rounds)),
             score=running_score(state, most_wins=game_named(plan.game).best == "most"),
             you=own.id if own else None,
-            playing=asker is not None and asker in map(lambda chair: chair.digest, dealt_in),
+            dealt_in=asker is not None and asker in map(lambda chair: chair.digest, dealt_in),
             host=asker == terms.host_digest,
+            may_go_on_without=tuple(map(lambda chair: chair.name, way_on.without)) if way_on else None,
         )
 
 

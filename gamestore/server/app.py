@@ -52,7 +52,7 @@ SPARE_CONNECTIONS = 512  # for HTTP, beyond the WebSockets
 
 def application(writer: Writer, settings: Settings) -> ASGIApp:
     games = LiveGames(writer)
-    server = Server(settings, Limits(settings), games, LiveGatherings(writer, games.reading, games.commits.thread))
+    server = Server(settings, Limits(settings), games, LiveGatherings(games))
     described = json.encode(openapi.document(OPERATIONS))
 
     @asynccontextmanager

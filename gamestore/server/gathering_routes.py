@@ -1,6 +1,7 @@
 """The operations on a gathering. Each may be repeated safely, so a client that heard no reply just asks again."""
 
 import re
+from contextlib import nullcontext
 from io import BytesIO
 
 import segno
@@ -9,6 +10,7 @@ from starlette.responses import Response
 
 from gamestore.analysis.players import name_notes
 from gamestore.core.decider import Decision
+from gamestore.core.stream import Stream
 from gamestore.errors import InputError
 from gamestore.gameplay.names import BOT
 from gamestore.gathering.decisions import AddBot, AskRematch, Open, Sit, Start, Unseat
@@ -28,14 +30,14 @@ async def open_table(call: Call, wanted: NewTable) -> OpenedTable:
     secret = wanted.secret or new_token()
     table_id = derived_id(secret, "table")
     decision = Open(table_id, hex_digest(secret), plan_of(wanted, wanted.seats or ()), wanted.people)
-    with call.limits.tables.taking(call.client):
+    with nullcontext() if await call.gatherings.is_open(table_id) else call.limits.tables.taking(call.client):
         await call.gatherings.execute(GATHERING.empty(table_id), decision)
     return OpenedTable(table_id, str(TableLink(call.address, table_id)), str(TableLink(call.address, table_id, secret)))
 
 
 async def table(call: Call) -> Table:
     """Who is at a table, its games, and the running score."""
-    return Table.of(await call.gatherings.find(call.table), call.address, _asker(call))
+    return await _shown(call, await call.gatherings.find(call.table))
 
 
 async def qr_code(call: Call) -> Response:
@@ -51,11 +53,11 @@ async def sit(call: Call, sitting: Sitting) -> Table:
         raise InputError("Sitting down needs a random secret of your own as the bearer: 32 to 200 letters and digits.")
     digest, stream = hex_digest(call.token or ""), await call.gatherings.find(call.table)
     if stream.state.chair_of(digest):
-        return Table.of(stream, call.address, digest)
+        return await _shown(call, stream)
     with call.limits.seats.taking(call.client):
         stream = (await call.gatherings.execute(stream, Sit(digest, sitting.name, sitting.wait))).after
     notes = await call.live_games.scanning.run(name_notes, call.live_games.writer, (sitting.name,), True)
-    return replace(Table.of(stream, call.address, digest), notes=notes)
+    return replace(await _shown(call, stream), notes=notes)
 
 
 async def add_bot(call: Call, adding: AddingBot) -> Table:
@@ -64,8 +66,10 @@ async def add_bot(call: Call, adding: AddingBot) -> Table:
 
 
 async def unseat(call: Call) -> Table:
-    """Leave a table, or remove someone. A game that is being played keeps its seats."""
-    return await _decided(call, Unseat(_asker(call), seat_number(call)))
+    """Leave a table, or remove someone. Their game keeps its seats once it is dealt, and until then is abandoned."""
+    decision = Unseat(_asker(call), seat_number(call))
+    change = await call.gatherings.execute(await call.gatherings.find(call.table), decision)
+    return await _shown(call, await call.gatherings.without_a_hopeless_game(change.after))
 
 
 async def start(call: Call) -> Table:
@@ -78,9 +82,18 @@ async def rematch(call: Call, asked: Rematching) -> Table:
     return await _decided(call, AskRematch(_asker(call), asked.after))
 
 
+async def go_on(call: Call) -> Table:
+    """Go on without those who have kept the table waiting. A game that waits for them is abandoned."""
+    return await _shown(call, await call.gatherings.go_on(await call.gatherings.find(call.table), _asker(call)))
+
+
 async def _decided(call: Call, decision: Decision[Gathering]) -> Table:
     change = await call.gatherings.execute(await call.gatherings.find(call.table), decision)
-    return Table.of(change.after, call.address, _asker(call))
+    return await _shown(call, change.after)
+
+
+async def _shown(call: Call, stream: Stream[Gathering]) -> Table:
+    return await call.gatherings.shown(stream, call.address, _asker(call))
 
 
 def _qr_svg(link: str) -> bytes:
@@ -103,4 +116,5 @@ OPERATIONS = (
     Operation("POST", "/tables/{table}/seats/{seat}/leave", unseat, Table, bearer=EITHER, cost=4),
     Operation("POST", "/tables/{table}/start", start, Table, bearer=HOST_TOKEN, cost=4),
     Operation("POST", "/tables/{table}/rematch", rematch, Table, Rematching, SEAT_SECRET, cost=4),
+    Operation("POST", "/tables/{table}/go-on", go_on, Table, bearer=SEAT_SECRET, cost=4),
 )

@@ -7,7 +7,7 @@ from msgspec import json
 from starlette.websockets import WebSocket
 
 from gamestore.errors import InputError
-from gamestore.protocol.gatherings import PULSE_SECONDS, Table
+from gamestore.protocol.gatherings import PULSE_SECONDS
 from gamestore.protocol.links import hex_digest
 from gamestore.server.routing import Server, link_address
 from gamestore.server.sockets import hello_from, receive, serving
@@ -27,7 +27,7 @@ async def _follow(server: Server, socket: WebSocket) -> None:
         nonlocal stream
         grown.clear()
         stream = await server.gatherings.caught_up(stream)
-        await socket.send_text(json.encode(Table.of(stream, address, asker)).decode())
+        await socket.send_text(json.encode(await server.gatherings.shown(stream, address, asker)).decode())
         with suppress(TimeoutError):
             await asyncio.wait_for(grown.wait(), PULSE_SECONDS)
 

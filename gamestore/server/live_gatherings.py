@@ -2,24 +2,29 @@
 
 import asyncio
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 from gamestore.core.decider import Decision
 from gamestore.core.stream import Change, Stream
+from gamestore.errors import DamagedError, DeniedError, StaleError, UnsupportedError
+from gamestore.gameplay.decisions import abandon
+from gamestore.gathering.absence import NOT_KEPT_WAITING, GiveUp, lacks_a_player, way_on
 from gamestore.gathering.state import Gathering
 from gamestore.gatherings import Gatherings
+from gamestore.protocol.gatherings import Table
 from gamestore.sequences import each
-from gamestore.server.tasks import Threads
+from gamestore.server.live_game import LiveGame
+from gamestore.server.live_games import LiveGames
 from gamestore.store import notifications
-from gamestore.writer import Writer
 
 
 class LiveGatherings:
-    def __init__(self, writer: Writer, reading: Threads, writing: Threads) -> None:
-        self._database = writer.database
-        self._stored = Gatherings(writer)
-        self._reading = reading
-        self._writing = writing
+    def __init__(self, games: LiveGames) -> None:
+        self._games = games
+        self._database = games.writer.database
+        self._stored = Gatherings(games.writer)
+        self._reading = games.reading
+        self._writing = games.commits.thread
         self._followers: dict[str, set[asyncio.Event]] = {}  # by the stream's name
         self._listener: notifications.Listener | None = None
 
@@ -35,6 +40,9 @@ class LiveGatherings:
     async def find(self, gathering_id: str) -> Stream[Gathering]:
         return await self._with_end_noted(await self._reading.run(self._stored.find, gathering_id))
 
+    async def is_open(self, gathering_id: str) -> bool:
+        return await self._reading.run(self._stored.is_open, gathering_id)
+
     async def caught_up(self, stream: Stream[Gathering]) -> Stream[Gathering]:
         return await self._with_end_noted(await self._reading.run(self._stored.caught_up, stream))
 
@@ -43,6 +51,33 @@ class LiveGatherings:
         if change.events:
             self._wake(stream.ref.name)
         return change
+
+    async def shown(self, stream: Stream[Gathering], address: str, asker: str | None) -> Table:
+        game = await self._game_of(stream.state) if stream.state.chair_of(asker) else None
+        return Table.of(
+            stream, address, asker, way_on(stream, game.stream if game else None, asker, self._stored.now())
+        )
+
+    async def go_on(self, stream: Stream[Gathering], asker: str | None) -> Stream[Gathering]:
+        """After a crash between its steps, the game is abandoned and the table can go on in the usual way."""
+        if stream.state.chair_of(asker) is None:
+            raise DeniedError("Only someone with a seat at this table can go on without others.")
+        game = await self._game_of(stream.state)
+        seen = await self._games.commits.catch_up(game) if game else None
+        decision = way_on(stream, seen, asker, self._stored.now())
+        if decision is None:
+            raise StaleError(NOT_KEPT_WAITING)
+        if game and seen:
+            await self._games.commits.execute(game, GiveUp(seen.state))
+        return (await self.execute(await self.caught_up(stream), decision)).after
+
+    async def without_a_hopeless_game(self, stream: Stream[Gathering]) -> Stream[Gathering]:
+        game = await self._game_of(stream.state)
+        if game:
+            await self._games.commits.execute(
+                game, lambda position: abandon(position) if lacks_a_player(stream.state, position) else ()
+            )
+        return await self._with_end_noted(stream)
 
     @contextmanager
     def following(self, stream: Stream[Gathering]) -> Iterator[asyncio.Event]:
@@ -55,6 +90,11 @@ class LiveGatherings:
             self._followers[name].remove(grown)
             if not self._followers[name]:
                 del self._followers[name]
+
+    async def _game_of(self, state: Gathering) -> LiveGame | None:
+        with suppress(DamagedError, UnsupportedError):  # the table itself can still be shown
+            return await self._games.find(state.playing.game) if state.playing else None
+        return None
 
     def _wake(self, name: str) -> None:
         each(asyncio.Event.set, self._followers.get(name, ()))

@@ -151,11 +151,11 @@ def test_match15_has_the_prompts_of_play_and_leaves_its_score_file(server, cli, 
 
 def test_leaving_and_coming_back(server, cli, join):
     link = alone(server)["invites"]["1"]
-    assert "join with the same link" in join(link, answers=["q"]).stdout
+    assert "join in the same way" in join(link, answers=["q"]).stdout
     with Joined(cli, link) as ann:
         ann.expect("turn 1?")
         ann.process.send_signal(signal.SIGINT)
-        assert "join with the same link" in ann.finish(130)
+        assert "join in the same way" in ann.finish(130)
     output = join(link, answers=EVERY_CARD).stdout
     assert PASSED in output and "You added no word in this run of join" in output
 

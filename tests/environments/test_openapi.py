@@ -16,7 +16,13 @@ pytestmark = pytest.mark.environment
 SCHEMATHESIS = (sys.executable, "-m", "schemathesis.cli")
 # No schema can say which names, seats and moves the rules allow, so a well-formed request may be refused.
 CHECKS = ("--checks=all", "--exclude-checks=positive_data_acceptance")
-REAL = {"path.game": "games", "path.seat": "seats", "body.game": "kinds", "body.question": "questions"}
+REAL = {
+    "path.game": "games",
+    "path.table": "tables",
+    "path.seat": "seats",
+    "body.game": "kinds",
+    "body.question": "questions",
+}
 
 
 def config(**values):
@@ -58,6 +64,17 @@ def real_games(server):
     return [playing["id"], ended["id"], server.create("match15")["id"]], tokens
 
 
+def real_tables(server, token):
+    """The token is the host's at the first, and has a seat at one in play and at one that waits."""
+    tables = [
+        server.api("POST", "/tables", {"game": "take5", "secret": secret, "people": people})["id"]
+        for secret, people in ((token, None), (None, 1), (None, None))
+    ]
+    for table in tables[1:]:
+        server.api("POST", f"/tables/{table}/seats", {"name": "ann"}, token)
+    return tables
+
+
 @pytest.mark.parametrize(
     ("any_database", "role"), [("sqlite", "seat"), ("postgres", "host")], indirect=["any_database"]
 )
@@ -67,7 +84,13 @@ def test_the_api_keeps_to_its_openapi_page(any_database, role, tmp_path, unavail
     statuses = defaultdict(set)
     with InThread(any_database, recording(statuses), rate=1_000_000) as server:
         games, tokens = real_games(server)
-        real = config(games=games, seats=["1", "2"], kinds=["take5", "match15"], questions=["1-card", "2-card"])
+        real = config(
+            games=games,
+            tables=real_tables(server, tokens[role]),
+            seats=["1", "2"],
+            kinds=["take5", "match15"],
+            questions=["1-card", "2-card"],
+        )
         (tmp_path / "schemathesis.toml").write_text(real)
         options = ["--seed=1", "--max-examples=40", "--no-color", f"--header=Authorization: Bearer {tokens[role]}"]
         words = [*SCHEMATHESIS, "run", f"{server.url}/api/v1/openapi.json", *CHECKS, *options]
@@ -75,5 +98,7 @@ def test_the_api_keeps_to_its_openapi_page(any_database, role, tmp_path, unavail
         paths = server.api("GET", "/openapi.json")["paths"]
     print(done.stdout, done.stderr, *statuses.items(), sep="\n")
     assert done.returncode == 0
-    of_a_game = [(method, path) for path in paths for method in paths[path] if "/games/{game}" in path]
-    assert [route for route in of_a_game if statuses[route] <= {400, 404}] == [], "never tried on a real game"
+    of_a_game = [
+        (method, path) for path in paths for method in paths[path] if "/games/{game}" in path or "{table}" in path
+    ]
+    assert [route for route in of_a_game if statuses[route] <= {400, 404}] == [], "never tried on a real game or table"

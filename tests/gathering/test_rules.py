@@ -1,5 +1,7 @@
 """A gathering's rules, with no database."""
 
+from datetime import datetime, timedelta
+
 import pytest
 
 from gamestore.core.audit import audit_stream
@@ -7,6 +9,7 @@ from gamestore.core.cycle import execute
 from gamestore.core.memory import MemoryStore
 from gamestore.errors import DeniedError, InputError, MoveError, StaleError
 from gamestore.gameplay.creation import Plan
+from gamestore.gathering.absence import way_on
 from gamestore.gathering.decisions import AddBot, AskRematch, NoteEnd, Open, Sit, Start, Unseat
 from gamestore.gathering.events import GameEnded
 from gamestore.gathering.rules import GATHERING
@@ -32,6 +35,9 @@ class Evening:
 
     def end(self, scores, winners):
         self.do(NoteEnd(self.state.playing.game, GameEnded(scores, winners)))
+
+    def way_on(self, name, seconds):
+        return way_on(self.stream, None, name, (datetime.fromisoformat(NOON) + timedelta(seconds=seconds)).isoformat())
 
     @property
     def state(self):
@@ -119,11 +125,44 @@ def test_those_who_are_ready_go_on_without_someone_who_has_gone():
     evening.end((5, 9, 7), (1,))
     evening.do(AskRematch("ann"), AskRematch("bo"))
     with pytest.raises(DeniedError):
-        evening.do(Unseat("ann", 2))
-    evening.do(Unseat("ann", 3))
+        evening.do(Unseat("ann", 3))
+    assert evening.way_on("ann", 11) is None and evening.way_on("cy", 12) is None
+    evening.do(evening.way_on("ann", 12))
     assert latest_plan(evening.state) == Plan(
         id=evening.state.playing.game, game="take5", name="friday 2", seats=("ann", "bo"), league="club"
     )
+
+
+def test_a_newcomer_must_wait_far_longer_and_nobody_hurries_the_first_game():
+    evening = Evening("ann", "bo")
+    assert evening.way_on("ann", 9999) is None
+    evening.do(Start("host"))
+    evening.end((1, 2), (1,))
+    evening.do(Sit("eve", "eve"), AskRematch("eve"))
+    assert evening.way_on("eve", 179) is None and evening.way_on(None, 9999) is None
+    decision = evening.way_on("eve", 180)
+    evening.do(AskRematch("bo"), decision)  # bo came back just in time
+    assert latest_plan(evening.state).seats == ("bo", "eve")
+
+
+def test_bots_fill_the_seats_of_those_who_have_left_when_the_host_has_gone_too():
+    evening = Evening("ann", "bo", game="match15", people=2)
+    evening.end((1, 2, 3, 4), (4,))
+    evening.do(Unseat("bo", evening.state.chair_of("bo").id), AskRematch("ann"))
+    evening.do(evening.way_on("ann", 12))
+    assert evening.state.playing and evening.names == ["ann", *["bot:greedy"] * 3]
+
+
+def test_a_short_deck_limits_the_seats():
+    with pytest.raises(StaleError, match="all 2 seats"):
+        Evening("ann", "bo", "cy", decks=(tuple(map(str, range(1, 25))),))
+
+
+def test_the_link_does_not_foretell_a_games_id():
+    ours, theirs = Evening("ann", people=1), Evening()
+    theirs.stream, theirs.store = GATHERING.empty(ID), MemoryStore(lambda: NOON)
+    theirs.do(Open(ID, "another host", Plan(game="take5"), 1), Sit("ann", "ann"))
+    assert ours.state.playing.game != theirs.state.playing.game
 
 
 def test_the_running_score_follows_people_who_leave_and_return_and_skips_abandoned_games():

@@ -5,8 +5,11 @@ from msgspec import json
 from playwright.sync_api import expect
 
 from gamestore.core.stream import StreamRef
+from gamestore.gathering import absence
 from gamestore.projections.summary import blank_summary
+from gamestore.protocol.links import Link
 from tests.page.browsing import PHONE, cards, is_asked, overflow
+from tests.server.tables import InThread, abandon
 
 
 def press(page, name):
@@ -59,6 +62,7 @@ def test_friends_sit_down_by_one_link_and_are_carried_into_the_next_game(visit, 
     cy = visit(link, PHONE)
     expect(cy.locator(".sitting")).to_contain_text("you are watching")
     sit(cy, "Cy", "Play in the next")
+    expect(ann.locator("ol.company")).to_contain_text("Cy")
     finish(served, ann, bo)
     expect(bo.get_by_role("table", name="Running score")).to_contain_text("Ann")
     expect(bo.get_by_role("button", name="Play again")).to_be_in_viewport()
@@ -72,6 +76,28 @@ def test_friends_sit_down_by_one_link_and_are_carried_into_the_next_game(visit, 
     ann.goto(served.url)
     expect(ann.get_by_role("region", name="Your games")).to_contain_text("game 2 is on")
     visit.forgive("409")
+
+
+def test_the_hosts_link_keeps_the_key_and_a_guest_goes_on_when_the_host_has_gone(visit, tmp_path, monkeypatch):
+    monkeypatch.setattr(absence, "SECONDS_TO_COME", 0)
+    with InThread(tmp_path / "games.db", key="the-host-key") as server:
+        ann = visit(f"{server.url}/#key=the-host-key")
+        ann.get_by_role("radio", name="Take5").check()
+        assert "key" not in ann.url
+        sit(ann, "Ann", "Play with friends")
+        link = ann.get_by_label("Link to this table").input_value()
+        (kept,) = ann.evaluate("JSON.parse(localStorage['gamestore.gatherings'])")
+        ann.close()
+        bo = visit(link, PHONE)
+        sit(bo, "Bo")
+        expect(bo.locator("ol.company li")).to_have_count(2)
+        server.api("POST", f"/tables/{kept['id']}/start", token=kept["host"])
+        expect(bo.get_by_role("button", name="Go on without Ann")).to_be_in_viewport()
+        press(bo, "Go on without Ann")
+        press(bo, "Go on")
+        bo.locator("[data-asking]").wait_for()
+        expect(bo.locator(".seat").last).to_contain_text("greedy")
+        visit.leave()
 
 
 def test_a_lost_reply_to_create_gives_the_same_game_and_enter_opens_your_own_seat(visit, served):
@@ -98,6 +124,17 @@ def test_a_lost_reply_to_create_gives_the_same_game_and_enter_opens_your_own_sea
     expect(page.get_by_role("button", name="Replaced")).to_be_visible()
     expect(page.get_by_role("button", name="Abandon the game")).to_be_visible()
     visit.forgive("Failed to load resource")
+
+
+def test_the_host_of_a_game_with_a_link_for_each_seat_can_play_again(visit, served):
+    setup = {"seats": ["Ann", "bot:random"], "league": "again", "turn_seconds": 90, "no_hints": True, "unlisted": True}
+    first = served.create(**setup)
+    abandon(served, first)
+    page = visit(first["host"])
+    press(page, "Play again")
+    second = Link.parse(page.get_by_role("dialog").get_by_label("Link of seat 1", exact=True).input_value())
+    view = served.api("GET", f"/games/{second.id}")["view"]
+    assert second.id != first["id"] and {field: view[field] for field in setup} == setup
 
 
 @pytest.mark.parametrize(("label", "typed"), [("Seconds for a move", "0"), ("Seed", "7.5"), ("Your name", "bot:x")])

@@ -3,20 +3,27 @@
 import json
 import secrets
 from concurrent.futures import ThreadPoolExecutor
+from io import BytesIO
 
+import ifaddr
 import pytest
+import segno
 from freezegun import freeze_time
 from websockets.sync.client import connect
 
+from gamestore.client import gathering
 from gamestore.errors import InputError, LimitError, NotFoundError
 from gamestore.gameplay.creation import Plan
 from gamestore.gathering.decisions import Open, Sit
 from gamestore.gathering.rules import GATHERING
 from gamestore.gatherings import Gatherings
 from gamestore.protocol.gatherings import PULSE_SECONDS
+from gamestore.protocol.links import TableLink
 from gamestore.server import limits
+from gamestore.server.network import network_address
 from tests.console import Console
 from tests.server.serving import Served, token_of
+from tests.server.tables import InThread
 
 
 @pytest.fixture(scope="module")
@@ -73,6 +80,7 @@ def test_a_request_whose_reply_was_lost_gives_the_same_again(server):
     for path, setup in (("/tables", {}), ("/games", {"name": "once", "seats": ["ann", "bo"]})):
         wanted = {"game": "take5", "secret": secrets.token_hex(20), **setup}
         assert server.api("POST", path, wanted) == server.api("POST", path, wanted)
+        server.api("POST", path, {**wanted, "game": "match15", "seats": None}, status=400)
 
 
 def test_a_weak_or_missing_secret_takes_no_seat(server):
@@ -83,7 +91,7 @@ def test_a_weak_or_missing_secret_takes_no_seat(server):
 
 def test_a_listed_table_starts_even_if_its_name_is_taken(server):
     server.create(name="taken")
-    path, _ = opened(server, name="taken", unlisted=False, people=1)
+    path, _ = opened(server, name="taken ", unlisted=False, people=1)
     sit(server, path, "José")
     assert [game["id"] for game in server.api("GET", "/games?search=jose")] == server.api("GET", path)["games"]
 
@@ -102,7 +110,7 @@ def test_two_servers_share_a_table_that_outlives_them(postgres):
         assert (won, lost) == (200, 409) and b"started without you" in why
         one.kill()
         table = one.start().api("GET", path, token=ann)
-        assert table["playing"] and [game["id"] for game in other.api("GET", "/games")] == table["games"]
+        assert table["dealt_in"] and [game["id"] for game in other.api("GET", "/games")] == table["games"]
 
 
 def test_an_address_may_make_only_so_many_tables_and_seats(monkeypatch):
@@ -114,6 +122,56 @@ def test_an_address_may_make_only_so_many_tables_and_seats(monkeypatch):
     monkeypatch.setattr(limits, "HOUR", -1)
     with quota.taking("a"):
         pass
+
+
+def test_the_routes_spend_those_quotas_but_not_on_a_repeat(tmp_path, monkeypatch):
+    monkeypatch.setattr(limits.Limits, "spend", lambda *_: None)
+    with InThread(tmp_path / "games.db", rate=1) as server:
+        wanted = {"game": "take5", "secret": secrets.token_hex(20)}
+        path = f"/tables/{server.api('POST', '/tables', wanted)['id']}"
+        server.api("POST", "/tables", wanted, status=201)
+        server.api("POST", "/tables", {"game": "take5"}, status=429)
+        ann, _, _ = (sit(server, path, name) for name in ("ann", "bo", "cy"))
+        server.api("POST", f"{path}/seats", {"name": "ann"}, ann, status=200)
+        refused = server.api("POST", f"{path}/seats", {"name": "di"}, secrets.token_hex(20), status=429)
+        assert "take 3 seats an hour" in refused["error"]
+
+
+def test_the_qr_code_is_of_the_link(server):
+    path, _ = opened(server)
+    drawn = BytesIO()
+    segno.make_qr(server.api("GET", path)["link"]).save(drawn, kind="svg", light="white", omitsize=True)
+    assert server.request("GET", f"/api/v1{path}/qr") == (200, drawn.getvalue())
+
+
+def test_friends_are_given_the_address_of_a_real_adapter_on_the_home_network(monkeypatch):
+    found = {"lo": "127.0.0.1", "docker0": "192.168.0.1", "eth1": "10.0.0.2", "wlan0": "192.168.1.7"}
+    adapters = [ifaddr.Adapter(name, name, [ifaddr.IP(ip, 24, name)]) for name, ip in found.items()]
+    monkeypatch.setattr(ifaddr, "get_adapters", lambda: adapters)
+    assert network_address() == "192.168.1.7"
+    del adapters[1:]
+    assert network_address() is None
+
+
+def test_a_seats_secret_is_for_one_server_only(monkeypatch):
+    monkeypatch.setattr(gathering, "machine_secret", lambda: "0" * 40)
+    ours, same, theirs = (TableLink(at, "0" * 16) for at in ("http://cards:80", "cards:80/", "http://other:80"))
+    assert gathering.seat_secret(ours, "ann") == gathering.seat_secret(same, "Ann")
+    assert gathering.seat_secret(ours, "ann") != gathering.seat_secret(theirs, "ann")
+
+
+def test_the_public_hears_of_no_rename_of_an_unlisted_player(server, folder):
+    console = Console(folder)
+    console.run("play", "take5", "--seats", "zelda,bot:greedy", "--unlisted", answers=[*range(1, 105)] * 20)
+    console.run("rename", "zelda", "Zelda Fitzgerald")
+    path, _ = opened(server)
+    assert server.api("POST", f"{path}/seats", {"name": "zelda"}, secrets.token_hex(20))["notes"] == []
+
+
+def test_the_host_is_told_what_a_league_shows(server, tmp_path):
+    opening = ("--server", server.url, "open", "take5")
+    assert "league's name" in Console(tmp_path).run(*opening, "--league", "club").stderr
+    assert "league's name" not in Console(tmp_path).run(*opening).stderr
 
 
 def test_only_a_table_that_never_started_expires(writer):

@@ -17,7 +17,7 @@ async function openGame() {
   const own = gathering && gatheringOf(gathering).secret;
   if (isReplay) return (await import("./replay/served.js")).openReplay(id, token ?? (linksOf(id).wasDealtIn ? own : null));
   if (gathering && (!token || token === own)) return location.replace(gatheringAddress(gathering));
-  return (await import("./table/table.js")).openTable(id, token);
+  return (await import("./table/table.js")).openLiveGame(id, token);
 }
 
 async function openLobby() {

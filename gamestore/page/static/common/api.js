@@ -7,6 +7,9 @@ export class Refusal extends Error {
   }
 }
 
+/** The reasons for a refusal after which it is worth asking again. */
+export const PASSING = ["limit", "unavailable"];
+
 const UNREACHABLE = { error: "The server cannot be reached; try again in a moment.", reason: "unavailable" };
 const PATIENCE_MS = 12000; // for a change or a quick read; a review may rightly take longer
 const QUICK = /^\/(catalogue|tables\/)/;
@@ -32,8 +35,9 @@ export async function download(address, token, name) {
 export const get = (path, token) => request("GET", path, token);
 export const post = (path, token, body) => request("POST", path, token, body);
 
+export const socketAddress = (path) => `${location.origin.replace(/^http/, "ws")}${API}${path}/live`;
 export const gatheringAddress = (id) => `/t/${id}`;
-export const tableAddress = (id, token) => `/g/${id}${token ? `#${token}` : ""}`;
+export const gameAddress = (id, token) => `/g/${id}${token ? `#${token}` : ""}`;
 export const replayAddress = (id, token) => `/g/${id}/replay${token ? `#${token}` : ""}`;
 export const sheetAddress = (id) => `/record/${id}`;
 export const exportAddress = (id, format) => `${API}/games/${id}/export?format=${format}`;

@@ -1,5 +1,5 @@
 // A game's links, to copy or to open. Only those that still work are offered.
-import { get, tableAddress, tokenOf } from "./api.js";
+import { get, gameAddress, tokenOf } from "./api.js";
 import { copyButton } from "./copying.js";
 import { h } from "./dom.js";
 import { forgetLink, linksOf } from "./memory.js";
@@ -35,10 +35,10 @@ export const seatRow = ({ id, invites }, seat, name, actions) =>
   linkRow([seatMark(seat), player(name)], `Link of seat ${seat}`, invites[seat], { text: () => liveLink(id, seat), actions });
 
 export const watchRow = ({ id, watch }, actions) =>
-  linkRow("Spectators", "Link to watch", watch ?? location.origin + tableAddress(id), { actions });
+  linkRow("Spectators", "Link to watch", watch ?? location.origin + gameAddress(id), { actions });
 
 export function inviteList(links, seats) {
-  const open = (selector, label, link, seat) => h(selector, { href: tableAddress(links.id, link && tokenOf(link)), "data-plays": seat }, label);
+  const open = (selector, label, link, seat) => h(selector, { href: gameAddress(links.id, link && tokenOf(link)), "data-plays": seat }, label);
   return [
     h("p.muted", {}, "Send each person their own link. It opens in a browser, or in a terminal with ",
       h("code", {}, "gamestore join"), ". The cards are dealt when everyone has come."),

@@ -27,6 +27,11 @@ export const player = (name) =>
 
 export const seatMark = (seat) => h("span.seat-mark", { "data-seat": seat, "aria-hidden": true }, seat);
 
+export const offlineNotice = () => h("p.notice.offline", { role: "alert", hidden: true }, "The connection is lost. Reconnecting…");
+
+/** Makes handlers that run an action, and show its failure in `problem`. */
+export const reportingTo = (problem) => (action) => () => action().then(() => fill(problem), (error) => fill(problem, error.message));
+
 /** The server's own advice here is for a terminal. */
 const wordsFor = ({ reason, message }) =>
   reason === "not_found" && message.includes("gamestore list") ? "There is no such game on this server. Check that the link is whole." : message;

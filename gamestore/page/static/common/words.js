@@ -3,6 +3,8 @@
 const BOT = "bot:";
 const LIST = new Intl.ListFormat("en-GB");
 
+export const LONGEST_NAME = 100;
+
 export const listed = (items) => LIST.format(items);
 export const counted = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
 export const capitalised = (text) => text.charAt(0).toUpperCase() + text.slice(1);

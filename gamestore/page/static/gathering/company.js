@@ -3,10 +3,8 @@ import { icon } from "../common/art.js";
 import { confirmed } from "../common/dialogs.js";
 import { fill, h, update } from "../common/dom.js";
 import { keepSetting, setting } from "../common/memory.js";
-import { panel, player, seatMark } from "../common/shell.js";
-import { capitalised, counted, withoutBot } from "../common/words.js";
-
-const LONGEST_NAME = 100;
+import { panel, player, reportingTo, seatMark } from "../common/shell.js";
+import { capitalised, counted, LONGEST_NAME, withoutBot } from "../common/words.js";
 
 function sittingForm(connection, showNotes) {
   const name = h("input", { value: setting("name"), required: true, maxlength: LONGEST_NAME, autocomplete: "nickname", "aria-label": "Your name", placeholder: "Your name" });
@@ -61,7 +59,7 @@ export function company(kind, connection) {
   const notes = h("p.notice", { hidden: true });
   const form = sittingForm(connection, (texts) => Object.assign(notes, { textContent: texts.join(" "), hidden: !texts.length }));
   const [count, list, bots, score, problem] = [h("p.muted"), h("ol.company"), h("p.buttons.company"), h("div"), h("p.problem", { role: "alert" })];
-  const reporting = (action) => () => action().then(() => fill(problem), (error) => fill(problem, error.message));
+  const reporting = reportingTo(problem);
 
   async function remove({ id, name, bot }, isOwn) {
     const warning = "They can sit down again with the table's link.";

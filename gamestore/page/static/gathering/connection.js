@@ -1,11 +1,10 @@
 // A gathering as this browser knows it: the latest table, the WebSocket that keeps it so, and what a player may ask.
-import { API, get, post, Refusal } from "../common/api.js";
+import { get, PASSING, post, Refusal, socketAddress } from "../common/api.js";
 import { gatheringOf, rememberGathering } from "../common/memory.js";
 import { newSecret } from "../common/random.js";
 
 const SILENCE_MS = 12000; // the server sends the table every four seconds
 const RETRY_MS = 1500;
-const PASSING = ["limit", "unavailable"];
 
 /** It is stored before it is first used, so a reply that is lost cannot lose the seat. */
 export function seatSecret(id) {
@@ -53,11 +52,14 @@ export function connectToGathering(id, on) {
   function follow() {
     hangUp();
     timer = setTimeout(lost, SILENCE_MS);
-    socket = new WebSocket(`${location.origin.replace(/^http/, "ws")}${API}${path}/live`);
+    socket = new WebSocket(socketAddress(path));
     socket.onopen = () => socket.send(JSON.stringify({ type: "hello", token: secret }));
     socket.onmessage = ({ data }) => receive(JSON.parse(data));
     socket.onclose = lost;
   }
+
+  // A phone that has slept may hold a socket that looks open and never answers.
+  document.addEventListener("visibilitychange", () => socket && !document.hidden && follow());
 
   const look = async () => heard(await get(path, secret));
 
@@ -80,6 +82,7 @@ export function connectToGathering(id, on) {
     leave: (seat) => (host ? asHost : asPlayer)(`seats/${seat}/leave`),
     addBot: (bot) => asHost("bots", { bot, bots: latest.seats.filter((seat) => seat.bot).length }),
     start: () => asHost("start"),
+    goOn: () => asPlayer("go-on"),
     rematch: () => asPlayer("rematch", { after: latest.games.at(-1) }),
   };
 }

@@ -3,11 +3,12 @@ import { get } from "../common/api.js";
 import { rulesButton } from "../common/dialogs.js";
 import { h } from "../common/dom.js";
 import { remember, rememberGathering } from "../common/memory.js";
-import { gameHeading, showFailure, showScreen } from "../common/shell.js";
+import { gameHeading, offlineNotice, showFailure, showScreen } from "../common/shell.js";
 import { ignoreRepeatedClicks } from "../table/gestures.js";
-import { openTable } from "../table/table.js";
+import { openLiveGame } from "../table/table.js";
 import { company } from "./company.js";
 import { connectToGathering } from "./connection.js";
+import { stalledGame } from "./going-on.js";
 import { invitation } from "./invitation.js";
 import { nextGame } from "./next-game.js";
 
@@ -19,9 +20,10 @@ export async function openEvening(id, token, hideToken) {
   const [catalogue, first] = await Promise.all([get("/catalogue"), get(`/tables/${id}`), token && acceptHostToken(id, token)]);
   hideToken();
   const kind = catalogue.kinds.find(({ name }) => name === first.game);
-  const offline = h("p.notice.offline", { role: "alert", hidden: true }, "The connection is lost. Reconnecting…");
+  const offline = offlineNotice();
   const connection = connectToGathering(id, { table: show, online: (is) => (offline.hidden = is), failed: showFailure });
   const [next, seats, invite] = [nextGame(connection), company(kind, connection), invitation(first, connection.host)];
+  const stalled = stalledGame(connection);
   let [shownGame, isInRoom] = [null, false];
 
   function showRoom(table) {
@@ -31,27 +33,25 @@ export async function openEvening(id, token, hideToken) {
       h("main.room", {}, offline, h("div.stage", {}, seats.sitting, next.element, seats.element), invite));
     ignoreRepeatedClicks();
     seats.focus();
-    connection.follow();
   }
 
-  /** The game has a connection of its own, so the gathering's rests until the end. */
   function showGame(table) {
     shownGame = table.games.at(-1);
-    connection.hangUp();
-    remember(shownGame, { gathering: id, wasDealtIn: table.playing, watch: table.link });
+    remember(shownGame, { gathering: id, wasDealtIn: table.dealt_in, watch: table.link });
     invite.querySelector("details").open = false;
     const evening = {
       catalogue,
       host: connection.host,
-      above: h("div.stage", {}, offline, !table.playing && seats.sitting),
+      above: [stalled.element, h("div.stage", {}, !table.dealt_in && seats.sitting)],
       beside: h("div.stage", {}, seats.element, invite),
       ended(ending) {
         ending.querySelector(".result .muted").after(next.element);
-        ending.append(seats.sitting, seats.element);
-        connection.follow();
+        // Until now, the game's own connection has said when it was lost.
+        ending.append(offline, seats.sitting, seats.element);
+        connection.follow(); // at once, since the table hears of the end only when someone looks
       },
     };
-    openTable(shownGame, table.playing ? connection.secret : null, evening).catch(showFailure);
+    openLiveGame(shownGame, table.dealt_in ? connection.secret : null, evening).catch(showFailure);
   }
 
   function show(table) {
@@ -61,9 +61,11 @@ export async function openEvening(id, token, hideToken) {
     }
     next.draw(table);
     seats.draw(table);
+    stalled.draw(table);
     if (!shownGame && table.status === "playing") showGame(table);
     else if (!shownGame && !isInRoom) showRoom(table);
   }
 
   await connection.look();
+  connection.follow();
 }

@@ -1,9 +1,10 @@
 // Starting the first game, and playing again. One press offers another game, and whoever is looking goes along.
-import { fill, h, update } from "../common/dom.js";
+import { h, update } from "../common/dom.js";
+import { reportingTo } from "../common/shell.js";
 import { counted, listed } from "../common/words.js";
+import { goOnButton } from "./going-on.js";
 
 const SECONDS_TO_DECLINE = 5;
-const SECONDS_TO_ANSWER = 12;
 
 const namesOf = (seats) => listed(seats.map((seat) => seat.name));
 
@@ -17,7 +18,7 @@ function beforeTheFirst({ people, seats, fewest_players: fewest }, isHost) {
 export function nextGame(connection) {
   const [buttons, status, lastResort, problem] = [h("p.buttons"), h("p", { role: "status" }), h("p.buttons"), h("p.problem", { role: "alert" })];
   const element = h("div.next-game", {}, buttons, h("div.outlook", {}, status, lastResort), problem);
-  const reporting = (action) => () => action().then(() => fill(problem), (error) => fill(problem, error.message));
+  const reporting = reportingTo(problem);
   const rematch = reporting(connection.rematch);
   let [table, offeredFor] = [null, 0];
 
@@ -39,19 +40,13 @@ export function nextGame(connection) {
     h("button.large.leave", { onclick: reporting(() => connection.leave(table.you)) }, "Leave"),
   ];
 
-  function goOnButton() {
-    const goOn = reporting(() => Promise.all(unready().map((seat) => connection.leave(seat.id))));
-    const isKeptWaiting = own()?.ready && unready().length > 0 && offeredFor >= SECONDS_TO_ANSWER;
-    return isKeptWaiting && h("button", { onclick: goOn }, h("span", {}, `Go on without ${namesOf(unready())}`));
-  }
-
   function draw(latest = table) {
     table = latest;
     const canStart = people().length > 0 && table.seats.length >= table.fewest_players;
     const start = connection.host && h("button.primary.large", { onclick: reporting(connection.start), disabled: !canStart }, "Start the game");
     element.hidden = table.status === "playing";
     update(buttons, table.games.length && own() ? rematchButtons() : start);
-    update(lastResort, goOnButton());
+    update(lastResort, !element.hidden && goOnButton(table, reporting(connection.goOn)));
     update(status, table.games.length ? betweenGames() : beforeTheFirst(table, connection.host));
   }
 

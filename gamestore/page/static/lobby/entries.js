@@ -1,5 +1,5 @@
 // One row of a list in the lobby: a game, or a table.
-import { gatheringAddress, replayAddress, sheetAddress, tableAddress, tokenOf } from "../common/api.js";
+import { gatheringAddress, replayAddress, sheetAddress, gameAddress, tokenOf } from "../common/api.js";
 import { icon } from "../common/art.js";
 import { dialog } from "../common/dialogs.js";
 import { h } from "../common/dom.js";
@@ -24,11 +24,11 @@ function actions(game) {
   if (game.played_on) return h("a.button", { href: sheetAddress(game.id) }, "Score sheet");
   const links = linksOf(game.id);
   const resume = (seat) =>
-    h("a.button.primary", { href: tableAddress(game.id, tokenOf(links.invites[seat])) }, h("span", {}, `Play as ${game.seats[seat - 1]}`));
+    h("a.button.primary", { href: gameAddress(game.id, tokenOf(links.invites[seat])) }, h("span", {}, `Play as ${game.seats[seat - 1]}`));
   return [
     links.seats.map(resume),
     links.host && h("button", { onclick: async () => dialog(game.name, inviteList(await liveLinks(game.id), game.seats)) }, "Links"),
-    h("a.button", { href: tableAddress(game.id) }, links.gathering ? "Go to the table" : "Watch"),
+    h("a.button", { href: gameAddress(game.id) }, links.gathering ? "Go to the table" : "Watch"),
   ];
 }
 

@@ -2,9 +2,9 @@
 import { get } from "../common/api.js";
 import { fill, h } from "../common/dom.js";
 import { setting } from "../common/memory.js";
+import { LONGEST_NAME } from "../common/words.js";
 import { field, numberIn, wholeNumber } from "./option-fields.js";
 
-const LONGEST_NAME = 100;
 const LONGEST_TURN = 7 * 24 * 60 * 60;
 
 export const nameInput = (attributes) => h("input", { maxlength: LONGEST_NAME, autocomplete: "off", ...attributes });

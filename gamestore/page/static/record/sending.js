@@ -1,12 +1,11 @@
 // Getting a request through a bad network. The server counts each of ours once, so sending it again is safe.
-import { post } from "../common/api.js";
+import { PASSING, post } from "../common/api.js";
 import { h } from "../common/dom.js";
 import { field } from "../lobby/option-fields.js";
 import { keptKey } from "./kept.js";
 
 const PATIENCE_MS = 8000;
 const RETRY_MS = 1500;
-const PASSING = ["unavailable", "limit"];
 
 export const NOT_SAVED = "Not saved yet. This page keeps trying, even after a reload.";
 

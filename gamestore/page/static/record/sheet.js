@@ -1,5 +1,5 @@
 // One game's score sheet, kept deal by deal. Several phones may have it open.
-import { get, tableAddress } from "../common/api.js";
+import { get, gameAddress } from "../common/api.js";
 import { warnings } from "../common/dealing.js";
 import { fill, h, update } from "../common/dom.js";
 import { listenToKeys } from "../common/keys.js";
@@ -14,7 +14,7 @@ const REFRESH_MS = 4000;
 
 export async function openSheet(id) {
   const [{ kinds, needs_key: needsKey }, { view }] = await Promise.all([get("/catalogue"), get(`/games/${id}`)]);
-  if (!view.played_on) return location.replace(tableAddress(view.id));
+  if (!view.played_on) return location.replace(gameAddress(view.id));
   const [typing, unanswered, key] = [kept(`${view.id}.draft`), kept(`${view.id}.entry`), keyField(needsKey)];
   const [table, form] = [h("div.score-sheet", { tabindex: 0, role: "region", "aria-label": "Score sheet" }), h("fieldset")];
   const problem = h("p.problem", { role: "alert" });

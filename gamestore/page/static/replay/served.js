@@ -1,6 +1,6 @@
 // The replay as the server shows it. Its place is kept in the query, and its address never holds a token.
 import { icon } from "../common/art.js";
-import { download, exportAddress, get, tableAddress } from "../common/api.js";
+import { download, exportAddress, get, gameAddress } from "../common/api.js";
 import { dialog } from "../common/dialogs.js";
 import { h } from "../common/dom.js";
 import { linksOf } from "../common/memory.js";
@@ -55,7 +55,7 @@ export async function openReplay(id, given) {
     linkTo: (place) => `${location.origin}${location.pathname}?${place}`,
     home: "/",
     notice: offered && !token && !hasEnded && h("p.notice", { role: "note" }, icon("warning"), "Your link has been replaced, so this is the public replay."),
-    actions: isWhole && h("a.button.quiet", { href: tableAddress(id, token) }, "Table"),
+    actions: isWhole && h("a.button.quiet", { href: gameAddress(id, token) }, "Table"),
     downloads: (seat) => isWhole && [
       h("button", { onclick: () => saveFile(seat()) }, "Save as one file"),
       hasEnded && h("a.button", { href: exportAddress(id, "log"), download: "" }, "Save the log"),

@@ -1,11 +1,11 @@
 // The review in lists: the worst moves, a turn's choices, and each seat's game as a whole.
+import { PASSING } from "../common/api.js";
 import { h } from "../common/dom.js";
 import { player, seatMark } from "../common/shell.js";
 import { MAKERS, MARKS, gradeMark, judgement, namer, tenths, worstFirst } from "./grades.js";
 import { dataTable } from "./tables.js";
 
 const WORST_SHOWN = 3;
-const PASSING = ["limit", "unavailable"];
 
 const signed = (number) => (Number(tenths(number)) ? (number > 0 ? "+" : "−") : "") + tenths(Math.abs(number));
 const nameOf = ({ game }, seat) => h("span.who", {}, seatMark(seat), player(game.names[seat - 1]));

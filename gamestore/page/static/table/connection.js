@@ -1,6 +1,6 @@
 // The WebSocket. It comes back by itself, asks for what it missed, and sends again a move that was not acknowledged.
 import { DRAWN_KINDS } from "../boards/boards.js";
-import { API, Refusal } from "../common/api.js";
+import { PASSING, Refusal, socketAddress } from "../common/api.js";
 import { heartbeat } from "./heartbeat.js";
 import { outbox } from "./outbox.js";
 
@@ -8,7 +8,6 @@ const FIRST_DELAY_MS = 250;
 const LONGEST_DELAY_MS = 5000;
 const GREETING_MS = 12000;
 const WAKING_MS = 3000;
-const PASSING = ["limit", "unavailable"];
 
 /** When other seats choose in secret, the server sends only the fields that this changed. */
 const withChoices = (state, { game, view, seq, steps, seconds_left }) =>
@@ -16,7 +15,7 @@ const withChoices = (state, { game, view, seq, steps, seconds_left }) =>
 
 /** `on` has `state`, `advice`, `accepted`, `refused` (a hint, or the move that it is given), `failed` (for good) and `online`. */
 export function connect(id, token, on) {
-  const address = `${location.origin.replace(/^http/, "ws")}${API}/games/${id}/live`;
+  const address = socketAddress(`/games/${id}`);
   const unsent = outbox(id, token);
   const pulse = heartbeat({ ping: () => send({ type: "ping" }), dead: lost });
   let socket = null;

@@ -1,16 +1,16 @@
 // What only the host can do in a game.
 import { post } from "../common/api.js";
 import { confirmed } from "../common/dialogs.js";
-import { fill, h, update } from "../common/dom.js";
+import { h, update } from "../common/dom.js";
 import { liveLinks, seatRow, watchRow } from "../common/invites.js";
 import { linksOf, remember } from "../common/memory.js";
-import { panel } from "../common/shell.js";
+import { panel, reportingTo } from "../common/shell.js";
 import { isBot } from "../common/words.js";
 
 export function hostPanel(game, token) {
   const list = h("ul.links");
   const problem = h("p.problem", { role: "alert" });
-  const reporting = (action) => () => action().then(() => fill(problem), (error) => fill(problem, error.message));
+  const reporting = reportingTo(problem);
 
   async function reissue(seat) {
     const warning = `${game.names[seat - 1]} can then play this game only with the new link, on any device.`;

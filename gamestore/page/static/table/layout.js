@@ -6,11 +6,12 @@ import { rulesButton } from "../common/dialogs.js";
 import { h, update } from "../common/dom.js";
 import { linksOf } from "../common/memory.js";
 import { glide } from "../common/motion.js";
-import { gameHeading, panel, showScreen } from "../common/shell.js";
+import { gameHeading, offlineNotice, panel, showScreen } from "../common/shell.js";
 import { arrivals } from "./arrivals.js";
 import { countdown } from "./countdown.js";
 import { hostPanel } from "./hosting.js";
 import { narration } from "./narration.js";
+import { rematchButton } from "./rematch.js";
 import { result } from "./result.js";
 import { standing, whereabouts } from "./status.js";
 
@@ -21,7 +22,7 @@ export function layout(kind, board, first, token, { skip, hint }, evening) {
   const hasHints = kind.has_expert && !game.no_hints;
   const [status, caption, progress] = [h("p.status", { role: "status" }), h("p.status", { "aria-hidden": true }), h("p.progress")];
   const [tools, surface, ending, facts] = [h("span.tools"), h("div.surface"), h("div.ending"), h("dl.facts")];
-  const offline = h("p.notice.offline", { role: "alert", hidden: true }, "The connection is lost. Reconnecting…");
+  const offline = offlineNotice();
   const message = h("p.message", { role: "status" });
   const hostLink = linksOf(game.id).host;
   const hostToken = first.host ? token : (evening?.host ?? (hostLink && tokenOf(hostLink)));
@@ -58,7 +59,7 @@ export function layout(kind, board, first, token, { skip, hint }, evening) {
   }
 
   function showResult(state) {
-    ending.append(result(board, state, Boolean(evening)));
+    ending.append(result(board, state, Boolean(evening), !evening && hostToken ? rematchButton(state.game) : null));
     evening?.ended(ending);
   }
 

@@ -4,7 +4,7 @@ import { h } from "../common/dom.js";
 import { player, seatMark } from "../common/shell.js";
 import { counted, outcome } from "../common/words.js";
 
-export function result(board, { game, seat: own }, hasRematch) {
+export function result(board, { game, seat: own }, hasRematch, again) {
   const order = game.best === "most" ? -1 : 1;
   const ranking = game.scores.map((points, index) => ({ points, seat: index + 1 })).sort((a, b) => order * (a.points - b.points));
   const standing = ({ points, seat }) =>
@@ -16,7 +16,8 @@ export function result(board, { game, seat: own }, hasRematch) {
       h("h2", {}, isOwnWin ? "You win!" : outcome(game)),
       h("p.muted", {}, game.status === "finished" ? `The ${game.best} points win.` : "It has no result."),
       h("p.buttons", {},
-        h(hasRematch ? "a.button" : "a.button.primary", { href: replayAddress(game.id) + (own ? `?as=${own}` : "") }, "Replay and review"),
+        again,
+        h(hasRematch || again ? "a.button" : "a.button.primary", { href: replayAddress(game.id) + (own ? `?as=${own}` : "") }, "Replay and review"),
         h("a.button", { href: exportAddress(game.id, "scores"), download: "" }, "Score file"),
         !hasRematch && h("a.button", { href: "/" }, "New game"))),
     h("ol", {}, ranking.map(standing)));

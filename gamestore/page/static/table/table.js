@@ -1,5 +1,5 @@
 // Opening a live game: the connection, and the seat that listens to it.
-import { get, replayAddress, sheetAddress, tableAddress } from "../common/api.js";
+import { get, replayAddress, sheetAddress, gameAddress } from "../common/api.js";
 import { listenToKeys } from "../common/keys.js";
 import { forgetLink, remember } from "../common/memory.js";
 import { showFailure } from "../common/shell.js";
@@ -8,7 +8,7 @@ import { ignoreRepeatedClicks } from "./gestures.js";
 import { sitDown } from "./seat.js";
 
 /** At a gathering, `evening` has the catalogue, the host's token, the parts to show `above` and `beside` the game, and `ended`. */
-export async function openTable(id, token, evening = null) {
+export async function openLiveGame(id, token, evening = null) {
   const { kinds, address } = evening?.catalogue ?? (await get("/catalogue"));
   let seat = null;
   const connection = connect(id, token, {
@@ -39,7 +39,7 @@ export async function openTable(id, token, evening = null) {
 }
 
 function rememberLink(address, { game, seat, host }, token) {
-  const link = address + tableAddress(game.id, token);
+  const link = address + gameAddress(game.id, token);
   if (host) remember(game.id, { host: link });
   if (seat) remember(game.id, { invites: { [seat]: link }, seats: [seat] });
 }
