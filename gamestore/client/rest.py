@@ -93,6 +93,8 @@ class Client:
                 if not response.is_success:
                     raise self._refusal(response)
                 content = _read(response, LARGEST_LOG)
+        except GamestoreError:  # an InputError is a ValueError too
+            raise
         except (httpx.HTTPError, httpx.InvalidURL, OSError, ValueError, ImportError) as error:
             raise self.unreachable(error) from error  # an ImportError is for a SOCKS proxy
         if len(content) > LARGEST_LOG:

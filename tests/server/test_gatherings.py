@@ -168,6 +168,11 @@ def test_the_public_hears_of_no_rename_of_an_unlisted_player(server, folder):
     assert server.api("POST", f"{path}/seats", {"name": "zelda"}, secrets.token_hex(20))["notes"] == []
 
 
+def test_a_refused_set_up_is_not_told_as_a_dead_server(server, tmp_path):
+    refusal = Console(tmp_path).refusal("--server", server.url, "open", "match15", "--people", 5)
+    assert refusal == "Error: Match 15 takes 1 to 4 people, not 5."
+
+
 def test_the_host_is_told_what_a_league_shows(server, tmp_path):
     opening = ("--server", server.url, "open", "take5")
     assert "league's name" in Console(tmp_path).run(*opening, "--league", "club").stderr
