@@ -8,7 +8,7 @@ import click
 from more_itertools import first
 
 from gamestore.analysis.choices import MISTAKES, JudgedMove
-from gamestore.analysis.improvement import Puzzle, puzzles, recent_games
+from gamestore.analysis.improvement import Puzzle, can_be_studied, puzzles, recent_games
 from gamestore.analysis.review import option_for
 from gamestore.errors import NotFoundError
 from gamestore.game import Lines
@@ -33,7 +33,8 @@ from ..ui.terminal import Terminal, bold
 def practice(session: Session, player: str | None, limit: int) -> None:
     """Ask again the positions that PLAYER got most wrong in their recent games, and grade each answer.
 
-    Without PLAYER, it is the first person in the newest game that has ended. Nothing is added to any game.
+    Without PLAYER, it is the first person in the newest game that was played here and has ended. Nothing is added
+    to any game.
 
     \b
     Examples:
@@ -43,7 +44,7 @@ def practice(session: Session, player: str | None, limit: int) -> None:
     player, terminal = player or _latest_person(session), session.terminal
     games = recent_games(session.writer, Filter(player=player), FULL_EFFORT)
     if not games:
-        raise NotFoundError(f"{quoted(player)} has no ended game to learn from; 'gamestore list' shows the games.")
+        raise NotFoundError(f"{quoted(player)} has no ended game to learn from; reported and void games are left out.")
     asked, played = puzzles(games)[:limit], counted(len(games), "recent game")
     if not asked:
         terminal.tell(f"{player} made no mistakes in {played}, so there is nothing to practise.")
@@ -58,10 +59,10 @@ def practice(session: Session, player: str | None, limit: int) -> None:
 
 
 def _latest_person(session: Session) -> str:
-    ended = filter(lambda game: game.status in ("finished", "abandoned"), session.writer.newest(Filter(limit=500)))
+    ended = filter(can_be_studied, session.writer.newest(Filter(limit=500)))
     person = first(filterfalse(is_bot, chain.from_iterable(map(lambda game: game.seats, ended))), None)
     if person is None:
-        raise NotFoundError("Nobody has played a game to its end yet; start one with 'gamestore play take5'.")
+        raise NotFoundError("Nobody has played a game here to its end yet; start one with 'gamestore play take5'.")
     return person
 
 

@@ -33,7 +33,9 @@ NOT_THEIRS = {"player": "", "timer": " (the timer's)", "parent": " (before the f
 @game_argument()
 @click.option("--seat", type=int, metavar="N", help="Review one seat only.")
 @click.option("--reveal", is_flag=True, help="Review every seat of an unfinished game, which shows their cards.")
-@number_option("--worst", type=click.IntRange(1, 10**9), help="Only the N costliest choices, costliest first.")
+@number_option(
+    "--worst", type=click.IntRange(1, 10**9), help="Only the N costliest choices of any seat, costliest first."
+)
 @click.option("--all", "lists_all", is_flag=True, help="List every choice too, as in a pipe.")
 @json_option
 @pass_session
@@ -70,7 +72,7 @@ def review(
 def _show_worst(terminal: Terminal, position: Position, found: Review, count: int | None) -> None:
     seats = verdicts.readers(tuple(map(lambda seat: seat.seat, found.seats)), position.created.seats)
     own = costliest(filter(lambda choice: choice.seat in seats, found.choices))
-    shown = own[:count] if count else verdicts.worst_mistakes(own)
+    shown = only_worst(found, count).choices if count else verdicts.worst_mistakes(own)
     in_full = map(lambda choice: (*verdicts.in_full(choice, position.names), ""), shown)
     nothing = f"No mistakes in {counted(len(own), 'choice')}." if own else "There is no choice to review."
     lines = tuple(chain.from_iterable(in_full)) or (nothing, "")

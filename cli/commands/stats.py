@@ -7,7 +7,7 @@ import click
 from more_itertools import first
 from msgspec.structs import asdict
 
-from gamestore.analysis.stats import Standing
+from gamestore.analysis.stats import StatsRow
 from gamestore.analysis.stats import stats as players_stats
 from gamestore.errors import NotFoundError
 from gamestore.game import Lines
@@ -31,9 +31,12 @@ EIGHTHS = " ▁▂▃▄▅▆▇█"
 @click.argument("player", required=False)
 @click.option("--simulated", is_flag=True, help="Include the games that simulate saved.")
 @league_filter
+@click.option("--review", "reviewed", is_flag=True, help="With --json, review PLAYER's recent games too.")
 @json_option
 @pass_session
-def stats(session: Session, player: str | None, simulated: bool, league: str | None, as_json: bool) -> None:
+def stats(
+    session: Session, player: str | None, simulated: bool, league: str | None, reviewed: bool, as_json: bool
+) -> None:
     """Show games, wins, mean points and ratings, kept apart by game and rules.
 
     With PLAYER, also draw their rating, and review their recent games to tell whether their loss per
@@ -47,14 +50,15 @@ def stats(session: Session, player: str | None, simulated: bool, league: str | N
     found, terminal = players_stats(session.writer, player, simulated, league), session.terminal
     if player is not None and not found:
         raise NotFoundError(f"{quoted(player)} has finished no game; 'gamestore stats' lists the players.")
-    improving = _improvements(session, Filter(player=player, simulated=simulated, league=league)) if player else {}
+    wanted = Filter(player=player, simulated=simulated, league=league)
+    improving = _improvements(session, wanted) if player and (reviewed or not as_json) else {}
     if as_json:
         terminal.json(tuple(map(lambda one: {**asdict(one), "improvement": improving.get(_pool(one))}, found)))
     elif found:
         heading = ("GAME", "RULES", "PLAYER", "GAMES", "WINS", "MEAN", "RATED", "RATING")
         terminal.table(heading, map(_row, found), right=heading[3:])
-        with_trend = filter(lambda standing: standing.trend, found)
-        each(lambda standing: terminal.say(*_chart(standing)), with_trend)
+        with_trend = filter(lambda row: row.trend, found)
+        each(lambda row: terminal.say(*_chart(row)), with_trend)
         each(lambda pool: terminal.tell("", *_progress(pool, improving[pool])), improving)
     else:
         terminal.say("No game has been finished yet. Start one with: gamestore play take5")
@@ -65,11 +69,11 @@ def _improvements(session: Session, wanted: Filter) -> "Mapping[Pool, Improvemen
 
     from ..effort import FULL_EFFORT
 
-    return improvements(recent_games(session.writer, wanted, FULL_EFFORT))
+    return improvements(recent_games(session.writer, wanted, FULL_EFFORT, unlisted=bool(wanted.league)))
 
 
-def _pool(standing: Standing) -> "Pool":
-    return standing.game, standing.rules
+def _pool(row: StatsRow) -> "Pool":
+    return row.game, row.rules
 
 
 def _progress(pool: "Pool", improvement: "Improvement") -> Lines:
@@ -86,14 +90,14 @@ def _progress(pool: "Pool", improvement: "Improvement") -> Lines:
     )
 
 
-def _row(standing: Standing) -> tuple[object, ...]:
-    rating = "-" if standing.rating is None else f"{standing.rating:.1f}"
-    results = standing.games, f"{round(standing.wins, 1):g}", f"{standing.mean:.1f}"
-    return standing.game, standing.rules, standing.player, *results, standing.rated_games, rating
+def _row(row: StatsRow) -> tuple[object, ...]:
+    rating = "-" if row.rating is None else f"{row.rating:.1f}"
+    results = row.games, f"{round(row.wins, 1):g}", f"{row.mean:.1f}"
+    return row.game, row.rules, row.player, *results, row.rated_games, rating
 
 
-def _chart(standing: Standing) -> tuple[str, ...]:
-    trend = standing.trend
+def _chart(row: StatsRow) -> tuple[str, ...]:
+    trend = row.trend
     lowest, highest = min(trend), max(trend)
     eighths_a_point = (8 * CHART_HEIGHT - 1) / (highest - lowest or 1)
     heights = tuple(map(lambda rating: 1 + round((rating - lowest) * eighths_a_point), trend))
@@ -104,7 +108,7 @@ def _chart(standing: Standing) -> tuple[str, ...]:
         label = f"{highest:.1f}" if level == levels - 1 else f"{lowest:.1f}" if level == 0 else ""
         return f"{label:>7} |{''.join(bars)}".rstrip()
 
-    title = f"Rating over the last {counted(len(trend), 'rated game')} of {standing.game}, {standing.rules}:"
+    title = f"Rating over the last {counted(len(trend), 'rated game')} of {row.game}, {row.rules}:"
     return "", title, *map(line, reversed(range(levels)))
 
 

@@ -56,14 +56,20 @@ class Improvement(Struct, frozen=True):
     mistakes: dict[str, int]  # by kind, commonest first
 
 
-def recent_games(writer: Writer, wanted: Filter, effort: Effort) -> tuple[Studied, ...]:
+def recent_games(writer: Writer, wanted: Filter, effort: Effort, unlisted: bool = True) -> tuple[Studied, ...]:
     """The last games of `wanted.player` that have ended and can be reviewed, oldest first."""
-    latest = _latest(writer, replace(wanted, limit=10 * MOST_GAMES))
+    latest = _latest(writer, replace(wanted, limit=10 * MOST_GAMES), unlisted)
     seating = partial(_seating, writer, writer.club(), wanted.player or "")
     readable = map_except(seating, latest, DamagedError, UnsupportedError)
     seatings = tuple(filter(_has_expert, readable))
     studied = map(_studied, seatings, kept_reviews(writer, seatings, effort))
     return tuple(filter(lambda game: game.choices, studied))[::-1]
+
+
+def can_be_studied(game: Summary) -> bool:
+    """It was played here, has ended, and is not void."""
+    has_ended = game.status in ("finished", "abandoned")
+    return has_ended and 0 < game.turn <= MOST_TURNS and not game.played_on and "void" not in game.labels
 
 
 def puzzles(games: Iterable[Studied]) -> tuple[Puzzle, ...]:
@@ -90,9 +96,9 @@ def improvement(games: Sequence[Studied]) -> Improvement:
     return Improvement(losses, round(fmean(earlier), 3), round(fmean(later), 3), _direction(earlier, later), kinds)
 
 
-def _latest(writer: Writer, wanted: Filter) -> tuple[Summary, ...]:
-    has_ended = filter(lambda game: game.status in ("finished", "abandoned"), writer.newest(wanted))
-    games = tuple(filter(lambda game: 0 < game.turn <= MOST_TURNS and not game.played_on, has_ended))[:MOST_GAMES]
+def _latest(writer: Writer, wanted: Filter, unlisted: bool) -> tuple[Summary, ...]:
+    newest = writer.newest(wanted) if unlisted else writer.listed(wanted)
+    games = tuple(filter(can_be_studied, newest))[:MOST_GAMES]
     affordable = tuple(takewhile(MOST_TURNS.__ge__, accumulate(map(lambda game: game.turn, games))))
     return games[: len(affordable)]
 

@@ -14,7 +14,7 @@ from gamestore.store import snapshots, standings
 from gamestore.store.repository import Repository
 
 
-class Standing(Struct, frozen=True, kw_only=True):
+class StatsRow(Struct, frozen=True, kw_only=True):
     player: str
     game: str
     rules: str
@@ -30,14 +30,14 @@ class Standing(Struct, frozen=True, kw_only=True):
 
 def stats(
     repository: Repository, player: str | None, simulated: bool, league: str | None = None
-) -> tuple[Standing, ...]:
+) -> tuple[StatsRow, ...]:
     """Finished games only. Within a game and its rules, the highest rating comes first."""
     with repository.database.reading() as connection:
         club = clubs.load(repository.database, connection)
         tallies = _tallies(connection, club, simulated, known_league(connection, league))
     first_spellings = dict(map(lambda tally: (tally.key, tally.player), reversed(tuple(tallies))))
     wanted = filter(lambda tally: player is None or tally.key == club.state.key(player), tallies)
-    found = map(lambda tally: _standing(tally, first_spellings[tally.key], player is not None), wanted)
+    found = map(lambda tally: _row(tally, first_spellings[tally.key], player is not None), wanted)
     return tuple(sorted(found, key=_order))
 
 
@@ -48,9 +48,9 @@ def _tallies(connection: Connection, club: Stream[Club], simulated: bool, league
         return tallied(club.state, games).values()
 
 
-def _standing(tally: Tally, player: str, with_trend: bool) -> Standing:
+def _row(tally: Tally, player: str, with_trend: bool) -> StatsRow:
     game, rules = tally.pool
-    return Standing(
+    return StatsRow(
         player=player,
         game=game,
         rules=rules,
@@ -65,6 +65,6 @@ def _standing(tally: Tally, player: str, with_trend: bool) -> Standing:
     )
 
 
-def _order(standing: Standing) -> tuple[str, str, bool, float, float, str]:
-    unrated = standing.rating is None
-    return standing.game, standing.rules, unrated, -(standing.rating or 0), -standing.wins, standing.player
+def _order(row: StatsRow) -> tuple[str, str, bool, float, float, str]:
+    unrated = row.rating is None
+    return row.game, row.rules, unrated, -(row.rating or 0), -row.wins, row.player

@@ -4,7 +4,10 @@ from collections import Counter
 
 import pytest
 
+from gamestore.gameplay.creation import Plan
+from tests.club.season import reported
 from tests.console import Console, duel_deck, match15_deck
+from tests.support import play_on
 
 
 @pytest.fixture
@@ -29,6 +32,10 @@ def test_worst_keeps_the_costliest_in_order(lost):
     worst = console.json("review", "lost", "--worst", 4)
     assert [choice["loss"] for choice in worst["choices"]] == sorted(losses, reverse=True)[:4]
     assert [seat["choices"] for seat in worst["seats"]] == [9, 9]
+    headlines = [
+        line[3:].split(":")[0] for line in console.lines("review", "lost", "--worst", 4) if line[3:8] == "Turn "
+    ]
+    assert headlines == [f"Turn {choice['turn']}" for choice in worst["choices"]]
     console.run("review", "lost", "--worst", 0, status=2)
 
 
@@ -110,7 +117,7 @@ def test_a_hint_is_logged_and_agrees_with_the_review(console):
 
 def test_stats_gives_a_players_loss_per_choice_and_commonest_mistake(lost):
     console, mistakes = lost
-    (seat,), (row,) = console.json("review", "lost", "--seat", 2)["seats"], console.json("stats", "ANN")
+    (seat,), (row,) = console.json("review", "lost", "--seat", 2)["seats"], console.json("stats", "ANN", "--review")
     kinds = [next(one["kind"] for one in choice["options"] if one["move"] == choice["played"]) for choice in mistakes]
     assert row["improvement"]["losses"] == [pytest.approx(seat["loss"] / 9, abs=0.002)]
     assert row["improvement"]["mistakes"] == Counter(kinds)
@@ -118,3 +125,14 @@ def test_stats_gives_a_players_loss_per_choice_and_commonest_mistake(lost):
     assert count == max(Counter(kinds).values())
     assert console.lines("stats", "ann")[-1] == f"  Commonest mistake: {kind} ({count} of {len(kinds)})."
     assert [row["improvement"] for row in console.json("stats")] == [None, None]
+    assert console.json("stats", "ann")[0]["improvement"] is None
+
+
+def test_only_games_that_count_are_studied(console, writer):
+    for name, seats in (("kept", ("ann", "bo")), ("hidden", ("ann", "bo")), ("slip", ("cy", "ann"))):
+        play_on(writer, writer.create(Plan(game="take5", name=name, seats=seats, unlisted=name == "hidden")).after)
+    console.run("void", "slip", "--reason", "a test")
+    reported(writer, {"di": 1, "ed": 9})
+    assert len(console.json("stats", "ann", "--review")[0]["improvement"]["losses"]) == 1
+    opening = console.lines("practice")[0]
+    assert "ann " in opening and "2 recent games" in opening
