@@ -1,6 +1,10 @@
 """Corrections to results. What the club's rules cannot know is checked here."""
 
+from collections.abc import Collection
+
+from more_itertools import map_reduce
 from msgspec import Struct
+from msgspec.structs import replace
 
 from gamestore.club.events import Correction, GameRestored, GameVoided, PlayerRenamed
 from gamestore.club.rules import NEW_CLUB
@@ -10,7 +14,7 @@ from gamestore.projections.receipts import receipt
 from gamestore.store import lookup, results, summaries
 from gamestore.store.repository import Repository
 from gamestore.store.schema import DAMAGED_RESULTS
-from gamestore.text import quoted
+from gamestore.text import counted, quoted
 from gamestore.writer import Writer
 
 
@@ -46,8 +50,9 @@ def proposal(repository: Repository, wanted: Voiding | Restoring | Renaming, pub
     """This only reads. The `public` names an unlisted game by its whole id."""
     reason, by = tidied(wanted.reason), tidied(wanted.by)
     if isinstance(wanted, Renaming):
-        renamed = PlayerRenamed(old=tidied(wanted.old), new=tidied(wanted.new), reason=reason, by=by)
-        return Proposal(renamed, _effect_of_rename(repository, renamed.old, renamed.new))
+        return _renaming(
+            repository, PlayerRenamed(old=tidied(wanted.old), new=tidied(wanted.new), reason=reason, by=by)
+        )
     with repository.database.connection() as connection:
         ref = lookup.find(connection, wanted.game, public)
         game = summaries.stored(connection, ref.number)
@@ -68,16 +73,28 @@ def enact(writer: Writer, proposed: Proposal) -> Corrected:
     return Corrected(proposed.effect, str(receipt(change.after)))
 
 
-def _effect_of_rename(repository: Repository, old: str, new: str) -> str:
+def _renaming(repository: Repository, renamed: PlayerRenamed) -> Proposal:
+    old, new = renamed.old, renamed.new
     check_player_name(new)
     check_visible(new)
     club = repository.club()
     with repository.database.connection() as connection:
-        known = frozenset(map(club.key, results.players(connection)))
-    if club.key(old) not in known:
+        spellings = dict(map_reduce(results.spellings(connection, public=False), club.key))
+    if club.key(old) not in spellings:
         raise NotFoundError(f"{quoted(old)} has finished no game; 'gamestore standings' lists the players.")
-    if club.key(new) in known and club.key(new) != club.key(old):
-        return f"{old} and {new} are now one player, {new}. To part them again, rename {old} to {old}."
+    if club.key(new) in spellings and club.key(new) != club.key(old) and not club.is_former_name(new):
+        theirs = spellings[club.key(new)]
+        return _merge(repository, replace(renamed, new=club.counted_as(theirs[0])), spellings[club.key(old)], theirs)
     if club.is_former_name(old) and player_key(old) == player_key(new):
-        return f"{new} and {club.counted_as(old)} are two players again."
-    return f"The games of {old} now count under the name {new}."
+        return Proposal(renamed, f"{new} and {club.counted_as(old)} are two players again.")
+    return Proposal(renamed, f"The games of {old} now count under the name {new}.")
+
+
+def _merge(repository: Repository, renamed: PlayerRenamed, olds: Collection[str], news: Collection[str]) -> Proposal:
+    """Two names that have sat at one table are probably two people."""
+    old, new = renamed.old, renamed.new
+    with repository.database.connection() as connection:
+        met = results.games_together(connection, olds, news)
+    warning = f" They sat together in {counted(met, 'game')}, which cannot be rated now." if met else ""
+    effect = f"{old} and {new} are now one player, {new}.{warning} To part them again, rename {old} to {old}."
+    return Proposal(renamed, effect)

@@ -18,6 +18,7 @@ from gamestore.files.receipts import read_receipts
 from gamestore.files.scores import ScoreFile, differences, read_scores
 from gamestore.gameplay.names import LAST
 from gamestore.projections.audit_report import AuditReport
+from gamestore.projections.voids import void_notice
 from gamestore.sequences import each
 
 from ..options import FILE, complete_games, json_option, key_option
@@ -70,6 +71,8 @@ def audit(
         examined = _examine(session, promised, games[0] if games else LAST)
         others = _other_receipts(session, promised, (examined.report,)) + _club(session, promised, key, False)
         sound = report_one(session.terminal, _with_scores(claimed, examined), as_json, others)
+        if examined.log and not session.server:
+            each(session.terminal.note, void_notice(session.writer.void_reason(examined.log.ref)))
     else:
         reports = chain(_reports(session, games, promised), _club(session, promised, key, not games))
         sound = report_all(session.terminal, reports, as_json)

@@ -61,7 +61,7 @@ def play(
     each(lambda program: program.start(seats.index(program.player) + 1), programs.values())
     writer = session.writer
     score_file = score_file_for(session, game, scores)
-    notes = name_notes(writer, seats)
+    notes = name_notes(writer, seats, league=plan.league)
     change = writer.create(plan)
     each(session.terminal.note, notes)
     LocalPlay(session, change.after, programs, score_file).start(change)
@@ -91,7 +91,7 @@ def new(session: Session, /, turn_seconds: int | None, key: str | None, as_json:
     if turn_seconds is not None:
         raise click.UsageError("Only a server keeps time; add --server URL, or leave out --turn-seconds.")
     _check_bots(session, game_named(plan.game), plan.seats or ())
-    notes = name_notes(session.writer, plan.seats or ())
+    notes = name_notes(session.writer, plan.seats or (), league=plan.league)
     created = session.writer.create(plan)
     each(session.terminal.note, notes)
     _announce(session, created, as_json)

@@ -74,7 +74,7 @@ def record(
 def _store(session: Session, key: str | None, sheet: NewSheet) -> Recorded:
     """The sheet carries its id, so it is safe to send again when a reply is lost."""
     if not session.server:
-        notes = name_notes(session.writer, sheet.seats)
+        notes = name_notes(session.writer, sheet.seats, league=sheet.league)
         return Recorded.of(session.writer.create_reported(sheet.report()), notes)
     from gamestore.client.rest import Client, retrying
 
@@ -88,7 +88,7 @@ def _note_twins(session: Session, sheet: NewSheet) -> None:
 
     def is_twin(game: Any) -> bool:
         theirs = (game.get("played_on"), tuple(game.get("seats", ())), tuple(game.get("scores", ())))
-        return bool(game["id"] != sheet.id and theirs == result)
+        return bool(game["id"] != sheet.id and theirs == result and "void" not in game.get("labels", ()))
 
     with suppress(GamestoreError):  # the game is stored, so this command must not now seem to fail
         twin = first(filter(is_twin, session.source.games(Filter(game=sheet.game, status="finished"))), None)

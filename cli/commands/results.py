@@ -81,6 +81,8 @@ def results(
 def _pages(session: Session, query: ResultsQuery) -> Iterator[ResultsPage]:
     if not session.server:
         return pages(Results(session.writer, query).page)
+    if query.league:
+        session.terminal.note("A server leaves unlisted games out of its results; 'standings' counts them.")
     client = session.client()
     return pages(lambda after: client.get("/results", ResultsPage, to_builtins(replace(query, after=after))))
 

@@ -123,8 +123,9 @@ def _print_player(terminal: Terminal, season: Season) -> None:
     if own:
         _print_table(terminal, own)
         terminal.say("")
-    heading = ("DATE", "GAME", "PLACE", "POINTS", "LEAGUE POINTS", "RATING", "NOTES")
-    terminal.table(heading, map(partial(_game_row, season), season.games), right=heading[2:-1])
+    heading = ("DATE", "GAME", "PLACE", "POINTS", "LEAGUE POINTS", "RATING CHANGE", "NOTES")
+    by_date = sorted(season.games, key=lambda game: game.date)
+    terminal.table(heading, map(partial(_game_row, season), by_date), right=heading[2:-1])
     if season.earlier_games:
         terminal.note(f"{season.earlier_games:,} earlier games count too; see them with --until.")
     if season.head_to_head:

@@ -1,18 +1,21 @@
 """The players that a database knows."""
 
+from gamestore.analysis.leagues import MOST_LEAGUES
 from gamestore.game import Lines, Names
 from gamestore.gameplay.names import tidied
 from gamestore.projections import namesakes
-from gamestore.store import club, results
+from gamestore.store import club, results, standings
 from gamestore.store.repository import Repository
 
 LATEST_SEATS = 20_000  # so that starting a game takes no longer in a large database
 MOST_NAMES = 20  # this is asked before the number of seats is checked
 
 
-def name_notes(repository: Repository, seats: Names, public: bool = False) -> Lines:
+def name_notes(repository: Repository, seats: Names, public: bool = False, league: str | None = None) -> Lines:
     """Ask before the game is stored. The `public` hears no name from an unlisted game."""
     with repository.database.connection() as connection:
         corrected = club.audited(repository.database, connection).valid.state
         known = results.players(connection, LATEST_SEATS, public)
-    return namesakes.name_notes(corrected, known, tuple(map(tidied, seats[:MOST_NAMES])), public)
+        leagues = standings.leagues(connection, public, MOST_LEAGUES) if league else ()
+    on_league = namesakes.league_notes(map(lambda one: one.name, leagues), tidied(league or ""))
+    return *namesakes.name_notes(corrected, known, tuple(map(tidied, seats[:MOST_NAMES])), public), *on_league

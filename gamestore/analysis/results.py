@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from datetime import date
+from functools import cache
 from itertools import accumulate
 from typing import Annotated
 
@@ -12,7 +13,7 @@ from gamestore.analysis.leagues import Scope, day_of, known_league
 from gamestore.gameplay.position import Status
 from gamestore.projections.flat_tables import COLUMNS, Heading, Per, Row, per_choice, per_deal, per_seat
 from gamestore.projections.summary import Filter, Summary
-from gamestore.store import results, summaries
+from gamestore.store import results, standings, summaries
 from gamestore.store.repository import Repository
 from gamestore.text import printable
 
@@ -55,6 +56,7 @@ class Results:
             known_league(connection, query.league)
             earliest_last = results.spellings(connection, public)[::-1]
         self._names = dict(map(lambda name: (club.key(name), club.counted_as(name)), earliest_last))
+        self._league = cache(self._first_spelling)
 
     def page(self, after: int) -> ResultsPage:
         """Oldest first. A page may be empty and still have a next."""
@@ -80,7 +82,9 @@ class Results:
     def _rows(self, game: Summary) -> Iterator[Row]:
         if not self._is_wanted(game):
             return iter(())
-        heading = Heading(game, day_of(game), tuple(map(self._name, game.seats)))
+        heading = Heading(
+            game, day_of(game), tuple(map(self._name, game.seats)), game.league and self._league(game.league)
+        )
         if self._query.per == "seat":
             return per_seat(heading)
         log = self._repository.load(self._repository.find(game.id), game.events)
@@ -91,6 +95,10 @@ class Results:
         has_player = query.player is None or club.key(query.player) in map(club.key, game.seats)
         counts = query.void or game.id not in club.voided
         return game.status == query.status and has_player and counts and self._scope.has(game)
+
+    def _first_spelling(self, league: str) -> str | None:
+        with self._repository.database.connection() as connection:
+            return standings.league_named(connection, league)
 
     def _name(self, player: str) -> str:
         return self._names.get(self._club.key(player)) or self._club.counted_as(player)

@@ -6,7 +6,7 @@ from functools import partial
 from itertools import count, filterfalse, takewhile
 from pathlib import Path
 
-from more_itertools import first, rstrip
+from more_itertools import first, is_sorted, rstrip
 from msgspec import Struct
 from msgspec.structs import replace
 
@@ -24,7 +24,8 @@ from gamestore.files.sheet_columns import (
     with_corner,
 )
 from gamestore.game import AnyGame, Names
-from gamestore.gameplay.creation import EARLIEST_DATE, Plan
+from gamestore.gameplay.creation import EARLIEST_DATE, Opening, Plan
+from gamestore.gameplay.position import initial
 from gamestore.reported.rules import MOST_ENTRIES
 from gamestore.sequences import each
 from gamestore.text import counted, printable, quoted
@@ -53,13 +54,15 @@ def parse_score_sheet(grid: Grid, game: AnyGame) -> ScoreSheet:
     totals = body[len(played) :]
     headings = with_corner(grid.headings, played)
     columns = find_columns(headings, played, totals, game.players)
-    names = _names(headings, columns, game)
+    opening = _opening(headings, columns, game)
+    names = opening.created.seats
     fitted = map(partial(_fitted, headings, columns), played)
     rows = tuple(filter(lambda row: any(row.pick(columns.players)), fitted))
     if not rows:
         raise headings.line.error("there are no points under these names.")
     if len(rows) > MOST_ENTRIES:
         raise rows[MOST_ENTRIES].line.error(f"a sheet may have {MOST_ENTRIES:,} deals.")
+    _check_names_go_across(columns, headings, rows)
     _check_all_played(game, headings, columns, rows)
     each(partial(_check_numbering, rows), columns.numbering)
     deals = tuple(map(partial(_deal, game, columns), rows))
@@ -67,7 +70,22 @@ def parse_score_sheet(grid: Grid, game: AnyGame) -> ScoreSheet:
         _check_total(names, deals, _total(headings, columns, totals), totals[0].line)
     elif len(deals) > 1 and not any(rows[-1].pick(columns.numbering)) and deals[-1] == _sums(deals[:-1]):
         raise rows[-1].line.error("this could be a deal or the total; label it 'Total', or number the deals.")
-    return ScoreSheet(names, deals, _notes(grid.above + grid.below[len(body) :], headings.pick(columns.passed_over)))
+    doubts = () if totals else _doubts_of_running_totals(game, opening, deals, rows[-1].line)
+    passed_over = _notes(grid.above + grid.below[len(body) :], headings.pick(columns.passed_over))
+    return ScoreSheet(names, deals, (*passed_over, *doubts))
+
+
+def _doubts_of_running_totals(
+    game: AnyGame, opening: Opening, deals: Sequence[tuple[int, ...]], last_line: Line
+) -> tuple[str, ...]:
+    """A score pad often has them. If its last row would also end the game by itself, the sheet is refused."""
+    if deals[0] == deals[-1] or not all(map(is_sorted, zip(*deals, strict=True))):
+        return ()
+    would_end = partial(game.scoring.is_over, initial(opening).setup, 1)
+    if would_end(deals[-1]) and not would_end(deals[0]):
+        raise last_line.error("these look like running totals; give each deal's own points, or add a row 'Total'.")
+    note = "No column ever falls. If these are running totals, void the game, and give each deal's own points."
+    return (note,) if len(deals) > 2 else ()
 
 
 def _check_headings(grid: Grid) -> None:
@@ -99,12 +117,12 @@ def _notes(rows: Sequence[Row], headings: Sequence[str]) -> tuple[str, ...]:
     return *lines, *map(lambda heading: f"The column {quoted(heading)} is passed over.", headings)
 
 
-def _names(headings: Row, columns: Columns, game: AnyGame) -> Names:
+def _opening(headings: Row, columns: Columns, game: AnyGame) -> Opening:
     names = headings.pick(columns.players)
     if any(map(lambda name: "\ufffd" in name, names)):
         raise headings.line.error("a name has a letter that cannot be read; save the file as UTF-8.")
     try:
-        return fresh_opening(Plan(game=game.name, seats=names, played_on=EARLIEST_DATE)).created.seats
+        return fresh_opening(Plan(game=game.name, seats=names, played_on=EARLIEST_DATE))
     except InputError as error:
         raise headings.line.error(str(error)) from error
 
@@ -120,6 +138,12 @@ def _fitted(headings: Row, columns: Columns, row: Row) -> Row:
     if stray:
         raise row.line.error(f"{quoted(stray)} is in a column with no name.")
     return row
+
+
+def _check_names_go_across(columns: Columns, headings: Row, rows: Sequence[Row]) -> None:
+    are_deals = all(map(DEAL_NUMBER.fullmatch, headings.pick(columns.players)))
+    if are_deals and deal_number(rows[0], 0) is None:
+        raise headings.line.error("these are deals; put the names across the top, and each deal in a row.")
 
 
 def _check_all_played(game: AnyGame, headings: Row, columns: Columns, rows: Sequence[Row]) -> None:

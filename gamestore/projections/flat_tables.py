@@ -35,12 +35,13 @@ class Heading(Struct, frozen=True):
     game: Summary
     date: str
     players: Names  # as they count now
+    league: str | None  # as first spelled
 
     def cells(self) -> tuple[Row, ...]:
         """What every row of each seat starts with."""
         game = self.game
         rules = rules_for(game.game, game.rules_version, game.options)
-        named = (game.id, game.name, game.game, rules.variant(rules.with_defaults(game.options)), game.league)
+        named = (game.id, game.name, game.game, rules.variant(rules.with_defaults(game.options)), self.league)
         shared = (*named, self.date, game.status, " ".join(game.labels), len(game.seats))
         return tuple(map(lambda seat, player: (*shared, seat, player), count(1), self.players))
 

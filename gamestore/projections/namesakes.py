@@ -9,7 +9,7 @@ from more_itertools import first, map_reduce
 
 from gamestore.club.rules import Club
 from gamestore.game import Lines, Names
-from gamestore.gameplay.names import is_bot, unaccented
+from gamestore.gameplay.names import is_bot, name_key, unaccented
 from gamestore.text import listed, quoted
 
 CLOSE = 0.8  # by difflib's ratio: ann and anne are, and ann and dan are not
@@ -32,6 +32,12 @@ def name_notes(club: Club, known: Iterable[str], seats: Names, public: bool = Fa
         return close and f"{quoted(name)} is a new player, but close to {quoted(close)}; 'rename' can merge the two."
 
     return tuple(filter(None, map(note, people, people.values())))
+
+
+def league_notes(known: Iterable[str], league: str) -> Lines:
+    leagues = dict(map(lambda name: (name_key(name), name), known))
+    close = None if name_key(league) in leagues else _closest(name_key(league), leagues)
+    return (f"{quoted(league)} is a new league, but close to {quoted(close)}.",) if close else ()
 
 
 def _closest(key: str, players: Mapping[str, str]) -> str | None:

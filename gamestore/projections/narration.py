@@ -26,8 +26,9 @@ def introduction(stream: GameStream) -> Lines:
     game, options = stream.state.game, filter(None, map(_option, created.options, created.options.values()))
     title = ", ".join((f"{game.wording.title}: {stream.ref.name}", *sorted(options)))
     seats = f"Seats 1 to {len(created.seats)}: {', '.join(stream.state.names)}."
+    league = (f"League: {created.league}.",) if created.league else ()
     timer = (f"A bot moves for anyone who takes over {created.turn_seconds} s.",) if created.turn_seconds else ()
-    return f"{title}. The {game.best} points win.", seats, *_dealing(stream), *timer
+    return f"{title}. The {game.best} points win.", seats, *league, *_dealing(stream), *timer
 
 
 def narrate(transition: Transition) -> Lines:

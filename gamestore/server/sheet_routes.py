@@ -10,7 +10,7 @@ async def create_sheet(call: Call, sheet: NewSheet) -> Recorded:
     """Record a game that is played with real cards: whole, or with the deals so far."""
     check_key(call, "recording games")
     live_games = call.live_games
-    notes = await live_games.scanning.run(name_notes, live_games.writer, sheet.seats, True)
+    notes = await live_games.scanning.run(name_notes, live_games.writer, sheet.seats, True, sheet.league)
     created = await live_games.commits.thread.run(live_games.writer.create_reported, sheet.report(), True)
     return Recorded.of(created, notes)
 

@@ -34,7 +34,7 @@ async def create_game(call: Call, wanted: NewGame) -> Created:
     tokens = dict(map(lambda seat: (seat, derived(secret, f"seat {seat}")), (HOST, *people)))
     live_games, game_id = call.live_games, derived_id(secret, "game")
     plan = replace(plan_of(wanted, players), id=game_id)
-    notes = await live_games.scanning.run(name_notes, live_games.writer, players, True)
+    notes = await live_games.scanning.run(name_notes, live_games.writer, players, True, plan.league)
     await live_games.commits.thread.run(_create_once, live_games.writer, plan, tokens)
     stream = (await live_games.find(game_id)).stream  # which starts its bots
     if (stream.state.created.game, stream.state.created.seats) != (plan.game, plan.seats):

@@ -33,7 +33,8 @@ def find(connection: Connection, reference: str, public: bool = False) -> Stream
     if len(found) > 1:
         raise NotFoundError(f"More than one game's id starts with {quoted(wanted)}; give more of it.")
     if not found:
-        raise NotFoundError(f"There is no game {quoted(reference)}; 'gamestore list' shows the games.")
+        unlisted = " A server finds an unlisted game only by its whole id." if public else ""
+        raise NotFoundError(f"There is no game {quoted(reference)}; 'gamestore list' shows the games.{unlisted}")
     return found[0]
 
 

@@ -1,5 +1,6 @@
 """The cache of each seat's result, and the order in which games finished."""
 
+from collections.abc import Collection
 from functools import partial
 from itertools import starmap
 
@@ -87,6 +88,13 @@ def spellings(connection: Connection, public: bool) -> tuple[str, ...]:
     """Every spelling of a name, in the order in which each first finished a game."""
     seats = select(results.c.player).join(games).join(endings).where(IS_LISTED if public else true())
     return tuple(connection.scalars(seats.group_by(results.c.player).order_by(func.min(endings.c.position))))
+
+
+def games_together(connection: Connection, some: Collection[str], others: Collection[str]) -> int:
+    """How many finished games have seated a name from each."""
+    of_others = select(results.c.game_number).where(results.c.player.in_(others))
+    both = results.c.player.in_(some) & results.c.game_number.in_(of_others)
+    return connection.scalar(select(func.count(results.c.game_number.distinct())).where(both)) or 0
 
 
 def _result(number: int, summary: Summary, seat: int) -> Result:

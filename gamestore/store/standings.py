@@ -5,13 +5,13 @@ from contextlib import contextmanager
 from itertools import starmap
 
 from msgspec import DecodeError, Struct, json
-from sqlalchemy import ColumnElement, Connection, false, func, select, true
+from sqlalchemy import ColumnElement, Connection, case, false, func, select, true
 
 from gamestore.errors import StoreError
 from gamestore.gameplay.names import name_key
 from gamestore.projections.summary import Summary
 from gamestore.projections.tallies import Finished
-from gamestore.store.schema import DAMAGED_RESULTS, IS_LISTED, endings, games, results, summaries
+from gamestore.store.schema import DAMAGED_RESULTS, IS_LISTED, endings, games, results, summaries, voids
 
 ROWS_A_FETCH = 1_000
 
@@ -27,7 +27,7 @@ _decode = json.Decoder(Summary).decode
 
 class League(Struct, frozen=True):
     name: str
-    games: int  # finished or not
+    games: int  # finished, and not void
 
 
 @contextmanager
@@ -52,13 +52,20 @@ def league_named(connection: Connection, name: str) -> str | None:
 
 
 def leagues(connection: Connection, public: bool, most: int) -> tuple[League, ...]:
-    """The one with the newest game first. The `public` hears nothing of unlisted games."""
+    """The one with the newest game first. The `public` hears nothing of unlisted games.
+
+    A league is left out when none of its games counts, or is still being played.
+    """
+    counts_now = (summaries.c.status == "finished") & voids.c.game_number.is_(None)
+    games_counted = func.count(case((counts_now, 1))).label("games")
     number = summaries.c.game_number
     counts = (
-        select(func.min(number).label("first"), func.max(number).label("newest"), func.count().label("games"))
+        select(func.min(number).label("first"), func.max(number).label("newest"), games_counted)
         .join_from(summaries, games)
+        .outerjoin(voids, voids.c.game_number == number)
         .where(summaries.c.league.is_not(None), summaries.c.simulated == false(), IS_LISTED if public else true())
         .group_by(summaries.c.league)
+        .having(func.count(case((counts_now | (summaries.c.status == "playing"), 1))) > 0)
         .subquery()
     )
     query = select(summaries.c.summary, counts.c.games).join_from(counts, summaries, number == counts.c.first)

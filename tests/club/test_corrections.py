@@ -42,6 +42,7 @@ def test_a_void_game_is_as_if_never_played_until_it_is_restored(any_writer, any_
 def test_a_void_game_says_so_wherever_it_is_shown(console, tmp_path):
     console.run("void", "one", "--reason", "entered twice")
     notice = "This game is void, and counts in no standings or ratings: entered twice"
+    assert notice in console.run("audit", "one").stderr
     with InThread(tmp_path / "games.db") as server:
         for source in ((), ("--server", server.url)):
             for words in (("show", "one"), ("show", "one", "--turn", 1), ("replay", "one", "--from", 1)):
@@ -83,7 +84,7 @@ def test_undoing_a_merge_brings_back_the_names_that_were_merged_before_it(consol
 
 
 def test_a_merge_unrates_a_game_that_seated_both(console):
-    console.run("rename", "Ed", "Di")
+    assert "one player, Di. They sat together in 1 game," in console.json("rename", "Ed", "DI")["effect"]
     assert [(row["games"], row["rated_games"]) for row in console.json("stats", "di")] == [(2, 1)]
 
 

@@ -29,6 +29,17 @@ def test_a_leagues_table(console):
     assert console.json("leagues") == [{"name": "Spring", "games": 3}]
 
 
+def test_a_mistyped_league_is_noted_and_goes_with_its_game(console, tmp_path):
+    (tmp_path / "sheet.csv").write_text("Ann,Bo\n3,9\n")
+    slip = console.run("record", "take5", "sheet.csv", "--league", "Sprng", "--name", "slip")
+    assert "League: Sprng." in slip.stdout and slip.stderr == "'Sprng' is a new league, but close to 'Spring'.\n"
+    console.run("void", "slip", "--reason", "wrong league")
+    assert console.run("record", "take5", "sheet.csv", "--league", "SPRING").stderr == ""
+    assert "new league" not in console.run("new", "take5", "--league", "spring").stderr
+    assert console.json("leagues") == [{"name": "Spring", "games": 4}]
+    assert {line.split(",")[4] for line in console.lines("results", "--league", "spring")[1:]} == {"Spring"}
+
+
 def test_dates_include_both_ends(console):
     assert points(console, "--since", "2026-03-13", "--until", "2026-03-13") == {"Bo": 1, "ann": 0}
     assert points(console, "--since", "2026-03-20") == {"Cy": 1, "Di": 1, "Anne": 0.5, "Bo": 0, "Ed": 0}

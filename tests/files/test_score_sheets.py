@@ -97,6 +97,8 @@ def test_what_only_looks_odd_is_read(read, content, names, deals):
             for deals in ("1;5;3\n2;4;4\n;9;7", "1;5;3\n2;4;4\n4;1;9", "1;5;3", "0;5;3\n1;4;4")
         ),
         ("Ann;Bo;Partie\n5;3;1\n4;4;2\n9;1;3", "line 1: 'Partie' could be a player"),
+        ("Ann,Bo,Cy\n12,20,5\n30,31,19\n41,48,22\n67,52,30", "line 5: these look like running totals"),
+        ("Player,Deal 1,Deal 2,Total\nAnn,5,7,12\nBo,9,3,12", "line 1: .* put the names across the top"),
         ("Ann;Bo;Deal\n5;3;1\n4;4;3", "line 3: deal 2 should come next"),
         ("Ronda,Bo,Cy\n0,5,13\n1,7,9", "line 1: 'Ronda' could be a player"),
         ("Ronda,Bo,Cy\n,5,13\n,7,9", "line 1: 'Ronda' has no number in any deal"),
@@ -134,7 +136,8 @@ def test_a_wrong_or_ambiguous_sheet_is_refused(read, content, cause):
 
 
 def test_whatever_is_passed_over_gets_a_note(read):
-    assert read(FULL).notes == ()
+    assert read(FULL).notes == read("Ann,Bo\n3,4\n67,9\nTotal,70,13").notes == ()
+    assert "running totals" in read("Ann,Bo\n3,4\n9,11\n20,11").notes[0]
     assert read("Friday\nPartie;Ann;Bo;Notes\n1;5;3;late\n2;4;4;\nTotal;9;7;\n").notes == (
         "Line 1 is passed over: 'Friday'",
         "The column 'Partie' is passed over.",

@@ -57,6 +57,12 @@ def test_the_replay_of_a_void_game_says_so(visit, club):
     club.api("POST", "/club/void", {"game": "two", "reason": MARKUP}, "sesame")
     page = visit(f"{club.url}/g/{club.api('GET', '/lookup?game=two')['id']}/replay", PHONE)
     expect(page.get_by_role("note").filter(has_text="This game is void")).to_contain_text(MARKUP)
+    page.goto(f"{club.url}/standings?league=spring")
+    page.get_by_role("link", name="two", exact=True).tap()
+    expect(page.get_by_role("region", name="Score sheet")).to_be_visible()
+    expect(page.get_by_role("note").filter(has_text="This game is void")).to_be_visible()
+    page.get_by_role("link", name="Standings").tap()
+    expect(page.get_by_role("button", name="Restore two")).to_be_visible()
 
 
 def test_a_secretary_voids_restores_and_merges(visit, club):

@@ -92,6 +92,19 @@ def test_a_deal_is_saved_once_a_dead_network_returns(visit, served, relay):
     visit.forgive("Failed to load resource")
 
 
+def test_ten_players_with_like_names_fit_a_small_phone(visit, served):
+    seats = ["Alexandra", "Alexander", "Christopher", "Christine", "Bo", "Cy", "Di", "Ed", "Flo", "Gus"]
+    sheet = {"id": "e" * 16, "game": "take5", "seats": seats, "played_on": "2025-03-06", "league": "Spring"}
+    served.api("POST", "/sheets", {**sheet, "deals": [list(range(10))] * 5})
+    page = visit(f"{served.url}/record/{sheet['id']}", SMALL_PHONE)
+    expect(page.locator(".points small")).to_have_text([f"Total {5 * points}" for points in range(10)])
+    expect(page.get_by_text("League: Spring")).to_be_visible()
+    page.locator(".points input").first.tap()
+    expect(page.get_by_role("button", name="Save deal 6")).to_be_in_viewport()
+    assert page.locator(".record .player bdi").evaluate_all("all => all.every(n => n.scrollWidth <= n.clientWidth)")
+    assert overflow(page) <= 0
+
+
 def test_the_second_phone_is_told_and_needs_the_key(visit, tmp_path):
     with Served(tmp_path / "games.db", "--key", KEY) as served:
         game = new_sheet(served, "b", KEY)
@@ -100,6 +113,9 @@ def test_the_second_phone_is_told_and_needs_the_key(visit, tmp_path):
         type_points(page, 3, 9)
         press(page, "Save deal 1")
         expect(page.get_by_role("alert")).to_contain_text("needs the server's key")
+        page.get_by_label("Server's key").fill("a guess")
+        press(page, "Save deal 1")
+        expect(page.get_by_role("alert")).to_contain_text("That key is wrong")
         page.get_by_label("Server's key").fill(KEY)
         page.route("**/entries", lambda route: enter_first(served, game) and route.continue_())
         press(page, "Save deal 1")

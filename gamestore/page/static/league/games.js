@@ -7,6 +7,8 @@ import { day, figure, signed } from "./figures.js";
 
 const PAGE = 12;
 
+const resultAddress = ({ id, labels }) => (labels.includes("reported") ? `/record/${id}` : replayAddress(id));
+
 function entry(game, season, { scope, kinds, correct }) {
   const title = kinds.find((kind) => kind.name === game.game)?.title ?? game.game;
   const name = h("bdi", {}, game.name ?? "An unlisted game");
@@ -21,7 +23,7 @@ function entry(game, season, { scope, kinds, correct }) {
   return h("li", { "data-void": Boolean(game.voided) },
     h("header", {},
       h("div", {},
-        h("h3", {}, game.id ? h("a", { href: replayAddress(game.id) }, name) : name, game.labels.map((label) => h("span.tag", {}, label))),
+        h("h3", {}, game.id ? h("a", { href: resultAddress(game) }, name) : name, game.labels.map((label) => h("span.tag", {}, label))),
         h("p.muted", {}, [day(game.date), title, !season.league && game.league].filter(Boolean).join(" · "))),
       game.id && h("button.quiet", { onclick: () => action[1](game), "aria-label": `${action[0]} ${game.name}` }, action[0])),
     game.voided ? h("p.notice", {}, `Void: ${game.voided}`) : game.unrated && h("p.muted", {}, `Not rated, since ${game.unrated}.`),

@@ -4,6 +4,9 @@ import { confirmed } from "../common/dialogs.js";
 import { h } from "../common/dom.js";
 import { player } from "../common/shell.js";
 import { listed, outcome } from "../common/words.js";
+import { addressOf } from "../league/addresses.js";
+
+const TOTALS_THAT_FIT = 4; // in the sheet, on a phone
 
 // A double tap's second half may land on whatever the first has put there, so these count as choices.
 const button = (selector, label, onclick) => h(selector, { type: onclick && "button", onclick, "data-choice": label }, label);
@@ -33,7 +36,8 @@ export function dealForm(game, draft, { send, type, cancel, complain }) {
 
   return h("form", { onsubmit },
     h("h2", {}, isCorrection ? `Correct deal ${deal}` : `Deal ${deal}`),
-    h("p.points", {}, inputs.map((input, seat) => h("label.field", {}, player(game.names[seat]), input))),
+    h("div.points", {}, inputs.map((input, seat) =>
+      h("div", {}, h("label.field", {}, player(game.names[seat]), input), game.names.length > TOTALS_THAT_FIT && h("small.muted", {}, `Total ${game.scores[seat]}`)))),
     button("button.primary.large", isCorrection ? "Save the correction" : `Save deal ${deal}`),
     h("p.buttons", {},
       isCorrection || game.at_end
@@ -51,4 +55,7 @@ export const resultForm = (game, { send, playOn }) =>
 export const ending = (game) =>
   h("form", {},
     h("h2.outcome", {}, outcome(game)),
-    h("p.buttons", {}, h("a.button.primary", { href: "/record" }, "Keep score for another game"), h("a.button", { href: replayAddress(game.id) }, "Log and audit")));
+    h("p.buttons", {},
+      h("a.button.primary", { href: "/record" }, "Keep score for another game"),
+      h("a.button", { href: addressOf({ league: game.league }) }, "Standings"),
+      h("a.button", { href: replayAddress(game.id) }, "Log and audit")));

@@ -91,7 +91,7 @@ export async function openSheet(id) {
   }
 
   showScreen({ title: game.name, heading: gameHeading(kinds.find((kind) => kind.name === game.game), game) },
-    h("main.record", {}, warnings(game), notes, table, h("section.panel", {}, problem, key.element, form)));
+    h("main.record", {}, warnings(game), game.league && h("p.muted", {}, "League: ", h("bdi", {}, game.league)), notes, table, h("section.panel", {}, problem, key.element, form)));
   listenToKeys();
   ignoreRepeatedClicks();
   show(game);
