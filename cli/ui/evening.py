@@ -45,7 +45,7 @@ class Evening:
         """True when the evening is over for this player."""
         stays = bool(games) or is_bot or self._terminal.interactive
         table = self._room.wait(_patiently(partial(self._ready, stays)))
-        if self._name and table.dealt_in and not self._played and sum(map(lambda seat: not seat.bot, table.seats)) > 1:
+        if self._name and table.dealt_in and not self._played and _has_company(table):
             command = join(("gamestore", "table", table.link, "--name", self._name, "--go-on"))
             self._terminal.note(f"If the game waits for someone who has gone, run: {command}")
         client = self._remote.client if table.dealt_in else Client(self._remote.client.url)
@@ -87,6 +87,8 @@ class Evening:
 
     def _plays_again(self, table: Table) -> bool:
         """Someone who says no gives up their seat, so that nobody waits for them."""
+        if table.you and _has_company(table):
+            self._terminal.note("If you are slow to answer, the others may go on. You then sit down for a later game.")
         with suppress(click.Abort):
             if click.confirm("\nPlay again?" if table.dealt_in else "\nPlay in the next game?", default=True):
                 return True
@@ -96,6 +98,10 @@ class Evening:
     def _give_up_seat(self, table: Table) -> None:
         if table.you:
             self._remote.ask(f"seats/{table.you}/leave")
+
+
+def _has_company(table: Table) -> bool:
+    return sum(map(lambda seat: not seat.bot, table.seats)) > 1
 
 
 def _patiently(work: Callable[[], T]) -> T:

@@ -19,7 +19,7 @@ from gamestore.gathering.state import Chair, Gathering
 
 # How long nothing must have happened.
 SECONDS_TO_ANSWER = 12  # an offer of another game
-SECONDS_TO_COME = 30  # to a game that has started, for its first deal
+SECONDS_TO_COME = 30  # to the first deal, or back to a game after leaving its table
 SECONDS_TO_RETURN = 180  # to a game with no timer, or to a table where only a newcomer waits
 
 NOT_KEPT_WAITING = "Nobody has kept you waiting for long enough; give them a little more time."
@@ -58,7 +58,7 @@ def way_on(table: Stream[Gathering], game: GameStream | None, digest: str | None
     if own is None or not table.state.rounds:
         return None
     if table.state.playing:
-        return _in_a_game(table.state.playing.chairs, game.state, own, _seconds(game.last.at, now)) if game else None
+        return _in_a_game(table.state, game.state, own, _seconds(game.last.at, now)) if game else None
     return _between_games(table.state, own, _seconds(table.last.at, now))
 
 
@@ -68,12 +68,13 @@ def lacks_a_player(state: Gathering, position: Position) -> bool:
     return position.status == "playing" and None in position.words and not set(people) <= set(state.chairs)
 
 
-def _in_a_game(chairs: tuple[Chair, ...], position: Position, own: Chair, quiet: float) -> GoOn | None:
-    is_dealt = None not in position.words
+def _in_a_game(state: Gathering, position: Position, own: Chair, quiet: float) -> GoOn | None:
+    chairs, is_dealt = state.rounds[-1].chairs, None not in position.words
     awaited = tuple(filter(lambda chair: chair.digest, map(lambda seat: chairs[seat - 1], waiting_for(position))))
     if not awaited or own in awaited or (is_dealt and position.created.turn_seconds):
         return None
-    patience = SECONDS_TO_COME if own in chairs and not is_dealt else SECONDS_TO_RETURN
+    may_be_thinking = is_dealt and not set(awaited).isdisjoint(state.chairs)
+    patience = SECONDS_TO_COME if own in chairs and not may_be_thinking else SECONDS_TO_RETURN
     return GoOn(own, awaited) if quiet >= patience else None
 
 

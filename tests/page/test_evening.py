@@ -10,6 +10,8 @@ from gamestore.projections.summary import blank_summary
 from gamestore.protocol.links import Link
 from tests.page.browsing import PHONE, cards, is_asked, overflow
 from tests.server.tables import InThread, abandon
+from tests.server.test_gatherings import opened
+from tests.server.test_gatherings import sit as sit_by_api
 
 
 def press(page, name):
@@ -63,6 +65,7 @@ def test_friends_sit_down_by_one_link_and_are_carried_into_the_next_game(visit, 
     expect(cy.locator(".sitting")).to_contain_text("you are watching")
     sit(cy, "Cy", "Play in the next")
     expect(ann.locator("ol.company")).to_contain_text("Cy")
+    expect(cy.get_by_text("You play in the next game.")).to_be_visible()
     finish(served, ann, bo)
     expect(bo.get_by_role("table", name="Running score")).to_contain_text("Ann")
     expect(bo.get_by_role("button", name="Play again")).to_be_in_viewport()
@@ -123,6 +126,23 @@ def test_a_lost_reply_to_create_gives_the_same_game_and_enter_opens_your_own_sea
     press(page, "Copy link")
     expect(page.get_by_role("button", name="Replaced")).to_be_visible()
     expect(page.get_by_role("button", name="Abandon the game")).to_be_visible()
+    visit.forgive("Failed to load resource")
+
+
+def test_an_old_phone_watches_and_a_reader_of_the_replay_is_called_back(visit, served):
+    path, host = opened(served, people=2)
+    bo = sit_by_api(served, path, "Bo")
+    ann = visit(served.api("GET", path)["link"], PHONE)
+    sit(ann, "Ann")
+    expect(ann.locator(".arrivals li", has_text="Ann")).to_contain_text("ready")
+    (game,) = served.api("GET", path)["games"]
+    served.api("POST", f"/games/{game}/seats/2/invite", token=host)
+    expect(ann.locator(".progress")).to_contain_text("Watching")
+    served.api("POST", f"/games/{game}/abandon", token=host)
+    ann.get_by_role("link", name="Replay and review").click()
+    served.api("POST", f"{path}/rematch", {}, bo)
+    press(ann, "Your table waits. Play again")
+    expect(ann.locator(".arrivals li", has_text="Ann")).to_contain_text("ready")
     visit.forgive("Failed to load resource")
 
 

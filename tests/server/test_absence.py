@@ -47,6 +47,17 @@ def test_a_game_that_waits_for_someone_who_has_gone_is_given_up(server, monkeypa
     server.api("POST", f"{path}/go-on", token=ann, status=409)
 
 
+def test_someone_who_has_left_in_the_middle_of_a_game_is_not_waited_for_long(server, monkeypatch):
+    monkeypatch.setattr(absence, "SECONDS_TO_COME", 0)
+    path, _ = opened(server, people=2)
+    ann, bo = sit(server, path, "ann"), sit(server, path, "bo")
+    for secret in (ann, bo, ann):
+        move(server, path, secret)
+    server.api("POST", f"{path}/go-on", token=ann, status=409)
+    server.api("POST", f"{path}/seats/2/leave", token=bo)
+    assert statuses(server, server.api("POST", f"{path}/go-on", token=ann)) == ["abandoned", "playing"]
+
+
 def test_a_dealt_game_with_a_timer_is_left_to_its_timer(server, monkeypatch):
     monkeypatch.setattr(absence, "SECONDS_TO_RETURN", 0)
     path, _ = opened(server, people=2, turn_seconds=600)

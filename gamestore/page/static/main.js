@@ -12,10 +12,15 @@ const token = location.hash.match(/^#([\w-]+)/)?.[1] ?? null;
 /** The address bar gets shared, so a secret that has been stored is taken out of it. */
 const hideFragment = () => history.replaceState(history.state, "", path + location.search);
 
+async function openReplay(gathering, bearer) {
+  await (await import("./replay/served.js")).openReplay(id, bearer);
+  if (gathering) document.body.append((await import("./gathering/summons.js")).summons(gathering, id));
+}
+
 async function openGame() {
   const { gathering } = linksOf(id);
   const own = gathering && gatheringOf(gathering).secret;
-  if (isReplay) return (await import("./replay/served.js")).openReplay(id, token ?? (linksOf(id).wasDealtIn ? own : null));
+  if (isReplay) return openReplay(gathering, token ?? (linksOf(id).wasDealtIn ? own : null));
   if (gathering && (!token || token === own)) return location.replace(gatheringAddress(gathering));
   return (await import("./table/table.js")).openLiveGame(id, token);
 }

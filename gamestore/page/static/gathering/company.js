@@ -6,6 +6,9 @@ import { keepSetting, setting } from "../common/memory.js";
 import { panel, player, reportingTo, seatMark } from "../common/shell.js";
 import { capitalised, counted, LONGEST_NAME, withoutBot } from "../common/words.js";
 
+const LEAVING_A_GAME = "No bot takes over your cards. Play this game out if you can, or the others may have to end it with no result.";
+const REMOVING_FROM_A_GAME = "This is for the next game: they keep any cards that they hold. If they have gone, you can soon go on without them. ";
+
 function sittingForm(connection, showNotes) {
   const name = h("input", { value: setting("name"), required: true, maxlength: LONGEST_NAME, autocomplete: "nickname", "aria-label": "Your name", placeholder: "Your name" });
   const [title, button, problem] = [h("p"), h("button.primary"), h("p.problem", { role: "alert" })];
@@ -22,9 +25,11 @@ function sittingForm(connection, showNotes) {
   async function onsubmit(event) {
     event.preventDefault();
     fill(problem);
+    update(title, "Sitting down…");
     keepSetting("name", name.value.trim());
     await connection.sit(name.value, table.status === "playing").then(showNotes, async (error) => {
       fill(problem, error.message);
+      draw(table);
       name.focus();
       await connection.look().catch(() => null);
     });
@@ -61,9 +66,14 @@ export function company(kind, connection) {
   const [count, list, bots, score, problem] = [h("p.muted"), h("ol.company"), h("p.buttons.company"), h("div"), h("p.problem", { role: "alert" })];
   const reporting = reportingTo(problem);
 
-  async function remove({ id, name, bot }, isOwn) {
-    const warning = "They can sit down again with the table's link.";
-    if (bot || isOwn || (await confirmed(`Remove ${name}?`, warning, "Remove"))) await connection.leave(id);
+  function isMeant(table, { name, bot }, isOwn) {
+    const isOn = table.status === "playing";
+    if (isOwn) return !(isOn && table.dealt_in) || confirmed("Leave the table?", LEAVING_A_GAME, "Leave");
+    return bot || confirmed(`Remove ${name}?`, `${isOn ? REMOVING_FROM_A_GAME : ""}They can sit down again with the table's link.`, "Remove");
+  }
+
+  async function remove(table, seat, isOwn) {
+    if (await isMeant(table, seat, isOwn)) await connection.leave(seat.id);
   }
 
   function row(table, seat, index) {
@@ -72,14 +82,14 @@ export function company(kind, connection) {
       seatMark(index + 1), player(seat.name), isOwn && h("span.tag", {}, "you"),
       seat.ready && h("span.ready", {}, icon("tick"), "ready"),
       (isOwn || connection.host) && h("button.quiet", {
-        onclick: reporting(() => remove(seat, isOwn)), "aria-label": isOwn ? "Leave the table" : `Remove ${withoutBot(seat.name)}`,
+        onclick: reporting(() => remove(table, seat, isOwn)), "aria-label": isOwn ? "Leave the table" : `Remove ${withoutBot(seat.name)}`,
       }, isOwn ? "Leave" : "Remove"));
   }
 
   function draw(table) {
     const isFull = table.seats.length >= table.most_players;
     const botButton = (bot) =>
-      h("button", { disabled: isFull, onclick: reporting(() => connection.addBot(bot)), "aria-label": `Add a ${withoutBot(bot)} bot` },
+      h("button", { disabled: isFull, onclick: reporting(() => connection.addBot(bot)), "aria-label": `Add ${/^[aeiou]/.test(withoutBot(bot)) ? "an" : "a"} ${withoutBot(bot)} bot` },
         "+", icon("bot"), capitalised(withoutBot(bot)));
     form.draw(table);
     update(count, `${table.seats.length} of ${counted(table.most_players, "seat")} taken${table.status === "playing" ? " for the next game" : ""}`);

@@ -63,14 +63,20 @@ export function connectToGathering(id, on) {
 
   const look = async () => heard(await get(path, secret));
 
+  /** Asking twice is safe, and the first try may have met a connection that had died unnoticed. */
+  function ask(action, token, body) {
+    const send = () => post(`${path}/${action}`, token, body);
+    return send().catch((error) => (error.reason === "unavailable" ? send() : Promise.reject(error)));
+  }
+
   async function asPlayer(action, body) {
-    const table = await post(`${path}/${action}`, secret, body);
+    const table = await ask(action, secret, body);
     heard(table);
     return table;
   }
 
   // The reply is the table as the host's token sees it, which has no seat.
-  const asHost = (action, body) => post(`${path}/${action}`, host, body).then(look);
+  const asHost = (action, body) => ask(action, host, body).then(look);
 
   return {
     secret,

@@ -2,7 +2,7 @@
 import { get } from "../common/api.js";
 import { rulesButton } from "../common/dialogs.js";
 import { h } from "../common/dom.js";
-import { remember, rememberGathering } from "../common/memory.js";
+import { linksOf, remember, rememberGathering } from "../common/memory.js";
 import { gameHeading, offlineNotice, showFailure, showScreen } from "../common/shell.js";
 import { ignoreRepeatedClicks } from "../table/gestures.js";
 import { openLiveGame } from "../table/table.js";
@@ -23,12 +23,13 @@ export async function openEvening(id, token, hideToken) {
   const offline = offlineNotice();
   const connection = connectToGathering(id, { table: show, online: (is) => (offline.hidden = is), failed: showFailure });
   const [next, seats, invite] = [nextGame(connection), company(kind, connection), invitation(first, connection.host)];
+  const booked = h("p.notice", { role: "status", hidden: true }, "You play in the next game.");
   const stalled = stalledGame(connection);
   let [shownGame, isInRoom] = [null, false];
 
   function showRoom(table) {
     isInRoom = true;
-    const heading = gameHeading(kind, { ...table, name: table.name ?? "Your table" });
+    const heading = gameHeading(kind, { ...table, name: table.name ?? (connection.host ? "Your table" : "A table of friends") });
     showScreen({ title: table.name ?? kind.title, heading, actions: rulesButton(kind, []) },
       h("main.room", {}, offline, h("div.stage", {}, seats.sitting, next.element, seats.element), invite));
     ignoreRepeatedClicks();
@@ -42,16 +43,20 @@ export async function openEvening(id, token, hideToken) {
     const evening = {
       catalogue,
       host: connection.host,
-      above: [stalled.element, h("div.stage", {}, !table.dealt_in && seats.sitting)],
+      above: [stalled.element, h("div.stage", {}, !table.dealt_in && [seats.sitting, booked])],
       beside: h("div.stage", {}, seats.element, invite),
+      replaced() {
+        remember(shownGame, { wasReplaced: true });
+        location.reload();
+      },
       ended(ending) {
-        ending.querySelector(".result .muted").after(next.element);
+        ending.querySelector(".result .muted").after(seats.sitting, next.element);
         // Until now, the game's own connection has said when it was lost.
-        ending.append(offline, seats.sitting, seats.element);
+        ending.append(offline, seats.element);
         connection.follow(); // at once, since the table hears of the end only when someone looks
       },
     };
-    openLiveGame(shownGame, table.dealt_in ? connection.secret : null, evening).catch(showFailure);
+    openLiveGame(shownGame, table.dealt_in && !linksOf(shownGame).wasReplaced ? connection.secret : null, evening).catch(showFailure);
   }
 
   function show(table) {
@@ -62,6 +67,7 @@ export async function openEvening(id, token, hideToken) {
     next.draw(table);
     seats.draw(table);
     stalled.draw(table);
+    booked.hidden = table.status !== "playing" || table.you === null;
     if (!shownGame && table.status === "playing") showGame(table);
     else if (!shownGame && !isInRoom) showRoom(table);
   }

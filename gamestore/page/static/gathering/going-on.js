@@ -6,12 +6,14 @@ import { listed } from "../common/words.js";
 
 const offer = (absent) => (absent.length ? `Go on without ${listed(absent)}` : "Go on with bots");
 
-export const goOnButton = ({ may_go_on_without: absent }, onclick) => absent && h("button", { onclick }, h("span", {}, offer(absent)));
+/** Several names would not fit, and the screen says who is waited for. */
+export const goOnButton = ({ may_go_on_without: absent }, onclick) =>
+  absent && h("button", { onclick }, h("span", {}, offer(absent.length > 1 ? ["them"] : absent)));
 
 /** It floats over the game, so that no card moves when it comes. */
 export function stalledGame(connection) {
   const [button, problem] = [h("p.buttons"), h("p.problem", { role: "alert" })];
-  const element = h("div.stalled", { role: "status", hidden: true }, button, problem);
+  const element = h("div.summons", { role: "status", hidden: true }, button, problem);
 
   async function goOn(absent) {
     const warning = "This game ends with no result, and another is offered. They can sit down again with the table's link.";

@@ -1,7 +1,7 @@
 // Starting the first game, and playing again. One press offers another game, and whoever is looking goes along.
 import { h, update } from "../common/dom.js";
 import { reportingTo } from "../common/shell.js";
-import { counted, listed } from "../common/words.js";
+import { counted, listed, withoutBot } from "../common/words.js";
 import { goOnButton } from "./going-on.js";
 
 const SECONDS_TO_DECLINE = 5;
@@ -14,6 +14,9 @@ function beforeTheFirst({ people, seats, fewest_players: fewest }, isHost) {
   if (seats.length < fewest) return `The game needs ${counted(fewest - seats.length, "more player")}.${isHost ? " Invite friends, or add bots." : ""}`;
   return isHost ? "Start when everyone is here." : "The host will start the game.";
 }
+
+/** On a phone, the running score itself may be below the screen. */
+const leader = ([first, second]) => (first?.games > 1 && first.wins > second?.wins ? `${withoutBot(first.name)} leads the running score, with ${counted(first.wins, "win")}. ` : "");
 
 export function nextGame(connection) {
   const [buttons, status, lastResort, problem] = [h("p.buttons"), h("p", { role: "status" }), h("p.buttons"), h("p.problem", { role: "alert" })];
@@ -28,7 +31,7 @@ export function nextGame(connection) {
 
   function betweenGames() {
     if (table.seats.length < table.fewest_players) return beforeTheFirst({ ...table, people: 0 }, connection.host);
-    if (!ready().length) return own() ? "Everyone here comes along, with no new link." : "";
+    if (!ready().length) return `${leader(table.score)}${own() ? "Everyone here comes along, with no new link." : ""}`;
     if (own()?.ready) return `Waiting for ${namesOf(unready())}.`;
     const offer = `${namesOf(ready())} ${ready().length === 1 ? "wants" : "want"} another game.`;
     return own() ? `${offer} You join in ${Math.max(SECONDS_TO_DECLINE - offeredFor, 0)} s.` : offer;

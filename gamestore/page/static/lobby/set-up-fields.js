@@ -46,7 +46,7 @@ export function setUpFields() {
 /** Shown until the server has accepted a key, and again if it refuses that one. */
 export function keyField(isNeeded) {
   const input = h("input", { type: "password", value: setting("key"), required: isNeeded, autocomplete: "current-password", oninput: check });
-  const element = field("Server's key", input, "It was printed when the server started. This browser will remember it.");
+  const element = field("Server's key", input, "Joining friends? You need no key: ask the host for the table's link. The host's key was printed when the server started, and this browser will remember it.");
 
   function check() {
     input.setCustomValidity(/^\s*[!-~]*\s*$/.test(input.value) ? "" : "A key has no spaces or accents in it.");

@@ -7,7 +7,7 @@ import { connect } from "./connection.js";
 import { ignoreRepeatedClicks } from "./gestures.js";
 import { sitDown } from "./seat.js";
 
-/** At a gathering, `evening` has the catalogue, the host's token, the parts to show `above` and `beside` the game, and `ended`. */
+/** At a gathering, `evening` has the catalogue, the host's token, the parts to show `above` and `beside` the game, `replaced` and `ended`. */
 export async function openLiveGame(id, token, evening = null) {
   const { kinds, address } = evening?.catalogue ?? (await get("/catalogue"));
   let seat = null;
@@ -30,7 +30,8 @@ export async function openLiveGame(id, token, evening = null) {
     },
     failed(refusal) {
       if (refusal.reason === "denied") forgetLink(id, token);
-      if (refusal.reason === "damaged") location.replace(replayAddress(id));
+      if (refusal.reason === "denied" && evening && token) evening.replaced();
+      else if (refusal.reason === "damaged") location.replace(replayAddress(id));
       else showFailure(refusal);
     },
   });
