@@ -49,7 +49,7 @@ class ServerError(GamestoreError):
 
 
 class BotError(GamestoreError):
-    """An outside bot that crashed, hung or answered illegally."""
+    """A bot that crashed, hung or answered illegally."""
 
 
 class StoreError(GamestoreError):

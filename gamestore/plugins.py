@@ -30,15 +30,17 @@ def install_and_warn() -> None:
 
 def _install(entry: EntryPoint) -> str | None:
     # Loaded late, since most installations have no plug-in.
-    from gamestore.contract.declarations import check_fits_among
+    from gamestore.contract.declarations import check_declarations, check_fits_among
     from gamestore.games import GAMES
+    from gamestore.guards import guarded_game
 
     try:
         with redirect_stdout(StringIO()):  # what it prints must not end up in a command's JSON
             game = entry.load()
-        if game not in GAMES.values():  # as when two packages name one game
+        check_declarations(game)
+        if {game, guarded_game(game)}.isdisjoint(GAMES.values()):  # two packages may name one game
             check_fits_among(GAMES, game)
-            GAMES[game.name] = game
+            GAMES[game.name] = guarded_game(game)
     except AssertionError as breach:
         return _warning(entry, str(breach) or "An assertion in it fails.")
     except (Exception, SystemExit) as error:

@@ -20,11 +20,13 @@ import gamestore
 from gamestore import plugins
 from gamestore.cli import main
 from gamestore.cli.setup_options import SetupCommand
+from gamestore.contract import check_game
 from gamestore.contract.declarations import RESERVED
 from gamestore.game import Option
 from gamestore.gameplay.creation import Plan
 from gamestore.gameplay.decisions import Timeout
 from gamestore.games import GAMES
+from gamestore.guards import guarded_game
 from gamestore_duel import DUEL
 from tests.console import Console
 from tests.server.serving import Served
@@ -199,7 +201,7 @@ def test_a_bad_plugin_is_left_out_and_a_good_one_is_not(install, name):
     ours = dict(GAMES)
     (warning,) = install(Entry(name, "bad:GAME", plugins.GROUP), EntryPoint("z", "gamestore_duel:DUEL", plugins.GROUP))
     assert PLUGINS[name][1] in warning and warning.isprintable()
-    assert {**ours, "duel": DUEL} == GAMES
+    assert {**ours, "duel": guarded_game(DUEL)} == GAMES
 
 
 def test_a_missing_module_is_named(install):
@@ -219,3 +221,62 @@ def test_every_name_that_an_option_could_clash_with_is_reserved():
     keywords = [name for call in (gamestore.start, gamestore.simulate) for name in signature(call).parameters]
     names = {*(one.name for one in own), *(flag[2:].replace("-", "_") for flag in flags), *keywords} - {"options"}
     assert "seats" in names and names - RESERVED == set(), "add these to RESERVED in contract/declarations.py"
+
+
+def stops(*_):
+    raise StopIteration
+
+
+def stops_in_turn_2(state):
+    return stops() if state.turn == 1 else DUEL.follow(state)
+
+
+@pytest.fixture
+def plug_in(install, monkeypatch):
+    def plug_in(**changes):
+        GAMES.pop("duel", None)
+        monkeypatch.setitem(PLUGINS, "changed", (replace(DUEL, **changes), ""))
+        assert install(Entry("changed", "changed:GAME", plugins.GROUP)) == ()
+
+    return plug_in
+
+
+@pytest.mark.parametrize(
+    "changes", [{"follow": stops_in_turn_2}, {"evolve": stops}, {"moves": stops}, {"bots": {"random": stops}}]
+)
+def test_its_stop_iteration_shortens_no_game_and_no_check(plug_in, changes):
+    plug_in(**changes)
+    with pytest.raises(RuntimeError, match=r"duel\..* raised StopIteration"):
+        gamestore.simulate("duel", games=2)
+    with pytest.raises(RuntimeError, match="raised StopIteration"):
+        check_game(replace(DUEL, **changes))
+
+
+def test_stop_iteration_in_an_answer_hides_no_move(plug_in, monkeypatch):
+    plug_in()
+    monkeypatch.setattr(DUEL.events[1], "answer", property(stops))
+    with pytest.raises(RuntimeError, match="raised StopIteration"):
+        gamestore.start("duel").moves(1)
+
+
+def test_its_stop_iteration_shortens_no_replay_and_no_audit(plug_in, console, play):
+    plug_in(wording=replace(DUEL.wording, narrate=stops))
+    with pytest.raises(RuntimeError, match="duel.wording.narrate raised StopIteration"):
+        console.run("replay", "g")
+    plug_in(points=stops)
+    with pytest.raises(RuntimeError, match="duel.points raised StopIteration"):
+        console.run("audit", "g")
+    plug_in(follow=stops_in_turn_2)
+    assert "duel.follow raised StopIteration" in console.refusal("show", "g")
+
+
+def test_a_stuck_game_is_not_counted(plug_in):
+    plug_in(follow=lambda _state: ())
+    with pytest.raises(gamestore.GamestoreError, match="Game 1 is stuck"):
+        gamestore.simulate("duel", games=1)
+
+
+def test_a_bot_that_moves_illegally_is_named(plug_in):
+    plug_in(bots={"greedy": lambda _view, moves, _seed: replace(moves[0], card=99)})
+    with pytest.raises(gamestore.GamestoreError, match="bot:greedy chose a move that is not one of seat 2's"):
+        gamestore.start("duel", seats=["ann", "bot:greedy"])

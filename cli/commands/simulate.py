@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from gamestore.analysis import simulation as simulations
 from gamestore.analysis.schedule import MOST_ENTRANTS, MOST_GAMES, Simulation
-from gamestore.analysis.simulation import SimulatedGame
+from gamestore.analysis.simulation import SimulatedBotError, SimulatedGame
 from gamestore.errors import BotError
 from gamestore.gameplay.creation import Plan
 from gamestore.games import game_named
@@ -82,8 +82,9 @@ def simulate(
     def until_a_bot_fails() -> Iterator[SimulatedGame]:
         try:
             yield from chain.from_iterable(simulations.run(simulation, programs, workers))
-        except BotError as error:
-            failures.append(error)
+        except SimulatedBotError as error:
+            _, number, seed = error.args
+            failures.append(BotError(f"{error} To reach it again, use --seed {seed} --games {number}."))
 
     running = with_progress("Simulating", until_a_bot_fails(), simulation.games)
     played = tuple(chain.from_iterable(map(kept, chunked(running, GAMES_A_SAVE))))

@@ -19,18 +19,18 @@ from gamestore.core.memory import MemoryStore
 from gamestore.core.records import Record
 from gamestore.core.stream import Draft
 from gamestore.effects import fresh_id, fresh_opening, now
-from gamestore.errors import BotError, InputError
+from gamestore.errors import BotError, InputError, UnsupportedError
 from gamestore.game import Move, Names
 from gamestore.gameplay.audit import audit
 from gamestore.gameplay.creation import opening
 from gamestore.gameplay.game_stream import GameDraft, GameStream, first_draft
-from gamestore.gameplay.names import BOT
+from gamestore.gameplay.names import BOT, distinct
 from gamestore.gameplay.position import Position
 from gamestore.gameplay.replay import as_change
 from gamestore.games import game_named
 from gamestore.parallel import in_parallel
 from gamestore.sequences import each, places
-from gamestore.text import listed, quoted
+from gamestore.text import counted, listed, quoted
 
 GAMES_A_JOB = 12  # at most
 ENOUGH_JOBS = 1_000
@@ -44,6 +44,13 @@ class OutsideBot(Protocol):
 
 
 Programs: TypeAlias = Mapping[str, OutsideBot]  # by the name that each sits as
+
+
+class SimulatedBotError(BotError):
+    """It is made from the bot's failure, the game's number and the simulation's seed."""
+
+    def __str__(self) -> str:
+        return "{} That was game {} with seed {}.".format(*self.args)
 
 
 class SimulatedGame(Struct, frozen=True, gc=False):
@@ -60,6 +67,7 @@ class GameRow(Struct, frozen=True):
     scores: tuple[int, ...]
     winners: tuple[int, ...]
     id: str | None  # of a saved game
+    entrants: tuple[int, ...]  # for each seat, a place in the results' `seats`
 
 
 class Results(Struct, frozen=True, omit_defaults=True):
@@ -70,6 +78,18 @@ class Results(Struct, frozen=True, omit_defaults=True):
     seats: tuple[SeatFigures, ...]
     players: int
     per_game: tuple[GameRow, ...] = ()
+
+    @property
+    def names(self) -> Names:
+        """Of `seats`, with a number for a bot that has more than one."""
+        return distinct(tuple(map(lambda seat: seat.player, self.seats)))
+
+    def __str__(self) -> str:
+        def line(name: str, seat: SeatFigures) -> str:
+            error = "" if seat.stderr is None else f" +/- {seat.stderr:.2f}"
+            return f"{name}: rank {seat.rank}, mean {seat.mean:.2f}{error}, wins {seat.win_rate:.1%}"
+
+        return "\n".join((f"{counted(self.games, 'game')}, seed {self.seed}.", *map(line, self.names, self.seats)))
 
 
 class _TimedPlayer:
@@ -135,6 +155,7 @@ def _row(simulation: Simulation, number: int, fixture: Fixture, played: Simulate
         scores=tuple(map(lambda showing: showing.points, played.showings)),
         winners=tuple(filter(lambda seat: played.showings[seat - 1].win, places(fixture.seats))),
         id=played.id if simulation.keep_logs else None,
+        entrants=fixture.entrants,
     )
 
 
@@ -154,8 +175,9 @@ def _play(simulation: Simulation, programs: Programs, number: int) -> SimulatedG
     try:
         end = last(run_bots(store, start, dict(enumerate(players, 1))), new.change).after
     except BotError as error:
-        again = f"--seed {simulation.plan.seed} --games {number + 1}"
-        raise BotError(f"{error} That was game {number + 1}; to reach it again, use {again}.") from error
+        raise SimulatedBotError(str(error), number + 1, simulation.plan.seed) from error
+    if not end.state.ended:
+        raise UnsupportedError(f"Game {number + 1} is stuck before its end; upgrade the game's package.")
     each(partial(_say_over, end, programs), seats, fixture.entrants)
     showings = tuple(map(partial(_showing, end.state), seats, players))
     return SimulatedGame(game_id, showings, store.read(end.ref) if simulation.keep_logs else ())

@@ -12,6 +12,7 @@ from gamestore.contract.purity import check_purity
 from gamestore.contract.secrecy import check_answers, check_hidden_cards
 from gamestore.contract.trials import Trial, played
 from gamestore.game import AnyGame, Option, Options, Setup
+from gamestore.guards import guarded_game
 from gamestore.sequences import each
 
 FEWEST_TRIALS = 4
@@ -20,11 +21,12 @@ FEWEST_TRIALS = 4
 def check_game(game: AnyGame) -> None:
     """Play some seeded games in memory, and raise `AssertionError` at the first breach of the contract.
 
-    The game need not be installed. An error in its own code is raised as it is.
+    The game need not be installed. An error in its own code is raised as it is, but a `StopIteration` as a
+    `RuntimeError`.
     """
     check_declarations(game)
     check_rules_text(game)
-    each(_check_trial, map(partial(Trial, game), _setups(game), count()))
+    each(_check_trial, map(partial(Trial, guarded_game(game)), _setups(guarded_game(game)), count()))
 
 
 def _check_trial(trial: Trial) -> None:

@@ -28,7 +28,6 @@ RESERVED = frozenset(
 
 
 def check_fits_among(games: Mapping[str, AnyGame], game: AnyGame) -> None:
-    check_declarations(game)
     require(game.name not in games, f"There is already a game called {game.name!r}.")
     each(partial(_check_shared_options, game), games.values())
 

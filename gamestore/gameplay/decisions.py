@@ -6,7 +6,7 @@ from more_itertools import first
 from msgspec import Struct
 
 from gamestore.core.decider import Events
-from gamestore.errors import InputError, MoveError, NotFoundError, StaleError
+from gamestore.errors import BotError, InputError, MoveError, NotFoundError, StaleError
 from gamestore.game import Appraisal, Move, Viewer
 from gamestore.gameplay.events import GameAbandoned, HintTaken, TimedOut, WordAdded
 from gamestore.gameplay.names import check_text, is_bot
@@ -113,7 +113,10 @@ def bot_move(position: Position, seat: int, bot: str) -> Move:
     """A built-in bot gets its seat's view, its moves and a seed, and nothing else."""
     choices = moves(position, seat)
     seed = bot_seed(position.kept.secret, seat, question_id(position, choices[0]))
-    return position.game.bots[bot](position.view(Viewer(seat)), choices, seed)
+    move = position.game.bots[bot](position.view(Viewer(seat)), choices, seed)
+    if move not in choices:
+        raise BotError(f"bot:{bot} chose a move that is not one of seat {seat}'s; upgrade the game's package.")
+    return move
 
 
 def appraisals(position: Position, seat: int) -> tuple[Appraisal, ...]:

@@ -21,6 +21,7 @@ from gamestore.gameplay.game_stream import GameStream
 from gamestore.gameplay.names import BOT
 from gamestore.gameplay.referee import moves
 from gamestore.games import game_named
+from gamestore.guards import guarded
 from gamestore.library.arguments import between, checked, decks_from, text
 from gamestore.library.view import View, view_of
 
@@ -37,7 +38,8 @@ class FunctionBot(Struct, frozen=True):
 
     def __call__(self, stream: GameStream, seat: int, chair: int | None = None) -> Move:
         choices = moves(stream.state, seat)
-        answer = self.function(view_of(stream, Viewer(seat)), tuple(map(lambda move: move.answer, choices)))
+        answers = tuple(map(lambda move: move.answer, choices))
+        answer = guarded(self.function, self.player)(view_of(stream, Viewer(seat)), answers)
         return answered(self.player, choices, str(answer))
 
     def game_over(self, stream: GameStream, seat: int, chair: int | None = None) -> None:

@@ -78,3 +78,31 @@ def test_a_functions_own_error_is_raised_as_it_is():
 def test_bad_input_is_refused_with_its_cause(arguments, cause):
     with pytest.raises(GamestoreError, match=cause):
         gamestore.simulate("take5", **arguments)
+
+
+def test_a_functions_stop_iteration_does_not_pass_for_the_end_of_a_game():
+    def high(_view, moves):
+        return next(move for move in moves if int(move) > 50)
+
+    with pytest.raises(RuntimeError, match="bot:high raised StopIteration") as raised:
+        gamestore.simulate("take5", seats=[high, "bot:greedy"], games=2, seed=1)
+    assert isinstance(raised.value.__cause__, StopIteration)
+
+
+def test_a_functions_failure_names_no_flag():
+    with pytest.raises(GamestoreError, match=r"That was game 1 with seed 4\.$"):
+        gamestore.simulate("take5", seats=[lambda *_: 0, lowest], seed=4)
+
+
+def test_results_print_a_line_for_each_bot():
+    lines = str(gamestore.simulate("take5", seats=[lowest, lowest], games=2, seed=1)).splitlines()
+    assert [line.split(": ")[0] for line in lines] == ["2 games, seed 1.", "bot:lowest#1", "bot:lowest#2"]
+
+
+def test_rows_name_the_bots_as_the_ranking_does(console):
+    words = ("simulate", "take5", "--seats", "bot:random,bot:greedy,bot:random", "--players", 2, "--games", 3)
+    results = console.json(*words, "--seed", 1, "--per-game")
+    printed = console.lines(*words, "--seed", 1, "--per-game")
+    names = {1: "bot:random#1", 2: "bot:greedy", 3: "bot:random#3"}
+    for row, line in zip(results["per_game"], printed[1:4], strict=True):
+        assert line.endswith(", ".join(map("{} {}".format, map(names.get, row["entrants"]), row["scores"])))
