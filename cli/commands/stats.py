@@ -7,7 +7,7 @@ import click
 from more_itertools import first
 from msgspec.structs import asdict
 
-from gamestore.analysis.stats import StatsRow
+from gamestore.analysis.stats import StatsRow, unlisted_games
 from gamestore.analysis.stats import stats as players_stats
 from gamestore.errors import NotFoundError
 from gamestore.game import Lines
@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 
 DIRECTIONS = {"falling": "It is falling", "level": "No clear change", "rising": "It is rising"}
 TOO_FEW = "  It takes a few more games to tell whether it is falling."
+ONLY_IN_A_LEAGUE = "Such games count only with their --league; open a table with --listed to count its games here."
 CHART_HEIGHT = 6
 EIGHTHS = " ▁▂▃▄▅▆▇█"
 
@@ -48,8 +49,12 @@ def stats(
       gamestore stats ann
     """
     found, terminal = players_stats(session.writer, player, simulated, league), session.terminal
+    left_out = unlisted_games(session.writer, player, simulated) if league is None else 0
+    game = "listed game" if left_out else "game"
+    if left_out:
+        terminal.note(f"This leaves out {counted(left_out, 'unlisted game')}. {ONLY_IN_A_LEAGUE}")
     if player is not None and not found:
-        raise NotFoundError(f"{quoted(player)} has finished no game; 'gamestore stats' lists the players.")
+        raise NotFoundError(f"{quoted(player)} has finished no {game}; 'gamestore stats' lists the players.")
     wanted = Filter(player=player, simulated=simulated, league=league)
     improving = _improvements(session, wanted) if player and (reviewed or not as_json) else {}
     if as_json:
@@ -61,7 +66,7 @@ def stats(
         each(lambda row: terminal.say(*_chart(row)), with_trend)
         each(lambda pool: terminal.tell("", *_progress(pool, improving[pool])), improving)
     else:
-        terminal.say("No game has been finished yet. Start one with: gamestore play take5")
+        terminal.say(f"No {game} has been finished yet. Start one with: gamestore play take5")
 
 
 def _improvements(session: Session, wanted: Filter) -> "Mapping[Pool, Improvement]":

@@ -1,6 +1,7 @@
 """Each player's results and rating, kept apart by game and rules."""
 
 from collections.abc import Collection
+from functools import cache
 
 from msgspec import Struct
 from sqlalchemy import Connection
@@ -39,6 +40,14 @@ def stats(
     wanted = filter(lambda tally: player is None or tally.key == club.state.key(player), tallies)
     found = map(lambda tally: _row(tally, first_spellings[tally.key], player is not None), wanted)
     return tuple(sorted(found, key=_order))
+
+
+def unlisted_games(repository: Repository, player: str | None, simulated: bool) -> int:
+    """How many finished games `stats` leaves out when it is given no league."""
+    with repository.database.reading() as connection:
+        key = cache(clubs.load(repository.database, connection).state.key)
+        seats = standings.unlisted_seats(connection, simulated)
+        return len(dict(filter(lambda seat: player is None or key(seat[1]) == key(player), seats)))
 
 
 def _tallies(connection: Connection, club: Stream[Club], simulated: bool, league: str | None) -> Collection[Tally]:

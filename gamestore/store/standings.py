@@ -44,6 +44,15 @@ def finished(
         yield starmap(_finished, rows)
 
 
+def unlisted_seats(connection: Connection, simulated: bool) -> Iterator[tuple[int, str]]:
+    """The game's number and the player, for each seat of a finished game that only a league's table can count."""
+    query = select(results.c.game_number, results.c.player).where(
+        results.c.game_number.in_(select(games.c.number).where(~IS_LISTED)),
+        true() if simulated else results.c.simulated == false(),
+    )
+    return iter(connection.execute(query).tuples())
+
+
 def league_named(connection: Connection, name: str) -> str | None:
     """As its first game spelled it."""
     query = select(summaries.c.summary).where(summaries.c.league == name_key(name)).order_by(summaries.c.game_number)

@@ -145,3 +145,13 @@ def test_a_players_trend_is_drawn_with_a_column_for_each_game(writer, tmp_path):
     assert (chart[0].split()[0], chart[-1].split()[0]) == (f"{max(row['trend']):.1f}", f"{min(row['trend']):.1f}")
     assert chart[0].split("|")[1][row["trend"].index(max(row["trend"]))] == "█"
     assert len(chart[-1].split("|")[1]) == 5
+
+
+def test_it_says_that_unlisted_games_are_left_out(tmp_path):
+    console = Console(tmp_path)
+    console.run("new", "take5", "--seats", "bot:greedy,bot:random", "--unlisted", "--league", "club")
+    done = console.run("stats")
+    assert done.stdout.startswith("No listed game") and "leaves out 1 unlisted game." in done.stderr
+    assert "leaves out 1 unlisted" in console.run("stats", "bot:greedy", status=1).stderr
+    assert "unlisted" not in console.run("stats", "ann", status=1).stderr
+    assert console.run("stats", "--league", "club").stderr == ""
