@@ -143,6 +143,12 @@ def test_it_is_served(console, installed):
         assert console.json("--server", served.url, "audit", created["id"])["ok"]
         assert served.errors.count("Warning") == 1
 
+        table = console.json("--server", served.url, "open", "duel", "--people", 1, "--seats", "bot:random")
+        del GAMES["duel"]
+        assert "'duel' is not installed" in console.refusal("join", table["link"], "--name", "zed")
+        assert "zed" not in json.dumps(served.api("GET", f"/tables/{table['id']}"))
+        assert "'duel' is not installed" in console.refusal("--server", served.url, "show", created["id"])
+
 
 def test_workers_know_it_and_a_broken_one_gets_one_warning(installed):
     words = ["simulate", "duel", "--games", "4", "--workers", "2", "--json"]

@@ -13,7 +13,7 @@ from gamestore.errors import BotError, DamagedError, ServerError, StoreError
 from gamestore.gameplay.audit import AuditedLog, audit
 from gamestore.gameplay.decisions import check_person
 from gamestore.gameplay.names import check_text
-from gamestore.games import game_named
+from gamestore.gameplay.support import served_game
 from gamestore.projections.receipts import receipt
 from gamestore.protocol.links import Link, TableLink, digest, new_token
 from gamestore.protocol.messages import Invite
@@ -92,7 +92,7 @@ def _play(
     """False if the player left before the end."""
     from ..ui.remote_play import RemotePlay
 
-    game = game_named(client.get(f"/games/{game_id}", ShownSummary).view.game)
+    game = served_game(client.get(f"/games/{game_id}", ShownSummary).view.game)
     score_file = score_file_for(session, game, scores)
     try:
         seen = RemotePlay(session.terminal, game, client, game_id, word, bot if client.token else None).play()

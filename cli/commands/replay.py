@@ -7,7 +7,7 @@ import click
 from msgspec.structs import replace
 
 from gamestore.errors import NotFoundError
-from gamestore.games import game_named
+from gamestore.gameplay.support import served_game
 from gamestore.projections.screens import Frame
 from gamestore.projections.voids import void_notice
 from gamestore.sequences import each
@@ -53,7 +53,7 @@ def replay(
         raise NotFoundError(f"There is no turn {start}: {found.name} has completed turns 0 to {found.turns}.")
     frames: Iterable[Frame] = dropwhile(lambda frame: frame.turn < start, found.frames)
     frames = takewhile(lambda frame: end is None or frame.turn <= end, frames)
-    paint, mistakes = game_named(found.game).wording.paint, None
+    paint, mistakes = served_game(found.game).wording.paint, None
     if reviewed:
         from ..ui.commentary import Commentary
         from ..ui.verdicts import with_grades

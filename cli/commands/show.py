@@ -6,7 +6,7 @@ from typing import Any, get_args
 import click
 from msgspec import json
 
-from gamestore.games import game_named
+from gamestore.gameplay.support import served_game
 from gamestore.projections.summary import Filter, WantedStatus
 from gamestore.projections.visibility import Disclosed
 from gamestore.queries import as_typed
@@ -74,7 +74,7 @@ def show(session: Session, game: str, turn: int | None, seat: int | None, reveal
     if as_json:
         session.terminal.json(shown.view)
     else:
-        session.terminal.tell(*shown.lines, paint=game_named(shown.view["game"]).wording.paint)
+        session.terminal.tell(*shown.lines, paint=served_game(shown.view["game"]).wording.paint)
     session.source.check_undamaged()
 
 

@@ -11,6 +11,7 @@ import click
 from gamestore.client.gathering import RemoteTable, seat_secret
 from gamestore.client.rest import GIVE_UP_SECONDS, Client, retrying
 from gamestore.errors import ServerError, StaleError, StoreError
+from gamestore.gameplay.support import served_game
 from gamestore.protocol.gatherings import Rematching, Sitting, Table
 from gamestore.protocol.links import TableLink
 from gamestore.sequences import each, until
@@ -38,7 +39,8 @@ class Evening:
         """Until the player says no, or has played `games`. A bot is never asked, so it stays."""
         if self._name is None:
             self._terminal.note("You are watching. To take a seat, join with --name NAME.")
-        self._remote.look()  # a wrong address is told at once, and only later failures are waited out
+        # A wrong address or a missing game is told before a seat is taken. Only later failures are waited out.
+        served_game(self._remote.look().game)
         until(partial(self._one_game, games, is_bot))
 
     def _one_game(self, games: int | None, is_bot: bool) -> bool:

@@ -41,6 +41,13 @@ def rules_for(name: str, version: int, options: Mapping[str, object], is_reporte
     return reported(game) if is_reported else game
 
 
+def served_game(name: str) -> AnyGame:
+    """A game that a server named. Unlike a name that was typed, it is no slip if it is unknown here."""
+    if name not in GAMES:
+        raise UnsupportedError(f"The game {quoted(name)} is not installed here; install the package that has it.")
+    return GAMES[name]
+
+
 def is_supported(name: str, version: int, options: Mapping[str, object]) -> bool:
     try:
         rules_for(name, version, options)
