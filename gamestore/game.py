@@ -102,8 +102,8 @@ def withheld(_event: Never) -> Mapping[str, Any]:
 class Outcome(Struct, frozen=True):
     """How far a game has come."""
 
-    deals: int
-    turns: int
+    deals: int  # begun so far; a game without cards counts 1 from the start
+    turns: int  # complete
     scores: tuple[int, ...]
     over: bool
 
@@ -150,7 +150,7 @@ class Wording(Struct, Generic[EventT, ViewT], frozen=True, kw_only=True):
     title: str
     rules: str
     narrate: Callable[[ViewT, EventT, Names], Lines]  # given the public view just after the event
-    draw: Callable[[ViewT, Names], Lines]
+    draw: Callable[[ViewT, Names], Lines]  # the position, for `show` and replays; play prints narration and prompts
     prompt: Callable[[ViewT, Names], Lines]  # given a waited-for seat's view; ends with the question
     refusal: Callable[[ViewT, str], str]  # why this typed answer is none of the seat's moves
     paint: Callable[[str], str] = str  # adds a terminal's colours to a line

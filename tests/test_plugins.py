@@ -185,6 +185,7 @@ PLUGINS = {
     "no flag": (with_option("two words", "Which."), "must be a word"),
     "a number for help": (with_option("turns", 5), "Expected `str`"),
     "a legend that is not JSON": (replace(DUEL, legend={"draw": print}), "TypeError"),
+    "our field": (replace(DUEL, view=lambda *_: Option("a", "b")), "may not have the fields ['name']"),
     "no start": (replace(DUEL, with_defaults=dict), "KeyError: 'turns'"),
     "control codes": (replace(DUEL, initial=lambda _: sys.exit("a\n\x1b[2J")), r"a\n\x1b[2J"),
 }
@@ -286,3 +287,21 @@ def test_a_bot_that_moves_illegally_is_named(plug_in):
     plug_in(bots={"greedy": lambda _view, moves, _seed: replace(moves[0], card=99)})
     with pytest.raises(gamestore.GamestoreError, match="bot:greedy chose a move that is not one of seat 2's"):
         gamestore.start("duel", seats=["ann", "bot:greedy"])
+
+
+def without_cards(deals):
+    """Duel with fixed hands."""
+    return {
+        "initial": lambda setup: replace(DUEL.initial(setup), hands=((1, 3, 5), (2, 4, 6))),
+        "outcome": lambda state: replace(DUEL.outcome(state), deals=deals),
+    }
+
+
+def test_a_game_without_cards_must_count_a_deal_and_can_then_go_back(plug_in, console):
+    with pytest.raises(AssertionError, match="without cards counts 1"):
+        check_game(replace(DUEL, **without_cards(0)))
+    plug_in(**without_cards(1))
+    console.run("new", "duel", "--name", "g", "--seats", "bot:greedy,bot:random")
+    assert [console.json("show", "g", "--turn", turn)["turn"] for turn in range(4)] == [0, 1, 2, 3]
+    console.run("fork", "g", "--turn", 0)
+    assert console.json("audit")["ok"]

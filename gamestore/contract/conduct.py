@@ -5,19 +5,17 @@ from itertools import chain
 from typing import Any
 
 from more_itertools import all_equal, all_unique, duplicates_everseen, first
-from msgspec import json, to_builtins
+from msgspec import json
 
+from gamestore.contract.declarations import check_view_fields
 from gamestore.contract.sights import question, sight
 from gamestore.contract.trials import Step, Trial, require
 from gamestore.core.event import Event
 from gamestore.game import EVERYTHING, PUBLIC, AnyGame, TurnEnded, Viewer
 from gamestore.gameplay.decisions import plain_answer
-from gamestore.projections.summary import Summary
 from gamestore.sequences import each
 
 PLAIN_BOTS = ("random", "greedy")
-# A view's fields are sent in one JSON object with these. `turn` and `scores` mean the same in both.
-TAKEN_FIELDS = {*Summary.__struct_fields__, "names", "commitment", "parent", "turn_seconds"} - {"turn", "scores"}
 
 
 def check_rules_text(game: AnyGame) -> None:
@@ -69,6 +67,8 @@ def _check_question(trial: Trial, state: Any, seat: int) -> None:
     asked = question(trial, state, seat)
     if asked is None:
         return
+    dealt = trial.game.outcome(state).deals
+    require(dealt, "`outcome` must count a deal before any move. A game without cards counts 1 from the start.")
     answers = tuple(map(lambda move: move.answer, asked.moves))
     require(all(map(lambda move: move.seat == seat, asked.moves)), f"Seat {seat} is offered another seat's move.")
     require(all_equal(map(lambda move: move.ask, asked.moves)), "A seat's moves must all have one `ask` at a time.")
@@ -82,8 +82,7 @@ def _check_shown(trial: Trial, step: Step, viewer: Viewer) -> None:
 
     def check(view: Any) -> None:
         require(_through_json(view) == view, "A view is not the same after it is sent as JSON; check its types.")
-        taken = TAKEN_FIELDS.intersection(to_builtins(view))
-        require(not taken, f"A view may not have the fields {sorted(taken)}, which gamestore sends beside it.")
+        check_view_fields(view)
         require(trial.game.wording.draw(view, trial.names), f"`draw` gives nothing after {step.events[0].type}.")
 
     each(check, seen.view)

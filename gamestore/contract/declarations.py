@@ -6,13 +6,14 @@ from functools import partial
 from typing import get_args
 
 from more_itertools import all_unique, duplicates_everseen, first
-from msgspec import convert, json
+from msgspec import Struct, convert, json
 
 from gamestore.contract.trials import require
 from gamestore.core.event import Event
 from gamestore.core.records import decoders
-from gamestore.game import AnyGame, Game, Names, Option, Options, Setup, TurnEnded
+from gamestore.game import PUBLIC, AnyGame, Game, Names, Option, Options, Setup, TurnEnded
 from gamestore.gameplay.events import GameCreated, SecretKept, SharedEvent, WordAdded
+from gamestore.projections.summary import Summary
 from gamestore.sequences import each
 
 SHARED_EVENTS: tuple[type[Event], ...] = (GameCreated, SecretKept, *get_args(SharedEvent))
@@ -25,6 +26,8 @@ RESERVED = frozenset(
         *("file", "date", "played_on", "per_game", "bot_results", "render_mode", "json", "as_json", "help"),
     }
 )
+# A view's fields are sent in one JSON object with these. `turn` and `scores` mean the same in both.
+TAKEN_FIELDS = {*Summary.__struct_fields__, "names", "commitment", "parent", "turn_seconds"} - {"turn", "scores"}
 
 
 def check_fits_among(games: Mapping[str, AnyGame], game: AnyGame) -> None:
@@ -44,7 +47,13 @@ def check_declarations(game: AnyGame) -> None:
     listed = (game.wording.title, game.wording.rules, game.default_seats, tuple(game.bots), game.options)
     json.decode(json.encode(listed), type=tuple[str, str, Names, Names, tuple[Option, ...]])
     json.encode(dict(game.legend))
-    game.initial(Setup(len(game.default_seats), convert(game.with_defaults({}), Options)))
+    start = game.initial(Setup(len(game.default_seats), convert(game.with_defaults({}), Options)))
+    check_view_fields(game.view(start, PUBLIC))
+
+
+def check_view_fields(view: Struct) -> None:
+    taken = TAKEN_FIELDS.intersection(view.__struct_encode_fields__)
+    require(not taken, f"A view may not have the fields {sorted(taken)}, which gamestore sends beside it.")
 
 
 def _check_events(game: AnyGame) -> None:

@@ -97,6 +97,8 @@ def turns_in(change: GameChange) -> Iterator[Turn]:
 
 def stream_at(log: AuditedLog, turn: int) -> GameStream:
     """The game when this turn had just ended, before any new deal."""
+    if turn == 0 and initial(log.opening).outcome.deals:  # a game without cards begins as it is set up
+        return as_change(log).before
     found = first(filter(lambda played: played.number == turn and played.complete, turns(log)), None)
     if found is None:
         outcome = log.position.outcome
