@@ -6,6 +6,7 @@ A command comes only from `--bot` on the command line. The log holds just the na
 import os
 import shlex
 import subprocess
+import sys
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from queue import Empty, SimpleQueue
@@ -44,6 +45,7 @@ class Program:
         self._seconds = seconds
         self._hears_results = hears_results
         self._processes: dict[int, Process] = {}
+        self._told: set[int] = set()  # the chairs whose latest line was a result
 
     def start(self, chair: int) -> "Process":
         if chair not in self._processes:
@@ -65,23 +67,34 @@ class Program:
             self.tell_result(chair or seat, seat, snapshot(stream, Viewer(seat)))
 
     def answer(self, chair: int, seat: int, ask: str, answers: tuple[str, ...], view: Mapping[str, Any]) -> str:
-        return legal_answer(self.player, answers, self._exchange(self.start(chair), _line(seat, ask, answers, view)))
+        return legal_answer(self.player, answers, self._exchange(chair, _line(seat, ask, answers, view)))
 
     def tell_result(self, chair: int, seat: int, view: Mapping[str, Any]) -> None:
         """Only if the user asked, since a program that does not expect it would answer."""
         if self._hears_results:
             # A program that has gone or stopped reading has spoilt nothing yet. Its next question will say so.
             telling = Thread(target=self.start(chair).tell, args=(_line(seat, RESULT, (), view),), daemon=True)
+            self._told.add(chair)
             telling.start()
             telling.join(self._seconds)
             if telling.is_alive():
                 self.start(chair).kill()
 
     def close(self) -> None:
-        each(Process.stop, self._processes.values())
+        each(self._stop, self._processes)
         self._processes.clear()
 
-    def _exchange(self, process: "Process", request: bytes) -> str:
+    def _stop(self, chair: int) -> None:
+        """A program that is still busy with a result, perhaps saving what it learnt, gets as long as for a move."""
+        if chair not in self._told:
+            self._processes[chair].stop()
+        elif self._processes[chair].stop(max(self._seconds, GOODBYE_SECONDS)):
+            cause = f"it failed, or was stopped after --bot-timeout ({self._seconds:g} s)"
+            print(f"Warning: {self.player} may have lost its last result: {cause}.", file=sys.stderr)
+
+    def _exchange(self, chair: int, request: bytes) -> str:
+        process, after_result = self.start(chair), chair in self._told
+        self._told.discard(chair)
         # On a thread, since a pipe has no timeout on Windows, and a write can hang as well as a read.
         replies: SimpleQueue[bytes] = SimpleQueue()
         Thread(target=lambda: replies.put(process.ask(request)), daemon=True).start()
@@ -92,9 +105,8 @@ class Program:
             remedy = "make it flush each line, or raise --bot-timeout"
             raise BotError(f"{self.player} gave no answer within {self._seconds:g} s; {remedy}.") from None
         if not reply:
-            raise BotError(
-                f"{self.player} exited with status {process.stop()} instead of answering; check its program."
-            )
+            suspect = "how it takes the result of the game before" if after_result else "its program"
+            raise BotError(f"{self.player} exited with status {process.stop()} instead of answering; check {suspect}.")
         return reply.decode(errors="replace")
 
 
@@ -135,13 +147,13 @@ class Process:
             return False
         return True
 
-    def stop(self) -> int:
+    def stop(self, seconds: float = GOODBYE_SECONDS) -> int:
         """The end of its input asks a program to finish. One that does not is killed."""
         assert self._bot.stdin
         if self._bot.poll() is None:
             with suppress(OSError, subprocess.TimeoutExpired):
                 self._bot.stdin.close()
-                self._bot.wait(GOODBYE_SECONDS)
+                self._bot.wait(seconds)
         return self.kill()
 
     def kill(self) -> int:

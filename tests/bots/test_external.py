@@ -186,3 +186,26 @@ def test_a_tournament_that_a_program_breaks_ranks_its_whole_rounds(console):
     seats = ("--seats", "bot:mine,bot:greedy,bot:random", "--players", 2)
     done = console.run("simulate", "take5", *seats, "--json", *bot(console, tires), status=1)
     assert json.loads(done.stdout)["games"] == 3 and "bot:mine exited" in done.stderr
+
+
+AT_A_RESULT = """
+import json, sys, time
+for line in sys.stdin:
+    moves = json.loads(line)["moves"]
+    if moves:
+        print(moves[0], flush=True)
+    else:
+        {}
+"""
+
+
+def test_a_program_has_time_to_keep_its_last_result(console):
+    slow = AT_A_RESULT.format("time.sleep(0.7); open('kept', 'w').close()")
+    done = console.run("simulate", "take5", *SEATS, "--games", 1, "--bot-results", *bot(console, slow))
+    assert (console.folder / "kept").exists() and "Warning" not in done.stderr
+
+
+def test_a_program_that_fails_on_a_result_is_told_so(console):
+    words = ("simulate", "take5", *SEATS, "--bot-results", *bot(console, AT_A_RESULT.format("sys.exit(3)")))
+    assert "may have lost its last result" in console.run(*words, "--games", 1).stderr
+    assert "the result of the game before" in console.run(*words, "--games", 2, status=1).stderr
