@@ -1,4 +1,4 @@
-"""Code that users supply runs inside our maps, each of which would take its `StopIteration` for the end of its items."""
+"""Code that users supply runs inside our maps, which would take its `StopIteration` for the end of their items."""
 
 from collections.abc import Callable, Mapping
 from functools import cache, partial

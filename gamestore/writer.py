@@ -89,7 +89,7 @@ class Writer(Repository):
             ref = lookup.with_id(connection, imported.ref.id) or self._add_imported(connection, imported, keeps_name)
             stored = event_log.read(self.database, connection, ref)
             if any(map(lambda ours, theirs: ours != theirs, stored, imported.records)):
-                raise InputError(f"The game {ref.id} is here already, with a different history; use another --db.")
+                raise InputError(f"The game {ref.id} is here already, with a different history; use another database.")
             added = imported.records[len(stored) :]
             if added:
                 event_log.mark_imported(connection, ref.number)

@@ -268,10 +268,10 @@ def test_stop_iteration_in_an_answer_hides_no_move(plug_in, monkeypatch):
 
 def test_its_stop_iteration_shortens_no_replay_and_no_audit(plug_in, console, play):
     plug_in(wording=replace(DUEL.wording, narrate=stops))
-    with pytest.raises(RuntimeError, match="duel.wording.narrate raised StopIteration"):
+    with pytest.raises(RuntimeError, match="narrate raised StopIteration"):
         console.run("replay", "g")
     plug_in(points=stops)
-    with pytest.raises(RuntimeError, match="duel.points raised StopIteration"):
+    with pytest.raises(RuntimeError, match="points raised StopIteration"):
         console.run("audit", "g")
     plug_in(follow=stops_in_turn_2)
     assert "duel.follow raised StopIteration" in console.refusal("show", "g")

@@ -79,6 +79,11 @@ class Review(Struct, frozen=True):
     choices: tuple[Choice, ...]
     seats: tuple[SeatReview, ...]
 
+    def __str__(self) -> str:
+        seats = map("Seat {0.seat}, {0.player}: points {0.points}, loss {0.loss:.1f}".format, self.seats)
+        choice = "Turn {0.turn}, seat {0.seat}: {0.ask} {0.played}, {0.grade} (best {0.best}, loss {0.loss:.1f})"
+        return "\n".join((f"Review of {self.name}.", *seats, *map(choice.format, self.choices)))
+
 
 Reviewer: TypeAlias = Callable[[AuditedLog, Collection[int]], Review]
 

@@ -208,7 +208,12 @@ def _check_seats(game: AnyGame, seats: Names) -> None:
 def _check_option(game: AnyGame, name: str, value: OptionValue) -> None:
     option = first(filter(lambda known: known.name == name, game.options), None)
     if option is None:
-        raise InputError(f"{game.wording.title} has no option {quoted(name)}; leave it out.")
+        names = tuple(map(lambda known: known.name, game.options))
+        remedy = f"it has {listed(names)}" if names else "leave it out"
+        raise InputError(f"{game.wording.title} has no option {quoted(name)}; {remedy}.")
+    if isinstance(value, str) and not option.choices:
+        kind = "a whole number" if option.most else "true or false"
+        raise InputError(f"The option {name} must be {kind}, not the text {quoted(value)}.")
     if not _allows(option, value):
         allowed = f"from 1 to {option.most:,}" if option.most else listed(option.choices or ("true", "false"), "or")
         raise InputError(f"The option {name} must be {allowed}, not {quoted(str(value))}.")

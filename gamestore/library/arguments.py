@@ -2,6 +2,7 @@
 
 import operator
 from collections.abc import Iterable
+from numbers import Integral
 from typing import Any, SupportsIndex, TypeVar
 
 from msgspec import ValidationError, convert
@@ -16,9 +17,16 @@ T = TypeVar("T")
 def checked(kind: type[T], **fields: Any) -> T:
     """A struct whose fields have the types that it declares."""
     try:
-        return convert(fields, kind)
+        return convert(_with_plain_integers(fields), kind)
     except (ValidationError, UnicodeError) as error:
         raise InputError(f"An argument cannot be used. {printable(str(error)).replace('$.', '')}.") from error
+
+
+def _with_plain_integers(value: Any) -> Any:
+    """In place of NumPy's, which msgspec does not take."""
+    if isinstance(value, dict):
+        return dict(zip(value, map(_with_plain_integers, value.values()), strict=True))
+    return int(value) if isinstance(value, Integral) and not isinstance(value, bool) else value
 
 
 def whole(what: str, number: SupportsIndex) -> int:

@@ -7,7 +7,7 @@ from itertools import starmap
 from typing import Any, Self
 
 from msgspec import to_builtins
-from msgspec.structs import astuple, replace
+from msgspec.structs import astuple
 
 from gamestore import playing, plugins
 from gamestore.core.cycle import EventStore, execute
@@ -26,9 +26,9 @@ from gamestore.gameplay.game_stream import GameChange, GameStream, first_draft
 from gamestore.gameplay.position import Status
 from gamestore.gameplay.replay import stream_at
 from gamestore.library.arguments import checked, decks_from, whole
-from gamestore.library.view import View, view_of
+from gamestore.library.view import LogLine, View, view_of
 from gamestore.projections.screens import description
-from gamestore.projections.visibility import OWNER, Disclosed, disclosed, viewer_of
+from gamestore.projections.visibility import OWNER, disclosed, viewer_of
 from gamestore.text import shortened
 
 
@@ -53,6 +53,16 @@ class Playthrough:
         return self._log.ref.name
 
     @property
+    def kind(self) -> str:
+        """Which game it is, such as `take5`."""
+        return self._log.position.game.name
+
+    @property
+    def seats(self) -> tuple[str, ...]:
+        """Who plays. Seat 1 is `seats[0]`."""
+        return self._log.position.created.seats
+
+    @property
     def status(self) -> Status:
         """`playing`, `finished` or `abandoned`."""
         return self._log.position.status
@@ -73,10 +83,10 @@ class Playthrough:
         return self._log.position.winners
 
     @property
-    def events(self) -> tuple[Disclosed, ...]:
+    def events(self) -> tuple[LogLine, ...]:
         """What `log --json` prints: each event's `seq`, `at`, `type` and `data`, without what is still hidden."""
         told = disclosed(self._log, self._viewer(None))
-        return tuple(map(lambda event: replace(event, data=to_builtins(event.data)), told))
+        return tuple(map(LogLine, map(to_builtins, told)))
 
     @property
     def waiting_for(self) -> tuple[int, ...]:
@@ -162,6 +172,8 @@ def start(
     The arguments are the set-up of `gamestore new`, and `options` are the game's own, such as `rules="official"`.
     """
     plugins.install_and_warn()
+    if "players" in options:
+        raise InputError("A game has as many players as `seats`; give those, as in seats=['ann', 'bo', 'bot:greedy'].")
     plan = checked(
         Plan,
         game=kind,

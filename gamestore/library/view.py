@@ -1,4 +1,4 @@
-"""A position as a program sees it."""
+"""A position and a log as a program sees them."""
 
 from typing import Any
 
@@ -22,6 +22,20 @@ class View(dict[str, Any]):
 
     def __dir__(self) -> list[str]:
         return [*super().__dir__(), *self]
+
+
+class LogLine(dict[str, Any]):
+    """A line of `log --json`, whose fields are also its attributes. `hash` is None while anything is hidden."""
+
+    seq: int
+    at: str
+    type: str
+    data: dict[str, Any]
+    hash: str | None = None
+
+    def __init__(self, fields: dict[str, Any]) -> None:
+        super().__init__(fields)
+        vars(self).update(fields)
 
 
 def view_of(stream: GameStream, viewer: Viewer) -> View:

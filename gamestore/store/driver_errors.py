@@ -27,7 +27,7 @@ SQLITE = {
     "BUSY": LOCKED,
     "LOCKED": LOCKED,
     "CORRUPT": CORRUPT,
-    "NOTADB": "The file {} is corrupt or not a database, so it was left alone; restore it, or name another with --db.",
+    "NOTADB": "The file {} is corrupt or not a database, so it was left alone; restore it, or name another file.",
     "CANTOPEN": "The database {} cannot be opened; check that it and its folder exist and are writable.",
 }
 POSTGRESQL = {

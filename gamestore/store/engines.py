@@ -65,4 +65,4 @@ def _make_folder(folder: Path) -> None:
         folder.mkdir(parents=True, exist_ok=True)
     except OSError as error:
         cause = f"{printable(str(folder))} cannot be made ({error.strerror})"
-        raise StoreError(f"The database's folder {cause}; name another place with --db.") from error
+        raise StoreError(f"The database's folder {cause}; name another place for it.") from error

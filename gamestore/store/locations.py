@@ -11,6 +11,7 @@ from gamestore.files.paths import typed_path
 from gamestore.text import printable
 
 POSTGRESQL_FORM = "postgresql+psycopg://USER@HOST/NAME"
+IN_MEMORY = "A database in memory would lose every game; give a file's path."
 SECRET_PARAMETERS = ("password", "sslpassword", "oauth_client_secret", "scram_client_key", "scram_server_key")
 # Either would be taken for a file's name, and a password in it for a part of that name.
 MISTAKEN_FOR_A_PATH = re.compile(r"^(?:host|hostaddr|port|dbname|user|password) ?=|^postgres(?:ql)?(?:\+\w+)?:")
@@ -23,6 +24,8 @@ def url_of(location: str | None) -> URL:
         return _checked(_parsed(location))
     if location and MISTAKEN_FOR_A_PATH.match(location):
         raise StoreError(f"A PostgreSQL database is named by a URL; give {POSTGRESQL_FORM}.")
+    if location == ":memory:" and not Path(location).exists():  # the first release made a file of that name
+        raise StoreError(IN_MEMORY)
     return URL.create("sqlite", database=_absolute(location or _default_path()))
 
 
@@ -64,7 +67,7 @@ def _checked(url: URL) -> URL:
     if url.drivername not in ("sqlite", "sqlite+pysqlite"):
         raise StoreError(f"gamestore cannot use {printable(url.drivername)}; give a SQLite path or {POSTGRESQL_FORM}.")
     if not url.database or url.database.removeprefix("file:") == ":memory:" or url.query.get("mode") == "memory":
-        raise StoreError("A database in memory would lose every game; give a file's path.")
+        raise StoreError(IN_MEMORY)
     if "uri" in url.query:  # SQLite reads it, and knows no `~`
         return url.set(database=re.sub(r"(?<=^file:)~.*", lambda home: typed_path(home[0]).as_posix(), url.database))
     return url.set(database=_absolute(url.database))
@@ -74,4 +77,4 @@ def _absolute(typed: str) -> str:
     try:
         return str(typed_path(typed).absolute())
     except OSError as error:
-        raise StoreError(f"The folder of {printable(typed)} cannot be found; give a full path with --db.") from error
+        raise StoreError(f"The folder of {printable(typed)} cannot be found; give the database's full path.") from error

@@ -84,4 +84,4 @@ def _occupants(database: Database, connection: Connection) -> set[str]:
 
 
 def _foreign(database: Database) -> StoreError:
-    return StoreError(f"{database.label} is another program's database, so it was left alone; name another with --db.")
+    return StoreError(f"{database.label} is another program's database, so it was left alone; name another.")

@@ -152,3 +152,28 @@ def test_it_loads_no_database_and_no_numpy():
     printed = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout
     loaded = set(printed.splitlines()[-1].split())
     assert "msgspec" in loaded and not loaded & {"sqlalchemy", "numpy", "click"}
+
+
+def test_it_names_its_kind_and_seats_and_its_events_are_json():
+    game = gamestore.start("take5", seats=["ann", "bot:greedy"])
+    assert (game.kind, game.seats) == ("take5", ("ann", "bot:greedy"))
+    assert [line["type"] for line in json.loads(json.dumps(game.events))] == [event.type for event in game.events]
+
+
+def test_numpys_integers_will_do_in_a_set_up():
+    assert gamestore.start("take5", seed=numpy.int64(3), deals=numpy.int8(2)) == gamestore.start("take5", seed=3, deals=2)
+
+
+@pytest.mark.parametrize(
+    ("options", "remedy"),
+    [({"deals": "2"}, "a whole number, not the text '2'"), ({"players": 3}, "`seats`"), ({"rule": 1}, "it has rules")],
+)
+def test_a_wrong_option_is_told_what_would_do(options, remedy):
+    with pytest.raises(gamestore.GamestoreError, match=remedy):
+        gamestore.start("take5", **options)
+
+
+def test_a_review_prints_a_line_for_each_choice():
+    game = gamestore.start("match15", seed=1).play(1, "d")
+    heading, seat, choice = str(gamestore.review(game, seat=1)).splitlines()
+    assert game.name in heading and seat.startswith("Seat 1, ") and choice.startswith("Turn 1, seat 1: swap d, ")

@@ -49,3 +49,11 @@ def test_a_location_that_would_be_misread_is_refused_without_its_password(locati
     with pytest.raises(GamestoreError, match=cause) as raised:
         url_of(location)
     assert "secret" not in str(raised.value)
+
+
+def test_memory_is_no_files_name_unless_the_first_release_made_one(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    with pytest.raises(GamestoreError, match="in memory"):
+        url_of(":memory:")
+    (tmp_path / ":memory:").touch()
+    assert url_of(":memory:").database == str(tmp_path / ":memory:")
