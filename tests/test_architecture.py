@@ -19,7 +19,7 @@ LAYERS = (
     ("errors", "text", "sequences", "containers"),
     ("core", "encoding"),
     ("game",),
-    ("appraising",),
+    ("appraising", "guards"),
     ("games", "reported"),
     ("gameplay",),
     ("club", "gathering"),

@@ -50,7 +50,7 @@ def unlisted_seats(connection: Connection, simulated: bool) -> Iterator[tuple[in
         results.c.game_number.in_(select(games.c.number).where(~IS_LISTED)),
         true() if simulated else results.c.simulated == false(),
     )
-    return iter(connection.execute(query).tuples())
+    return map(lambda seat: (seat.game_number, seat.player), connection.execute(query))
 
 
 def league_named(connection: Connection, name: str) -> str | None:

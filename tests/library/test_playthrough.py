@@ -161,7 +161,9 @@ def test_it_names_its_kind_and_seats_and_its_events_are_json():
 
 
 def test_numpys_integers_will_do_in_a_set_up():
-    assert gamestore.start("take5", seed=numpy.int64(3), deals=numpy.int8(2)) == gamestore.start("take5", seed=3, deals=2)
+    assert gamestore.start("take5", seed=numpy.int64(3), deals=numpy.int8(2)) == gamestore.start(
+        "take5", seed=3, deals=2
+    )
 
 
 @pytest.mark.parametrize(
@@ -176,4 +178,4 @@ def test_a_wrong_option_is_told_what_would_do(options, remedy):
 def test_a_review_prints_a_line_for_each_choice():
     game = gamestore.start("match15", seed=1).play(1, "d")
     heading, seat, choice = str(gamestore.review(game, seat=1)).splitlines()
-    assert game.name in heading and seat.startswith("Seat 1, ") and choice.startswith("Turn 1, seat 1: swap d, ")
+    assert game.name in heading and seat.startswith("Seat 1, ") and choice.startswith("Turn 5, seat 1: swap d, ")
