@@ -142,7 +142,7 @@ def test_a_server_gives_the_same_table_without_unlisted_games(console, writer, t
 
 def test_the_views_answer_the_manuals_queries_and_agree_with_results(any_writer, any_database, tmp_path):
     console = club_of(any_writer, tmp_path, any_database)
-    assert [query(any_writer, sql) for sql in blocks("docs/leagues.md", "sql")] == [
+    assert [query(any_writer, sql) for sql in blocks("docs/results.md", "sql")] == [
         [("cy", 1, 1), ("ann", 2, 1), ("bo", 2, 1)],
         [("ann", "two", 1, 50), ("Bo", "one", 2, 40), ("Bo", "one", 1, 30)],
         [("bo", 2, 1), ("cy", 1, 0)],
