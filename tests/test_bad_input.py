@@ -24,6 +24,7 @@ from gamestore.files.reading import lines_of
 from gamestore.files.receipts import read_receipts
 from gamestore.gameplay.audit import audit
 from gamestore.gameplay.creation import Plan
+from gamestore.gathering.absence import way_on
 from gamestore.gathering.decisions import AddBot, AskRematch, NoteEnd, Open, Sit, Start, Unseat
 from gamestore.gathering.events import GameEnded
 from gamestore.gathering.rules import GATHERING
@@ -220,7 +221,7 @@ def play_an_evening(writer):
         lambda state: AskRematch(state.people[0].digest),
         lambda state: Unseat(host, state.chairs[0].id),
     ):
-        assert Table.of(stream, SERVER, host).host
+        assert Table.of(stream, SERVER, host, way_on(stream, None, hex_digest("ann"), writer.now())).host
         stream = gatherings.execute(stream, decide(stream.state)).after
     return stream
 
@@ -240,6 +241,7 @@ def test_a_gathering_with_an_impossible_time_is_open_or_expired(club, tmp_path, 
     records = forged((at, kind, data) for _, kind, data in contents(stored(club, empty)))
     with closing(Writer(str(copy_with(club, tmp_path, empty.ref, records)))) as writer:
         assert bool(result_of(Gatherings(writer).find, ID)) == is_open
+        assert way_on(writer.load_stream(empty), None, hex_digest("ann"), writer.now()) is None
 
 
 def test_a_tables_socket_answers_any_message_with_the_table_or_a_refusal(club):

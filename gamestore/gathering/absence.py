@@ -85,4 +85,7 @@ def _between_games(state: Gathering, own: Chair, quiet: float) -> GoOn | None:
 
 
 def _seconds(since: str, now: str) -> float:
-    return (datetime.fromisoformat(now) - datetime.fromisoformat(since)) / timedelta(seconds=1)
+    try:
+        return (datetime.fromisoformat(now) - datetime.fromisoformat(since)) / timedelta(seconds=1)
+    except ValueError:  # the audit holds a stored time to its form, but not to the calendar
+        return 0
