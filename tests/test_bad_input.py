@@ -12,6 +12,7 @@ from contextlib import closing, suppress
 from copy import deepcopy
 
 import pytest
+from msgspec.structs import replace
 from websockets.sync.client import connect
 
 from gamestore.client.rest import Client
@@ -241,7 +242,15 @@ def test_a_gathering_with_an_impossible_time_is_open_or_expired(club, tmp_path, 
     records = forged((at, kind, data) for _, kind, data in contents(stored(club, empty)))
     with closing(Writer(str(copy_with(club, tmp_path, empty.ref, records)))) as writer:
         assert bool(result_of(Gatherings(writer).find, ID)) == is_open
-        assert way_on(writer.load_stream(empty), None, hex_digest("ann"), writer.now()) is None
+
+
+def test_an_impossible_time_lets_nobody_go_on_without_the_others(club, tmp_path):
+    empty = GATHERING.empty(ID)
+    with closing(Writer(str(copy_with(club, tmp_path, empty.ref, stored(club, empty))))) as writer:
+        table = Gatherings(writer).execute(play_an_evening(writer), Sit(hex_digest("cy"), "cy")).after
+        table = Gatherings(writer).execute(table, AskRematch(hex_digest("cy"))).after
+    assert way_on(table, None, hex_digest("cy"), TIMES[2])
+    assert way_on(replace(table, last=replace(table.last, at=TIMES[0])), None, hex_digest("cy"), TIMES[2]) is None
 
 
 def test_a_tables_socket_answers_any_message_with_the_table_or_a_refusal(club):
