@@ -1,5 +1,6 @@
 """The corrections: void, restore and rename, and the list of them."""
 
+from functools import partial
 from typing import cast
 
 import click
@@ -88,7 +89,9 @@ def corrections(session: Session, key: str | None, as_json: bool) -> None:
     if as_json:
         session.terminal.json(tuple(map(_document, records)))
     elif records:
-        session.terminal.table(("SEQ", "AT", "CORRECTION", "BY", "REASON"), map(_row, records), right=("SEQ",))
+        session.terminal.table(
+            ("SEQ", "AT", "CORRECTION", "BY", "REASON"), map(partial(_row, session), records), right=("SEQ",)
+        )
     else:
         session.terminal.say("Nothing has been corrected.")
 
@@ -117,12 +120,14 @@ def _document(record: Record) -> dict[str, object]:
     return {"seq": record.seq, "at": record.at, "type": record.type, "data": to_builtins(_event(record))}
 
 
-def _row(record: Record) -> tuple[object, ...]:
+def _row(session: Session, record: Record) -> tuple[object, ...]:
     event = _event(record)
     if isinstance(event, PlayerRenamed):
         what = f"rename {event.old} to {event.new}"
     else:
-        what = f"{'void' if isinstance(event, GameVoided) else 'restore'} {event.game}"
+        ref = None if session.server else session.writer.with_id(event.game)
+        game = f"{ref.name} ({event.game})" if ref else event.game
+        what = f"{'void' if isinstance(event, GameVoided) else 'restore'} {game}"
     return record.seq, local_time(record.at), what, event.by, event.reason
 
 

@@ -33,6 +33,7 @@ def test_a_void_game_is_as_if_never_played_until_it_is_restored(any_writer, any_
     console.run("restore", "twice")
     assert (figures(console), console.events("twice")) == (wrong, log) and console.json("audit")["ok"]
     game = log[0]["data"]["id"]
+    assert f"void twice ({game})" in console.run("corrections").stdout
     assert [(line["type"], line["data"]) for line in console.json("corrections")] == [
         ("game_voided", {"game": game, "reason": "entered twice", "by": "Ann"}),
         ("game_restored", {"game": game}),

@@ -36,7 +36,7 @@ export function keyField(needsKey) {
     refused(error) {
       if (error.reason !== "denied" || !needsKey) return error.message;
       element.hidden = false;
-      return `${keptKey.get() ? "That key is wrong" : "This needs the server's key"}; ask whoever runs the server.`;
+      return `${input.value || keptKey.get() ? "That key is wrong" : "This needs the server's key"}; ask whoever runs the server.`;
     },
   };
 }
