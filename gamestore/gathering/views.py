@@ -1,6 +1,7 @@
 """What follows from a gathering's state: the next game's plan, and the running score."""
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 from itertools import chain
 
 from more_itertools import map_reduce
@@ -36,9 +37,19 @@ def latest_plan(state: Gathering) -> Plan:
 def running_score(state: Gathering, most_wins: bool) -> tuple[Tally, ...]:
     """Best first: by wins, then by points a game. Someone who leaves and comes back goes on with their line."""
     lines = chain.from_iterable(map(_lines, state.rounds))
-    totals = map_reduce(lines, lambda line: line[0], lambda line: line[1], _total).values()
+    by_player = map_reduce(lines, lambda line: line[0], lambda line: line[1], _total)
+    totals = map(partial(_labelled, state), by_player, by_player.values())
     sign = -1 if most_wins else 1
     return tuple(sorted(totals, key=lambda tally: (-tally.wins, sign * tally.points / tally.games)))
+
+
+def _labelled(state: Gathering, player: str | int, tally: Tally) -> Tally:
+    """Like bots are told apart by their seats, which move up. So each has its name in the latest game."""
+    if isinstance(player, str):
+        return tally
+    chairs = state.rounds[-1].chairs
+    labels = dict(zip(map(lambda chair: chair.id, chairs), distinct(_names(chairs)), strict=True))
+    return replace(tally, name=labels.get(player, f"{tally.name.partition('#')[0]} (left)"))
 
 
 def _names(chairs: Sequence[Chair]) -> Names:
