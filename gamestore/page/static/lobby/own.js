@@ -26,7 +26,7 @@ export async function ownTables() {
   async function look({ id, secret, host, visitedAt }) {
     const table = await get(`/tables/${id}`, secret).catch(unlessGone(() => forgetGathering(id)));
     const isCurrent = table?.status === "playing" || Date.now() - visitedAt < TABLE_KEPT_MS;
-    return table && isCurrent && (host || table.you || table.playing) ? table : null;
+    return table && isCurrent && (host || table.you || table.dealt_in) ? table : null;
   }
   return (await Promise.all(rememberedGatherings().slice(0, MOST_TABLES).map(look))).filter(Boolean);
 }
