@@ -1,4 +1,5 @@
 import os
+import signal
 import uuid
 from contextlib import closing
 
@@ -12,6 +13,15 @@ from tests.support import Cli
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=30)
 settings.load_profile("seeded")
+# A shell starts a background job with Ctrl-C ignored, and the commands under test would inherit that.
+signal.signal(signal.SIGINT, signal.default_int_handler)
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if "browser" in item.fixturenames:
+            item.add_marker(pytest.mark.browser)
 plugins.entry_points = lambda group: ()  # whatever games are installed beside the tests
 
 

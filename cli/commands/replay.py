@@ -15,6 +15,7 @@ from gamestore.sequences import each
 from ..options import SMALL_NUMBER, Seconds, game_argument, number_option, viewer_options
 from ..session import Session, pass_session
 from ..sources.local import ViewRequest
+from ..ui.terminal import takes_escapes
 
 
 @click.command()
@@ -61,7 +62,7 @@ def replay(
         log = session.source.log(game)
         commentary = Commentary(log.position, session.source.review(log, request.seats_to_review(log)))
         frames, mistakes, paint = map(commentary.added_to, frames), commentary.mistakes, with_grades(paint)
-    if session.terminal.interactive:
+    if session.terminal.interactive and takes_escapes():
         from ..ui.pager import Pager
 
         Pager(session.terminal, replace(found, frames=frames), paint, delay, mistakes).run()

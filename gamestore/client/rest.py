@@ -55,11 +55,11 @@ def retrying(work: Callable[[], T], passing: tuple[type[GamestoreError], ...], s
 
 
 class Client:
-    def __init__(self, url: str, token: str | None = None, limit_seconds: float = LIMIT_SECONDS) -> None:
+    def __init__(self, url: str, token: str | None = None, limit_seconds: float | None = None) -> None:
         self.url = (url if "://" in url else f"http://{url}").rstrip("/")
         self.is_local = is_loopback(_hostname(self.url))
         self.token = token
-        self._limit_seconds = limit_seconds
+        self._limit_seconds = LIMIT_SECONDS if limit_seconds is None else limit_seconds
 
     def get(self, path: str, reply: type[T], query: Mapping[str, object] | None = None) -> T:
         return self._decoded(self.download(path, query), reply)

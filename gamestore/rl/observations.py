@@ -26,7 +26,7 @@ def encoding_of(kind: str) -> Encoding[Any]:
     plugins.install_and_warn()
     game = game_named(kind)
     if game.encoding is None:
-        encoded = filter(lambda name: GAMES[name].encoding, GAMES)
+        encoded = sorted(filter(lambda name: GAMES[name].encoding, GAMES))
         raise InputError(f"{game.wording.title} has no encoding for learning agents; choose {listed(encoded, 'or')}.")
     return game.encoding
 

@@ -67,7 +67,7 @@ def test_match15_is_played_in_colour_until_ctrl_c_saves_it(spawn, console):
     child = spawn("play", "match15", "--name", "m", "--deck", console.deck(match15_deck("4R", "9R", "1G 12P 12O 5G")))
     opening = answer(child, "?")
     assert "Type ? for the rules" in opening and "\033[41m4R\033[0m" in opening
-    assert "There are five rounds." in answer(child, "S")
+    assert "The game ends after five rounds" in answer(child, "S")
     assert "swaps the card [\033[41m9R\033[0m] from the queue." in until(child, "\n> ")
     child.sendintr()
     assert "The game is saved. To go on: gamestore resume m" in finish(child, 130)

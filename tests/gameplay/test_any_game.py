@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from gamestore.contract.conduct import TAKEN_FIELDS
+from gamestore.contract.declarations import TAKEN_FIELDS
 from gamestore.game import TurnEnded
 from gamestore.gameplay.creation import Plan, opening
 from gamestore.gameplay.decisions import Answer, bot_move

@@ -2,6 +2,7 @@ import pytest
 
 from gamestore.game import EVERYTHING, PUBLIC
 from gamestore.gameplay.creation import Plan
+from gamestore.gameplay.replay import as_change
 from gamestore.projections.screens import frames, recap
 from tests.support import played
 
@@ -24,7 +25,7 @@ def test_a_match15_turn_fits_one_screen():
 def test_a_recap_ends_with_the_present_board(turns, heading):
     log = played(DUEL, turns=turns)
     position = log.position
-    lines = recap(log)
+    lines = recap(as_change(log))
     board = position.game.wording.draw(position.view(PUBLIC), log.position.names)[:4]
     assert lines[1] == heading
     assert tuple(line for line in lines if line.startswith("  Row"))[-4:] == board
