@@ -21,7 +21,8 @@ from gamestore.parallel import in_parallel
 from gamestore.projections.audit_report import AuditReport, club_report, report, stream_report
 from gamestore.projections.receipts import Receipt
 from gamestore.projections.summary import Summary, summarise
-from gamestore.store import club, event_log, lookup, results, snapshots, summaries
+from gamestore.store import club, event_log, lookup
+from gamestore.store.caches import results, snapshots, summaries
 from gamestore.store.categories import CATEGORIES
 from gamestore.store.database import Database
 from gamestore.store.repository import Repository

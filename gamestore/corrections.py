@@ -11,7 +11,8 @@ from gamestore.club.rules import NEW_CLUB
 from gamestore.errors import InputError, NotFoundError, StoreError
 from gamestore.gameplay.names import check_player_name, check_visible, player_key, tidied
 from gamestore.projections.receipts import receipt
-from gamestore.store import lookup, results, summaries
+from gamestore.store import lookup
+from gamestore.store.caches import results, summaries
 from gamestore.store.repository import Repository
 from gamestore.store.schema import DAMAGED_RESULTS
 from gamestore.text import counted, quoted

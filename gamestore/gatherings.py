@@ -20,7 +20,8 @@ from gamestore.gathering.state import Chair, Gathering
 from gamestore.gathering.views import latest_plan
 from gamestore.protocol.links import HOST
 from gamestore.sequences import places
-from gamestore.store import lookup, summaries
+from gamestore.store import lookup
+from gamestore.store.caches import summaries
 from gamestore.writer import Writer
 
 UNSTARTED_HOURS = 24

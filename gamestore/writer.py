@@ -19,7 +19,8 @@ from gamestore.gameplay.names import spare_name
 from gamestore.gameplay.reporting import Report
 from gamestore.projections.summary import summarise
 from gamestore.sequences import each
-from gamestore.store import categories, event_log, lookup, maintenance, reviews, summaries, tokens, wakeups
+from gamestore.store import categories, event_log, lookup, maintenance, tokens
+from gamestore.store.caches import reviews, summaries, wakeups
 from gamestore.store.repository import Repository
 from gamestore.text import printable, quoted
 

@@ -22,6 +22,8 @@ def pytest_collection_modifyitems(items):
     for item in items:
         if "browser" in item.fixturenames:
             item.add_marker(pytest.mark.browser)
+
+
 plugins.entry_points = lambda group: ()  # whatever games are installed beside the tests
 
 

@@ -11,7 +11,7 @@ from gamestore.club.rules import CLUB, NEW_CLUB
 from gamestore.core.audit import audit_stream
 from gamestore.core.records import Record, decoders
 from gamestore.corrections import Corrected, Renaming, Restoring, Voiding, enact, proposal
-from gamestore.store import snapshots
+from gamestore.store.caches import snapshots
 
 from ..options import Decorator, game_argument, json_option, key_option, together
 from ..session import Session, pass_session

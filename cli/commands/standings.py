@@ -12,7 +12,7 @@ from gamestore.errors import NotFoundError
 from gamestore.games import game_named
 from gamestore.projections.season import Season, SeasonGame
 from gamestore.projections.standings import StandingsRow
-from gamestore.store.standings import League
+from gamestore.store.caches.standings import League
 from gamestore.text import quoted
 
 from ..options import date_option, json_option

@@ -14,7 +14,7 @@ from gamestore.projections.standings import SINGLE_POOL, StandingsRow, standings
 from gamestore.projections.summary import Summary
 from gamestore.projections.tallies import Finished, tallied
 from gamestore.store import club as clubs
-from gamestore.store import standings as stored
+from gamestore.store.caches import standings as stored
 from gamestore.store.repository import Repository
 from gamestore.text import printable, quoted
 

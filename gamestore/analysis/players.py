@@ -4,7 +4,8 @@ from gamestore.analysis.leagues import MOST_LEAGUES
 from gamestore.game import Lines, Names
 from gamestore.gameplay.names import tidied
 from gamestore.projections import namesakes
-from gamestore.store import club, results, standings
+from gamestore.store import club
+from gamestore.store.caches import results, standings
 from gamestore.store.repository import Repository
 
 LATEST_SEATS = 20_000  # so that starting a game takes no longer in a large database

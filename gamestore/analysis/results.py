@@ -13,7 +13,7 @@ from gamestore.analysis.leagues import Scope, day_of, known_league
 from gamestore.gameplay.position import Status
 from gamestore.projections.flat_tables import COLUMNS, Heading, Per, Row, per_choice, per_deal, per_seat
 from gamestore.projections.summary import Filter, Summary
-from gamestore.store import results, standings, summaries
+from gamestore.store.caches import results, standings, summaries
 from gamestore.store.repository import Repository
 from gamestore.text import printable
 

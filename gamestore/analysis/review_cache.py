@@ -18,8 +18,8 @@ from gamestore.analysis.review import Review, summed_up
 from gamestore.errors import StoreError
 from gamestore.game import AnyGame
 from gamestore.gameplay.audit import AuditedLog
-from gamestore.store import reviews
-from gamestore.store.reviews import KeptReview
+from gamestore.store.caches import reviews
+from gamestore.store.caches.reviews import KeptReview
 from gamestore.writer import Writer
 
 Rankings: TypeAlias = Mapping[int, Ranking]  # by the number of the move's event

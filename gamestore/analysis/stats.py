@@ -11,7 +11,7 @@ from gamestore.club.rules import Club
 from gamestore.core.stream import Stream
 from gamestore.projections.tallies import Tally, tallied
 from gamestore.store import club as clubs
-from gamestore.store import snapshots, standings
+from gamestore.store.caches import snapshots, standings
 from gamestore.store.repository import Repository
 
 

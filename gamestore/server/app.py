@@ -24,18 +24,18 @@ from starlette.websockets import WebSocketClose
 from gamestore.errors import GamestoreError, InputError, NotFoundError
 from gamestore.page.html_export import STATIC
 from gamestore.protocol.messages import API
-from gamestore.server import club_routes, gathering_routes, openapi, read_routes, sheet_routes, write_routes
-from gamestore.server.gathering_socket import live_table
 from gamestore.server.health import check_health
 from gamestore.server.limits import LARGEST_BODY, LARGEST_HEAD, LARGEST_MESSAGE, Limits
-from gamestore.server.live_games import LiveGames
-from gamestore.server.live_gatherings import LiveGatherings
+from gamestore.server.live.live_games import LiveGames
+from gamestore.server.live.live_gatherings import LiveGatherings
 from gamestore.server.middleware import Guard, refusal
-from gamestore.server.routing import UNCACHED, Server, route
+from gamestore.server.routes import club_routes, gathering_routes, openapi, read_routes, sheet_routes, write_routes
+from gamestore.server.routes.routing import UNCACHED, Server, route
 from gamestore.server.settings import Settings
+from gamestore.server.sockets.game_socket import live
+from gamestore.server.sockets.gathering_socket import live_table
 from gamestore.server.static_files import PageFiles
 from gamestore.server.uvicorn_patches import BoundedHttp, bound, is_our_concern
-from gamestore.server.websocket import live
 from gamestore.writer import Writer
 
 OPERATIONS = (

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from gamestore.errors import StoreError, UnavailableError
 from gamestore.server.limits import HEALTH_SECONDS
-from gamestore.server.live_games import LiveGames
+from gamestore.server.live.live_games import LiveGames
 from gamestore.store import lookup
 from gamestore.store.database import Database
 

@@ -8,7 +8,8 @@ from sqlalchemy import Connection
 from gamestore.club.rules import CLUB
 from gamestore.core.stream import GAME, Category, Draft
 from gamestore.gathering.rules import GATHERING
-from gamestore.store import club, summaries
+from gamestore.store import club
+from gamestore.store.caches import summaries
 from gamestore.store.database import Database
 
 Projection: TypeAlias = Callable[[Database, Connection, Draft[Any]], None]

@@ -16,7 +16,8 @@ from gamestore.gameplay.audit import audit
 from gamestore.gameplay.support import kind_named_in
 from gamestore.projections.summary import Summary, blank_summary, summarise
 from gamestore.sequences import each
-from gamestore.store import club, event_log, lookup, results, snapshots, summaries, wakeups
+from gamestore.store import club, event_log, lookup
+from gamestore.store.caches import results, snapshots, summaries, wakeups
 from gamestore.store.database import Database
 from gamestore.store.driver_errors import CORRUPT
 from gamestore.store.schema import CACHES, events, games, metadata, tokens

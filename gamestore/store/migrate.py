@@ -7,7 +7,8 @@ from importlib.resources import files
 from sqlalchemy import Connection, inspect
 
 from gamestore.errors import StoreError
-from gamestore.store import maintenance, snapshots
+from gamestore.store import maintenance
+from gamestore.store.caches import snapshots
 from gamestore.store.database import Database
 from gamestore.store.driver_errors import NARROW_ENCODING
 from gamestore.store.schema import REVISION

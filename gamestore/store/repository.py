@@ -12,7 +12,8 @@ from gamestore.core.stream import Stream, StreamRef
 from gamestore.errors import NotFoundError, StoreError
 from gamestore.gameplay.audit import Audit, AuditedLog, audit, audit_again
 from gamestore.projections.summary import Filter, Summary
-from gamestore.store import club, event_log, lookup, summaries
+from gamestore.store import club, event_log, lookup
+from gamestore.store.caches import summaries
 from gamestore.store.database import Database
 from gamestore.store.migrate import ensure_current
 

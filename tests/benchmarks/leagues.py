@@ -15,7 +15,7 @@ from pathlib import Path
 from statistics import median
 
 from gamestore.gameplay.creation import Plan
-from gamestore.store import snapshots
+from gamestore.store.caches import snapshots
 from gamestore.writer import Writer
 from tests.benchmarks.scale import FOUR, add_games, events_in, seconds
 from tests.support import COMMAND, play_on

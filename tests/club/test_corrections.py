@@ -3,7 +3,7 @@ import json
 import pytest
 
 from gamestore.club.rules import CLUB_ID
-from gamestore.server import readings
+from gamestore.server.routes import readings
 from tests.club.season import reported, spring
 from tests.console import Console
 from tests.evidence import reports, tamper

@@ -14,7 +14,7 @@ from websockets.exceptions import ConnectionClosed
 
 from gamestore.gameplay.decisions import Answer
 from gamestore.gameplay.referee import moves
-from gamestore.server import live_game, live_games
+from gamestore.server.live import live_game, live_games
 from gamestore.server.tasks import together
 from gamestore.writer import Writer
 from tests.console import Console

@@ -2,7 +2,7 @@
 
 import asyncio
 
-from gamestore.server.group_commit import GroupCommit
+from gamestore.server.live.group_commit import GroupCommit
 from tests.core.chairs import CHAIRS, sit
 
 

@@ -17,9 +17,11 @@ from gamestore.gameplay.decisions import Answer
 from gamestore.gameplay.replay import as_change, latest
 from gamestore.projections.screens import recap
 from gamestore.protocol.links import digest
-from gamestore.server import live_games, workers
+from gamestore.server import workers
+from gamestore.server.live import live_games
 from gamestore.server.workers import Workers
-from gamestore.store import repository, wakeups
+from gamestore.store import repository
+from gamestore.store.caches import wakeups
 from gamestore.writer import Writer
 from tests.evidence import FIXTURES, tamper
 from tests.server.serving import WAIT, Served

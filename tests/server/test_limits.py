@@ -11,9 +11,12 @@ from websockets.exceptions import ConnectionClosed, InvalidStatus
 from websockets.sync.client import connect
 
 from gamestore.errors import LimitError
-from gamestore.server import limits, routing, sockets, uvicorn_patches, websocket
+from gamestore.server import limits, uvicorn_patches
 from gamestore.server.middleware import Guard
+from gamestore.server.routes import routing
 from gamestore.server.settings import Settings
+from gamestore.server.sockets import game_socket as websocket
+from gamestore.server.sockets import lifetime as sockets
 from tests.console import Console
 from tests.server.serving import WAIT, Served
 from tests.server.tables import InThread, eventually, play_turns, seated

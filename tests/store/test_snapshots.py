@@ -3,7 +3,7 @@ from sqlalchemy import select
 
 from gamestore import corrections
 from gamestore.analysis.stats import stats
-from gamestore.store import snapshots
+from gamestore.store.caches import snapshots
 from gamestore.store.schema import snapshots as table
 from tests.club.season import reported
 from tests.evidence import reports, run, tamper

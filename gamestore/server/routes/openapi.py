@@ -9,7 +9,7 @@ from more_itertools import map_reduce
 from msgspec import json
 
 from gamestore.protocol.messages import API, FromClient, FromServer, Refused, Step
-from gamestore.server.routing import Operation
+from gamestore.server.routes.routing import Operation
 
 Schema: TypeAlias = dict[str, Any]
 

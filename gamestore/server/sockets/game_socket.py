@@ -17,14 +17,14 @@ from gamestore.projections.visibility import question
 from gamestore.protocol.links import digest
 from gamestore.protocol.messages import FromServer, Hello, LiveHint, LiveMove, Ping, Pong, State
 from gamestore.protocol.updates import Detail, Update, encode
-from gamestore.server import seat_actions
 from gamestore.server.limits import MESSAGES_A_SECOND, MOST_UNSENT, Allowance
-from gamestore.server.live_game import RECENT_EVENTS, LiveGame
-from gamestore.server.live_games import LiveGames
-from gamestore.server.outbox import Outbox
+from gamestore.server.live import seat_actions
+from gamestore.server.live.live_game import RECENT_EVENTS, LiveGame
+from gamestore.server.live.live_games import LiveGames
 from gamestore.server.refusals import refused
-from gamestore.server.routing import Server
-from gamestore.server.sockets import hello_from, receive, serving
+from gamestore.server.routes.routing import Server
+from gamestore.server.sockets.lifetime import hello_from, receive, serving
+from gamestore.server.sockets.outbox import Outbox
 from gamestore.server.tasks import repeat_until, together
 
 RECENT_STEPS = 300  # more than a deal of ten players has

@@ -17,10 +17,10 @@ from gamestore.projections.summary import Summary, summarise
 from gamestore.protocol.links import HOST, Link, derived, derived_id, digest, new_token
 from gamestore.protocol.messages import Accepted, Advice, Answering, Created, Hinting, Invite, NewGame
 from gamestore.sequences import places
-from gamestore.server import seat_actions
-from gamestore.server.keys import SERVER_KEY, check_key
-from gamestore.server.live_game import LiveGame
-from gamestore.server.routing import Call, Operation
+from gamestore.server.live import seat_actions
+from gamestore.server.live.live_game import LiveGame
+from gamestore.server.routes.keys import SERVER_KEY, check_key
+from gamestore.server.routes.routing import Call, Operation
 from gamestore.store import lookup
 from gamestore.text import listed, quoted
 from gamestore.writer import Writer

@@ -13,8 +13,8 @@ from gamestore.gathering.state import Gathering
 from gamestore.gatherings import Gatherings
 from gamestore.protocol.gatherings import Table
 from gamestore.sequences import each
-from gamestore.server.live_game import LiveGame
-from gamestore.server.live_games import LiveGames
+from gamestore.server.live.live_game import LiveGame
+from gamestore.server.live.live_games import LiveGames
 from gamestore.store import notifications
 
 

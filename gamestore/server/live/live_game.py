@@ -21,10 +21,10 @@ from gamestore.gameplay.replay import transitions
 from gamestore.gameplay.timers import timed_questions
 from gamestore.protocol.updates import Update
 from gamestore.sequences import each
-from gamestore.server.group_commit import GroupCommit
+from gamestore.server.live.group_commit import GroupCommit
 from gamestore.server.tasks import Background, Threads, logger, repeat_until
 from gamestore.server.workers import Workers
-from gamestore.store.wakeups import last_event_time
+from gamestore.store.caches.wakeups import last_event_time
 from gamestore.writer import Writer
 
 # Whoever wrote a move runs the bots after it. Another process steps in only if that does not happen.

@@ -2,8 +2,8 @@
 
 from gamestore.analysis.players import name_notes
 from gamestore.protocol.sheets import NewEntry, NewSheet, Recorded
-from gamestore.server.keys import SERVER_KEY, check_key
-from gamestore.server.routing import Call, Operation
+from gamestore.server.routes.keys import SERVER_KEY, check_key
+from gamestore.server.routes.routing import Call, Operation
 
 
 async def create_sheet(call: Call, sheet: NewSheet) -> Recorded:

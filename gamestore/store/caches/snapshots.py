@@ -16,9 +16,9 @@ from gamestore.core.stream import Stream
 from gamestore.errors import DamagedError, StoreError
 from gamestore.projections.tallies import FOLD_VERSION, Tally, tallied
 from gamestore.store import club as clubs
-from gamestore.store import standings
+from gamestore.store.caches import standings
+from gamestore.store.caches.results import last_position
 from gamestore.store.database import Database
-from gamestore.store.results import last_position
 from gamestore.store.schema import DAMAGED_RESULTS, endings, snapshots
 
 GAMES_BETWEEN = 250

@@ -19,9 +19,9 @@ from gamestore.gathering.state import Gathering
 from gamestore.protocol.gatherings import AddingBot, NewTable, OpenedTable, Rematching, Sitting, Table
 from gamestore.protocol.links import TableLink, derived_id, hex_digest, new_token
 from gamestore.protocol.messages import SECRET
-from gamestore.server.keys import SERVER_KEY, check_key
-from gamestore.server.routing import UNCACHED, Call, Operation
-from gamestore.server.write_routes import HOST_TOKEN, plan_of, seat_number
+from gamestore.server.routes.keys import SERVER_KEY, check_key
+from gamestore.server.routes.routing import UNCACHED, Call, Operation
+from gamestore.server.routes.write_routes import HOST_TOKEN, plan_of, seat_number
 
 
 async def open_table(call: Call, wanted: NewTable) -> OpenedTable:

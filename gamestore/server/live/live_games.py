@@ -17,11 +17,12 @@ from gamestore.errors import DamagedError, GamestoreError, UnsupportedError
 from gamestore.gameplay.game_stream import GameChange
 from gamestore.gameplay.replay import latest
 from gamestore.sequences import each
-from gamestore.server.group_commit import GroupCommit
-from gamestore.server.live_game import GRACE_SECONDS, RECENT_EVENTS, LiveGame, Services
+from gamestore.server.live.group_commit import GroupCommit
+from gamestore.server.live.live_game import GRACE_SECONDS, RECENT_EVENTS, LiveGame, Services
 from gamestore.server.tasks import Background, Threads, logger, repeat_until
 from gamestore.server.workers import Workers
-from gamestore.store import lookup, notifications, tokens, wakeups
+from gamestore.store import lookup, notifications, tokens
+from gamestore.store.caches import wakeups
 from gamestore.writer import Writer
 
 T = TypeVar("T")

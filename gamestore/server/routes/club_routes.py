@@ -16,12 +16,12 @@ from gamestore.errors import GamestoreError
 from gamestore.projections.season import Season
 from gamestore.projections.standings import StandingsRow
 from gamestore.protocol.messages import Request, Short
-from gamestore.server.keys import SERVER_KEY, check_key
-from gamestore.server.readings import in_a_worker, over_all_games
-from gamestore.server.routing import Call, Operation
-from gamestore.store import snapshots
+from gamestore.server.routes.keys import SERVER_KEY, check_key
+from gamestore.server.routes.readings import in_a_worker, over_all_games
+from gamestore.server.routes.routing import Call, Operation
+from gamestore.store.caches import snapshots
+from gamestore.store.caches.standings import League
 from gamestore.store.repository import Repository
-from gamestore.store.standings import League
 
 T = TypeVar("T")
 

@@ -16,9 +16,9 @@ from gamestore.protocol.advice import advice_for
 from gamestore.protocol.links import digest
 from gamestore.protocol.messages import Accepted, Advice, Answering, Hinting
 from gamestore.queries import Perspective
-from gamestore.server.live_game import LiveGame
-from gamestore.server.live_games import LiveGames
-from gamestore.server.readings import Reading, reply_to
+from gamestore.server.live.live_game import LiveGame
+from gamestore.server.live.live_games import LiveGames
+from gamestore.server.routes.readings import Reading, reply_to
 from gamestore.store import tokens
 from gamestore.writer import Writer
 

@@ -4,7 +4,7 @@ import secrets
 
 from gamestore.errors import DeniedError
 from gamestore.protocol.links import digest, is_loopback
-from gamestore.server.routing import Call
+from gamestore.server.routes.routing import Call
 
 SERVER_KEY = "The server's key, if it has one."  # as the OpenAPI page describes it
 

@@ -9,8 +9,8 @@ from starlette.websockets import WebSocket
 from gamestore.errors import InputError
 from gamestore.protocol.gatherings import PULSE_SECONDS
 from gamestore.protocol.links import hex_digest
-from gamestore.server.routing import Server, link_address
-from gamestore.server.sockets import hello_from, receive, serving
+from gamestore.server.routes.routing import Server, link_address
+from gamestore.server.sockets.lifetime import hello_from, receive, serving
 from gamestore.server.tasks import repeat_until, together
 
 

@@ -25,9 +25,10 @@ from gamestore.protocol.messages import (
     ViewQuery,
 )
 from gamestore.queries import position_now
-from gamestore.server import readings, seat_actions
-from gamestore.server.readings import Maker, Reading
-from gamestore.server.routing import UNCACHED, Call, Operation
+from gamestore.server.live import seat_actions
+from gamestore.server.routes import readings
+from gamestore.server.routes.readings import Maker, Reading
+from gamestore.server.routes.routing import UNCACHED, Call, Operation
 from gamestore.text import printable
 from gamestore.writer import Writer
 

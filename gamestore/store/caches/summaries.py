@@ -13,7 +13,7 @@ from gamestore.gameplay.names import name_key
 from gamestore.gameplay.support import is_supported
 from gamestore.projections.summary import Filter, Summary, blank_summary, summarise
 from gamestore.store import club as clubs
-from gamestore.store import results, snapshots, wakeups
+from gamestore.store.caches import results, snapshots, wakeups
 from gamestore.store.database import Database
 from gamestore.store.schema import IS_LISTED, games, summaries, voids
 from gamestore.text import printable

@@ -13,8 +13,8 @@ from gamestore.errors import GamestoreError, InputError
 from gamestore.protocol.links import is_loopback
 from gamestore.protocol.messages import API
 from gamestore.server.limits import PATIENCE_SECONDS, Limits
-from gamestore.server.live_games import LiveGames
-from gamestore.server.live_gatherings import LiveGatherings
+from gamestore.server.live.live_games import LiveGames
+from gamestore.server.live.live_gatherings import LiveGatherings
 from gamestore.server.middleware import address_of, refusal
 from gamestore.server.refusals import decoded, unreadable
 from gamestore.server.settings import Settings

@@ -13,7 +13,7 @@ from gamestore.game import Viewer
 from gamestore.page.replay_document import replay_document, review_for, valid_part
 from gamestore.projections.visibility import Asker
 from gamestore.queries import Perspective
-from gamestore.server.live_games import LiveGames
+from gamestore.server.live.live_games import LiveGames
 from gamestore.store import lookup
 from gamestore.writer import Writer
 
