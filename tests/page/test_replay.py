@@ -63,6 +63,9 @@ def test_try_again_hides_the_answer_and_grades_the_new_move(visit, lost):
     page, worst = visit(address), mistakes[2][0]
     region(page, "Worst moves").get_by_role("button", name="Try again").first.click()
     expect(region(page, "Verdict")).to_contain_text("Find a better move")
+    expect(page).to_have_url(f"{address}?turn={worst['turn']}&as=2&choice=card&again=1")
+    page.reload()
+    expect(region(page, "Verdict")).to_contain_text("Find a better move")
     assert page.locator("[data-advised], .options tr, .verdicts:visible").count() == 0
     page.locator(f'[data-choice="{worst["best"]}"]').click()
     expect(page.locator(".played")).to_have_text(f"You tried {worst['best']}")
@@ -78,6 +81,38 @@ def test_another_seats_mistake_opens_its_own_verdict_in_view_on_a_phone(visit, l
     for part in (".coach", ".rows", ".hand"):
         expect(page.locator(part)).to_be_in_viewport(ratio=0.9)
     assert (page.get_by_label("Whose view").input_value(), overflow(page)) == ("1", 0)
+
+
+def test_everyones_worst_moves_are_the_peoples_by_name(visit, lost):
+    page = visit(f"{lost[0]}?turn=0")
+    expect(page.locator(".worst .mistake .player")).to_have_text(["Ann"] * 3)
+    page.keyboard.press("m")
+    expect(page.get_by_label("Whose view")).to_have_value("2")
+
+
+def test_a_banner_leaves_the_hand_on_a_low_screen(visit, lost):
+    page = visit(f"{lost[0]}?turn=1&as=2&choice=card", viewport={"width": 1366, "height": 657})
+    expect(region(page, "Verdict")).to_be_visible()
+    expect(page.get_by_role("note")).to_be_visible()
+    expect(page.locator(".hand")).to_be_in_viewport(ratio=0.95)
+
+
+def test_a_phone_shows_the_mover_the_moves_and_a_crowded_turns_story(visit, served, console):
+    small = {**PHONE, "viewport": {"width": 360, "height": 640}}
+    game = console.json("new", "match15", "--seed", 1, "--seats", ",".join(["bot:random"] * 4))["id"]
+    turn = console.json("review", game, "--seat", 4)["choices"][0]["turn"]
+    page = visit(f"{served.url}/g/{game}/replay?turn={turn}&as=4&choice=swap", small)
+    expect(page.locator(".coach .why")).to_be_visible()
+    expect(page.locator(".seat[data-own] .queue")).to_be_in_viewport(ratio=0.9)
+    page.get_by_role("button", name="All moves").tap()
+    expect(page.get_by_label("Every legal move")).to_be_in_viewport(ratio=0.9)
+    assert page.get_by_label("Review of each seat").evaluate("table => table.scrollWidth - table.clientWidth") == 0
+
+    game = console.json("new", "take5", "--seats", ",".join(["bot:random"] * 10))["id"]
+    page.route("**/games/*/review*", lambda route: route.fulfill(body="not needed"))
+    page.goto(f"{served.url}/g/{game}/replay?turn=3")
+    expect(page.get_by_label("Narration")).to_be_in_viewport(ratio=0.9)
+    assert overflow(page) == 0
 
 
 def test_the_keys_are_the_documented_ones_whatever_was_clicked(visit, lost):

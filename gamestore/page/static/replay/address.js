@@ -1,11 +1,13 @@
-// A replay's place in its address: `turn`, `as` a seat, and the `choice` that is open.
+// A replay's place in its address: `turn`, `as` a seat, the `choice` that is open, and `again` while that is being tried again.
 import { isBot } from "../common/words.js";
 
 // Browsers refuse to rewrite the address as often as a slider moves.
 const DELAY_MS = 200;
 
-function onlyPerson({ seats }) {
-  const people = seats.flatMap((name, index) => (isBot(name) ? [] : [index + 1]));
+export const peopleOf = ({ seats }) => seats.flatMap((name, index) => (isBot(name) ? [] : [index + 1]));
+
+function onlyPerson(game) {
+  const people = peopleOf(game);
   return people.length === 1 ? people[0] : null;
 }
 
@@ -14,15 +16,15 @@ export function startingPlace({ game, turns, seat: askedFor }, { place, ownSeat 
   const seats = Object.keys(turns[0].seat_views).map(Number);
   const own = place.has("turn") ? [] : [askedFor, ownSeat, onlyPerson(game)];
   const seat = [Number(place.get("as")), ...own].find((one) => seats.includes(one)) ?? (seats.length === 1 ? seats[0] : 0);
-  return { turn: Number.parseInt(place.get("turn"), 10) || 0, seat, ask: seat ? place.get("choice") : null };
+  return { turn: Number.parseInt(place.get("turn"), 10) || 0, seat, ask: seat ? place.get("choice") : null, isTrying: place.has("again") };
 }
 
 export function addressKeeper({ addressOf, linkTo }, current) {
   let timer = null;
 
   function place() {
-    const { turn, seat, ask } = current();
-    return new URLSearchParams({ turn, ...(seat && { as: seat }), ...(ask && { choice: ask }) });
+    const { turn, seat, ask, isTrying } = current();
+    return new URLSearchParams({ turn, ...(seat && { as: seat }), ...(ask && { choice: ask }), ...(ask && isTrying && { again: 1 }) });
   }
 
   function update() {

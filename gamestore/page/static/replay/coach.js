@@ -27,6 +27,7 @@ export function verdict(replay, board, { choice, move }, controls) {
       move === null
         ? action("button", "Give up", "T", () => controls.open(choice))
         : action("button", "Try again", "T", () => controls.tryAgain(choice)),
+      move !== null && h("button.to-moves", { onclick: controls.showMoves }, "All moves"),
       action("button", "What happened", "Escape", controls.playOut)),
   ];
 }
@@ -42,6 +43,6 @@ export function options({ kind }, board, { choice, move }, controls) {
       h("td", {}, option.grade === "best" ? "–" : tenths(option.loss)));
   return [
     dataTable("Every legal move", ["Move", "Expected", "Wins", "Loss"], choice.options.map(row)),
-    h("p.muted", {}, "“Expected” is the score at the end of the deal, and “Wins” the chance in the whole game. The loss weighs both."),
+    h("p.muted", {}, "“Expected” is the score at the end of the deal, and “Wins” the chance in the whole game. “Loss”, by which a move is better or worse, weighs both and the others’ points, so it need not be the gap in “Expected”."),
   ];
 }

@@ -40,11 +40,12 @@ export function layout(replay, board, source, controls) {
   const picker = viewPicker(replay, controls.lookAs);
   const main = h("main.replay", { onclick: releaseFocus },
     h("div.stage", {},
-      damage(replay), source.notice, warnings(game),
       bar,
       h("section.felt", { "aria-label": "Table" }, h("div.bar", {}, h("div", {}, status, progress), picker), surface)),
     h("aside", {},
-      coach, offered, worst,
+      coach, offered,
+      damage(replay), source.notice, warnings(game),
+      worst,
       h("section.panel.this-turn", { "aria-label": "This turn", "data-crowded": game.names.length > 4 }, h("h2", {}, "This turn"), judged, story),
       panel("Scores", scores),
       panel("Audit", auditResult(replay)),
@@ -71,7 +72,7 @@ export function layout(replay, board, source, controls) {
     const now = review.choices.filter((choice) => choice.turn === turn);
     update(worst, worstMoves(replay, board, place, controls));
     worst.setAttribute("aria-label", review.isKnown ? "Worst moves" : "Review");
-    update(coach, opened && verdict(replay, board, opened, controls));
+    update(coach, opened && verdict(replay, board, opened, { ...controls, showMoves: () => offered.scrollIntoView({ block: "end" }) }));
     update(offered, opened?.move && options(replay, board, opened, controls));
     update(judged, now.length > 0 && verdicts(replay, board, now, controls));
     update(summary, review.seats.length > 0 && reviewSummary(replay, board, place, controls));

@@ -2,7 +2,7 @@
 import { boardOf } from "../boards/boards.js";
 import { listenToKeys } from "../common/keys.js";
 import { framesOf, playback } from "../common/playback.js";
-import { addressKeeper, startingPlace } from "./address.js";
+import { addressKeeper, peopleOf, startingPlace } from "./address.js";
 import { layout, showUndealt } from "./layout.js";
 import { reviewLoader } from "./reviews.js";
 
@@ -21,9 +21,9 @@ export function showReplay(replay, source) {
   let [isPlaying, selected, frame, autoplay] = [false, null, null, null];
 
   const viewAt = (number) => turns[number].seat_views[seat] ?? turns[number].view;
-  const address = addressKeeper(source, () => ({ turn, seat, ask: opened?.choice.ask ?? linkedAsk }));
+  const address = addressKeeper(source, () => ({ turn, seat, ask: opened?.choice.ask ?? linkedAsk, isTrying: opened ? opened.move === null : start.isTrying }));
   const player = playback({ draw: show });
-  const reviews = reviewLoader(game.names.length, source.review, reviewChanged);
+  const reviews = reviewLoader(game.names.length, peopleOf(game), source.review, reviewChanged);
   const controls = { go, step, toggle, lookAs, open, tryAgain, lookAt, playOut, nextMistake, retry: reviews.retry, link: address.link, seat: () => seat };
   const screen = layout(replay, board, source, controls);
 
@@ -35,7 +35,7 @@ export function showReplay(replay, source) {
 
   function reviewChanged() {
     const linked = reviews.of(seat).choices.find((choice) => choice.turn === turn && choice.ask === linkedAsk);
-    if (linked) open(linked);
+    if (linked) open(linked, start.isTrying ? null : linked.played);
     else showPlace();
   }
 

@@ -3,7 +3,7 @@
 const isOf = (seat) => (part) => !seat || part.seat === seat;
 const merged = (known, fresh) => [...known.filter(({ seat }) => !fresh.some(isOf(seat))), ...fresh];
 
-export function reviewLoader(players, fetchReview, changed) {
+export function reviewLoader(players, people, fetchReview, changed) {
   let [choices, seats] = [[], []];
   const pending = new Set();
   const failures = new Map();
@@ -34,12 +34,14 @@ export function reviewLoader(players, fetchReview, changed) {
     changed();
   }
 
-  /** What there is for one seat. `mistakes` are its own, in the order of play. */
+  const isReaders = (seat) => (seat || !people.length ? isOf(seat) : (choice) => people.includes(choice.seat));
+
+  /** What there is for one seat. `mistakes` are its own, in the order of play; everyone's leave out the bots, if people played. */
   const of = (seat) => ({
     isKnown: isKnown(seat),
     failure: isKnown(seat) ? null : failures.get(seat),
     choices: choices.filter(isOf(seat)),
-    mistakes: choices.filter(isOf(seat)).filter((choice) => choice.mistake && choice.made_by === "player"),
+    mistakes: choices.filter(isReaders(seat)).filter((choice) => choice.mistake && choice.made_by === "player"),
     seats,
   });
 

@@ -16,7 +16,7 @@ function mistakeList(replay, board, mistakes, { seat, opened }, controls) {
     h("li", { "data-now": opened?.choice.seq === choice.seq },
       h("button.mistake", { onclick: () => controls.open(choice) },
         gradeMark(choice.grade),
-        !seat && [seatMark(choice.seat), h("span.unseen", {}, replay.game.names[choice.seat - 1])],
+        !seat && nameOf(replay, choice.seat),
         h("span", {}, `Turn ${choice.turn}:`),
         namer(board, replay.kind, choice)(choice.played),
         h("b", {}, `lost ${tenths(choice.loss)}`)),
