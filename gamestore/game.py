@@ -154,6 +154,8 @@ class Wording(Struct, Generic[EventT, ViewT], frozen=True, kw_only=True):
     prompt: Callable[[ViewT, Names], Lines]  # given a waited-for seat's view; ends with the question
     refusal: Callable[[ViewT, str], str]  # why this typed answer is none of the seat's moves
     paint: Callable[[str], str] = str  # adds a terminal's colours to a line
+    move_name: Callable[[str, str], str] = lambda _ask, answer: answer  # an answer, as a sentence names it
+    advice: Mapping[str, str] = {}  # how to avoid each kind of mistake that the expert names
     score_file: str | None = None  # written whenever the game is played to its end
 
 

@@ -8,7 +8,7 @@ import click
 from more_itertools import first
 
 from gamestore.analysis.choices import MISTAKES, JudgedMove
-from gamestore.analysis.improvement import Puzzle, can_be_studied, puzzles, recent_games
+from gamestore.analysis.improvement import Puzzle, advice_on, can_be_studied, puzzles, recent_games
 from gamestore.analysis.review import option_for
 from gamestore.errors import NotFoundError
 from gamestore.game import Lines
@@ -24,6 +24,8 @@ from ..session import Session, pass_session
 from ..ui import verdicts
 from ..ui.prompt import Keyboard, Leave
 from ..ui.terminal import Terminal, bold
+
+KEYS = "Type ? for the rules, h for a hint, or q to stop."
 
 
 @click.command()
@@ -51,7 +53,7 @@ def practice(session: Session, player: str | None, limit: int) -> None:
         return
     terminal.tell(f"{counted(len(asked), 'position')} that {player} got wrong in {played}, worst first.")
     if terminal.interactive:
-        terminal.say("Type h for a hint, or q to stop.")
+        terminal.say(KEYS)
     answers: list[JudgedMove] = []
     with suppress(Leave):
         each(answers.append, map(partial(_attempt, terminal, len(asked)), count(1), asked))
@@ -68,10 +70,11 @@ def _latest_person(session: Session) -> str:
 
 def _attempt(terminal: Terminal, total: int, number: int, puzzle: Puzzle) -> JudgedMove:
     choice, position = puzzle.choice, puzzle.game.position
-    wording, keyboard = position.game.wording, Keyboard(terminal, position.game)
+    wording, keyboard = position.game.wording, Keyboard(terminal, position.game, keys=KEYS)
     prompt = wording.prompt(choice.view, position.names)
     moves = tuple(map(lambda option: option.move, choice.options))
     terminal.tell("", f"{number} of {total}: {puzzle.game.name}, turn {choice.turn}", paint=bold)
+    terminal.tell(_stakes(puzzle))
     keyboard.say(*filterfalse(prompt.__contains__, choice.drawing))
     question = Question(f"{choice.turn}-{choice.ask}", choice.seat, choice.ask, moves, prompt)
     answer = keyboard.ask(question, partial(wording.refusal, choice.view), partial(_hint, puzzle))
@@ -80,20 +83,32 @@ def _attempt(terminal: Terminal, total: int, number: int, puzzle: Puzzle) -> Jud
     return tried
 
 
+def _stakes(puzzle: Puzzle) -> str:
+    """The grade depends on the rules, and on how near the game is to its end."""
+    game, options = puzzle.game.position.game, puzzle.game.position.setup.options
+    chosen = map(
+        lambda name: name if options[name] is True else f"{name}: {options[name]}", filter(options.get, options)
+    )
+    rules = ", ".join((game.wording.title, *chosen))
+    return f"{rules}. This is deal {puzzle.choice.deal}, and the {game.best} points win."
+
+
 def _hint(puzzle: Puzzle) -> Lines:
     choice = puzzle.choice
-    return (f"Hint: in the game you chose {verdicts.move_name(choice, choice.played)}, and lost {choice.loss:.1f}.",)
+    then = f"Hint: in the game you chose {choice.move_names[choice.played]}, and lost {choice.loss:.1f}."
+    return tuple(filter(None, (then, advice_on(puzzle.game.position.game, choice.verdict.kind))))
 
 
 def _verdict(puzzle: Puzzle, tried: JudgedMove) -> Lines:
     choice = puzzle.choice
-    name = partial(verdicts.move_name, choice)
-    then = f"   In the game you chose {name(choice.played)}, which lost {choice.loss:.1f}."
+    names = choice.move_names
+    then = f"   In the game you chose {names[choice.played]}, which lost {choice.loss:.1f}."
     return (
-        f"{verdicts.MARKS[tried.grade]:<2} You chose {name(tried.move)}: {verdicts.judgement(choice, tried)}.",
+        f"{verdicts.MARKS[tried.grade]:<2} You chose {names[tried.move]}: {verdicts.judgement(choice, tried)}.",
         f"   {tried.why}",
         "   You made the same move in the game." if tried.move == choice.played else then,
         *verdicts.options_table(choice, tried.move),
+        f"  {verdicts.LOSS_LEGEND}",
     )
 
 

@@ -62,7 +62,7 @@ def review(
             terminal.table(CHOICES, rows, right=("TURN", "PLAYED", "BEST", "LOST", "+/-"))
             terminal.say("")
         terminal.table(SEATS, map(_seat_row, found.seats), right=SEATS[1:])
-        terminal.tell("", f"The {log.position.game.best} points win. {OPTIONS_LEGEND}", *LEGEND)
+        terminal.tell("", f"The {log.position.game.best} points win. {OPTIONS_LEGEND}", verdicts.LOSS_LEGEND, *LEGEND)
         terminal.tell(*_not_counted(log.position, found.choices))
         if terminal.interactive and not session.server:
             terminal.say(f"To step through it: {session.command('replay', log.ref)} --review")
@@ -75,7 +75,8 @@ def _show_worst(terminal: Terminal, position: Position, found: Review, count: in
     shown = only_worst(found, count).choices if count else verdicts.worst_mistakes(own)
     in_full = map(lambda choice: (*verdicts.in_full(choice, position.names), ""), shown)
     nothing = f"No mistakes in {counted(len(own), 'choice')}." if own else "There is no choice to review."
-    lines = tuple(chain.from_iterable(in_full)) or (nothing, "")
+    opening = () if verdicts.worst_mistakes(shown) else (nothing, "")
+    lines = (*opening, *chain.from_iterable(in_full))
     terminal.tell(*lines, paint=verdicts.with_grades(position.game.wording.paint))
 
 

@@ -62,7 +62,7 @@ def stats(
     elif found:
         heading = ("GAME", "RULES", "PLAYER", "GAMES", "WINS", "MEAN", "RATED", "RATING")
         terminal.table(heading, map(_row, found), right=heading[3:])
-        with_trend = filter(lambda row: row.trend, found)
+        with_trend = filter(lambda row: len(row.trend) > 1, found)
         each(lambda row: terminal.say(*_chart(row)), with_trend)
         each(lambda pool: terminal.tell("", *_progress(pool, improving[pool])), improving)
     else:
@@ -87,11 +87,15 @@ def _progress(pool: "Pool", improvement: "Improvement") -> Lines:
     bars = "".join(map(lambda loss: EIGHTHS[1 + round(7 * loss / (highest or 1))], losses))
     halves = f"{improvement.earlier or 0:.2f} in the earlier half, and {improvement.later or 0:.2f} in the later"
     kind = first(mistakes, None)
-    return (
-        f"Loss per choice over the last {counted(len(losses), 'game')} of {', '.join(pool)}:",
+    chart = (
+        f"Loss per choice over the last {len(losses)} games of {', '.join(pool)}:",
         f"{highest:>7.2f} |{bars}  {losses[-1]:.2f} in the latest",
+    )
+    return (
+        *(chart if len(losses) > 1 else (f"Loss per choice in the last game of {', '.join(pool)}: {highest:.2f}",)),
         f"  {DIRECTIONS[improvement.direction]}: {halves}." if improvement.direction else TOO_FEW,
         f"  Commonest mistake: {kind} ({mistakes[kind]} of {sum(mistakes.values())})." if kind else "  No mistakes.",
+        *((f"  {improvement.advice}",) if improvement.advice else ()),
     )
 
 

@@ -45,7 +45,7 @@ class Commentary:
     def _in_full(self, choices: Sequence[Choice]) -> Lines:
         worst_first = sorted(choices, key=lambda choice: -choice.loss)
         verdict_lines = map(lambda choice: (*verdicts.in_full(choice, self._names), ""), worst_first)
-        return (*chain.from_iterable(verdict_lines), "What happened:") if choices else ()
+        return (*chain.from_iterable(verdict_lines), verdicts.LOSS_LEGEND, "What happened:") if choices else ()
 
     def _remarks(self, choices: Iterable[Choice]) -> Lines:
         def remark(choice: Choice) -> str:

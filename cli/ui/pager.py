@@ -27,6 +27,7 @@ class Place(Struct, frozen=True):
     scroll: int = 0
     digits: str = ""
     autoplay: bool = False
+    remark: str = ""
     done: bool = False
 
 
@@ -70,7 +71,7 @@ class Pager:
             case "home" | "end":
                 return self._at(self._first if key == "home" else self._last)
             case "m" | "M" if self._mistakes:
-                return self._at(_next_of(self._mistakes, place.turn, backwards=key == "M"))
+                return self._at_mistake(place.turn, backwards=key == "M")
             case "up" | "down":
                 return replace(place, scroll=max(0, place.scroll + (1 if key == "down" else -1)))
             case "a":
@@ -82,6 +83,11 @@ class Pager:
 
     def _at(self, turn: int) -> Place:
         return Place(min(max(turn, self._first), self._last))
+
+    def _at_mistake(self, start: int, backwards: bool) -> Place:
+        turn = _next_of(self._mistakes, start, backwards)
+        has_wrapped = turn >= start if backwards else turn <= start
+        return Place(turn, remark=f" (round to the {'last' if backwards else 'first'} mistake)" * has_wrapped)
 
     def _title(self, turn: int) -> str:
         name, completed = shortened(self._replay.name, LONGEST_TITLE), self._replay.turns
@@ -95,7 +101,7 @@ class Pager:
         body = fitted((*void_notice(self._replay.void_reason), *frame.story, "", *frame.drawing), screen.columns)
         room = max(screen.lines - 3, 1)
         scroll = min(place.scroll, max(len(body) - room, 0))
-        title = f"{self._title(frame.turn)}{' (autoplay)' * place.autoplay}"
+        title = f"{self._title(frame.turn)}{' (autoplay)' * place.autoplay}{place.remark}"
         more = "   up/down for more" * (len(body) > room)
         footer = f"Jump to turn: {place.digits}" if place.digits else self._help
         lines = (

@@ -35,7 +35,10 @@ def _standard_input() -> str:
 
 
 class Keyboard:
-    def __init__(self, terminal: Terminal, game: AnyGame, typed_line: Callable[[], str] = _standard_input) -> None:
+    def __init__(
+        self, terminal: Terminal, game: AnyGame, typed_line: Callable[[], str] = _standard_input, keys: str = KEYS
+    ) -> None:
+        self._keys = keys
         self._typed_line = typed_line
         self._terminal = terminal
         self._game = game
@@ -47,7 +50,7 @@ class Keyboard:
 
     def explain_keys(self) -> None:
         if self._terminal.interactive:
-            self._terminal.say(KEYS)
+            self._terminal.say(self._keys)
 
     def ask(self, question: Question, refusal: Callable[[str], str], hint: Callable[[], Lines]) -> str:
         """One of the question's moves. Anything else gets an answer of its own, and the question again."""
@@ -58,11 +61,11 @@ class Keyboard:
             if answer in question.moves:
                 return answer
             if answer in ("?", "help"):
-                self.say(*self._game.wording.rules.splitlines(), KEYS)
+                self.say(*self._game.wording.rules.splitlines(), self._keys)
             elif answer in ("h", "hint"):
                 self.say(*hint())
             elif not answer:
-                self._terminal.note(f"Nothing was typed. {KEYS}")
+                self._terminal.note(f"Nothing was typed. {self._keys}")
             else:
                 each(self._terminal.note, wrapped(refusal(typed.strip()), self._terminal.columns))
             self.say(*question.prompt[-1:])

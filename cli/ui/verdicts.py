@@ -18,6 +18,7 @@ MARKS: dict[Grade, str] = {"best": "", "good": "", "inaccuracy": "?!", "mistake"
 COLOURS = {"?!": "cyan", "?": "yellow", "??": "red"}
 MAKERS = {"player": "{}", "timer": "the timer, for {},", "parent": "before the fork, seat {seat}"}
 WORST_SHOWN = 3
+LOSS_LEGEND = "Loss weighs winning and the others' points too, not only Expected."
 
 
 def readers(seats: Collection[int], players: Names) -> tuple[int, ...]:
@@ -26,13 +27,9 @@ def readers(seats: Collection[int], players: Names) -> tuple[int, ...]:
     return people or tuple(seats)
 
 
-def move_name(choice: Choice, answer: str) -> str:
-    return f"row {answer}" if choice.ask == "row" else answer
-
-
 def judgement(choice: Choice, option: JudgedMove) -> str:
     """Of the move that was played, or of one that is tried later."""
-    best = move_name(choice, choice.best)
+    best = choice.move_names[choice.best]
     if option.grade == "best":
         return "the best choice" if option.move == choice.best else f"as good as {best}"
     grade = {"good": "good", "inaccuracy": "an inaccuracy"}.get(option.grade, f"a {option.grade}")
@@ -41,7 +38,7 @@ def judgement(choice: Choice, option: JudgedMove) -> str:
 
 def comment(choice: Choice, names: Names) -> str:
     maker = MAKERS[choice.made_by].format(names[choice.seat - 1], seat=choice.seat)
-    return f"{maker} chose {move_name(choice, choice.played)}: {judgement(choice, choice.verdict)}."
+    return f"{maker} chose {choice.move_names[choice.played]}: {judgement(choice, choice.verdict)}."
 
 
 def headline(choice: Choice, names: Names) -> str:
@@ -55,11 +52,14 @@ def in_full(choice: Choice, names: Names) -> Lines:
 def options_table(choice: Choice, marked: str) -> Lines:
     """A column for each move, best first, so that ten of them fit beside the board on a small screen."""
 
+    names = choice.move_names
+    column = max(6, 3 + max(map(len, names.values())))
+
     def line(label: str, cell: Callable[[JudgedMove], str]) -> str:
-        return f"  {label:<9}" + "".join(map(str.rjust, map(cell, choice.options), repeat(6)))
+        return f"  {label:<9}" + "".join(map(str.rjust, map(cell, choice.options), repeat(column)))
 
     return (
-        line("Move", lambda option: f"[{option.move}]" if option.move == marked else option.move),
+        line("Move", lambda option: f"[{names[option.move]}]" if option.move == marked else names[option.move]),
         line("Expected", lambda option: f"{option.expected:.{int(abs(option.expected) < 1000)}f}"),
         line("Wins", lambda option: percent(option.win)),
         line("Loss", lambda option: "-" if option.grade == "best" else f"{option.loss:.1f}"),

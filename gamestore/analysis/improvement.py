@@ -17,6 +17,7 @@ from gamestore.analysis.review import Choice, Review, costliest
 from gamestore.analysis.review_cache import Seating, kept_reviews
 from gamestore.club.rules import Club
 from gamestore.errors import DamagedError, UnsupportedError
+from gamestore.game import AnyGame
 from gamestore.gameplay.position import Position
 from gamestore.projections.summary import Filter, Summary
 from gamestore.sequences import places
@@ -28,6 +29,11 @@ MOST_TURNS = 800
 
 FEWEST_FOR_A_TREND = 4  # games
 STANDARD_ERRORS = 1.5  # by which the later half of the games must differ from the earlier
+
+ADVICE = {  # for the kinds of mistake that every game has
+    "missed win": "Near the end, work out whether some move wins whatever the others do.",
+    "ignored the scores": "Take risks when you are behind, and avoid them when you lead.",
+}
 
 Direction: TypeAlias = Literal["falling", "level", "rising"]
 Pool: TypeAlias = tuple[str, str]  # a game and its rules
@@ -54,6 +60,7 @@ class Improvement(Struct, frozen=True):
     later: float | None
     direction: Direction | None  # None while there are too few games to tell
     mistakes: dict[str, int]  # by kind, commonest first
+    advice: str  # against the commonest
 
 
 def recent_games(writer: Writer, wanted: Filter, effort: Effort, unlisted: bool = True) -> tuple[Studied, ...]:
@@ -89,11 +96,19 @@ def improvements(games: Iterable[Studied]) -> dict[Pool, Improvement]:
 def improvement(games: Sequence[Studied]) -> Improvement:
     mistakes = filter(lambda choice: choice.mistake and choice.verdict.kind, _choices(games))
     kinds = dict(Counter(map(lambda choice: choice.verdict.kind, mistakes)).most_common())
+    advice = advice_on(games[0].position.game, first(kinds)) if kinds else ""
     losses = tuple(map(lambda game: round(fmean(_losses((game,))), 3), games))
     if len(games) < FEWEST_FOR_A_TREND:
-        return Improvement(losses, None, None, None, kinds)
+        return Improvement(losses, None, None, None, kinds, advice)
     earlier, later = _losses(games[: len(games) // 2]), _losses(games[len(games) // 2 :])
-    return Improvement(losses, round(fmean(earlier), 3), round(fmean(later), 3), _direction(earlier, later), kinds)
+    return Improvement(
+        losses, round(fmean(earlier), 3), round(fmean(later), 3), _direction(earlier, later), kinds, advice
+    )
+
+
+def advice_on(game: AnyGame, kind: str) -> str:
+    """Empty for a kind of mistake that has no clear cause."""
+    return {**ADVICE, **game.wording.advice}.get(kind, "")
 
 
 def _latest(writer: Writer, wanted: Filter, unlisted: bool) -> tuple[Summary, ...]:

@@ -44,6 +44,7 @@ class Choice(Struct, frozen=True):
     grade: Grade
     why: str
     options: tuple[JudgedMove, ...]  # every legal move, best first
+    move_names: dict[str, str]  # each of them, as a sentence names it
     made_by: Maker
     # The position that the seat faced.
     score: int
@@ -115,6 +116,7 @@ def option_for(options: Ranking, answer: str) -> JudgedMove:
 def _choice(faced: Faced, options: Ranking) -> Choice:
     transition, move, position = faced.transition, faced.move, faced.transition.before
     best, played, view = options[0], option_for(options, move.answer), position.view(Viewer(move.seat))
+    answers = tuple(map(lambda option: option.move, options))
     return Choice(
         turn=transition.turn,
         deal=position.outcome.deals,
@@ -130,6 +132,7 @@ def _choice(faced: Faced, options: Ranking) -> Choice:
         grade=played.grade,
         why=played.why,
         options=options,
+        move_names=dict(zip(answers, map(partial(position.game.wording.move_name, move.ask), answers), strict=True)),
         made_by=faced.made_by,
         score=position.outcome.scores[move.seat - 1],
         view=view,

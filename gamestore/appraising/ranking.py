@@ -11,6 +11,7 @@ from gamestore.game import Appraisal, Move
 
 DIGITS = 6  # figures are rounded, so that the last bit of a float, which differs between machines, decides nothing
 NOTABLE_CHANCE = 0.01
+NOTABLE_LOSS = 0.05  # a smaller one is shown as none, so it must not be explained as one
 
 
 class Estimate(Struct, frozen=True, kw_only=True):
@@ -73,9 +74,10 @@ def _reason(by_points: Callable[[EstimateT, EstimateT], Reason | None], worse: E
     if better.forced:
         rest = f"left a chance of {percent(worse.win)}" if worse.win else "left no chance"
         return Reason("missed win", f"{better.name} won the game by force; {worse.name} {rest}")
-    if reason := by_points(worse, better):
+    is_tie = better.worth - worse.worth < NOTABLE_LOSS
+    if not is_tie and (reason := by_points(worse, better)):
         return reason
-    if better.win - worse.win < NOTABLE_CHANCE:
+    if is_tie or better.win - worse.win < NOTABLE_CHANCE:
         return Reason("close call", f"{both} came out about the same")
     return Reason(
         "ignored the scores",

@@ -36,6 +36,8 @@ def test_m_goes_from_mistake_to_mistake_and_shows_the_position_before_each(scree
     for screen, choice in zip(later, (mistakes[0], mistakes[1], mistakes[0], mistakes[-1]), strict=True):
         assert screen[0].startswith(f"lost: turn {choice['turn']} of 10")
         assert f"ann chose {choice['played']}" in screen[1] and set(choice["drawing"]) <= set(screen)
+        assert any(line.startswith("Loss weighs winning") for line in screen)
+    assert ["round to the last mistake" in screen[0] for screen in later] == [False, False, False, True]
 
 
 def test_an_abandoned_turn_is_not_counted(screens):

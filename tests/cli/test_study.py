@@ -1,10 +1,12 @@
 """review, replay --review and practice."""
 
+import re
 from collections import Counter
 
 import pytest
 
 from gamestore.gameplay.creation import Plan
+from gamestore.games.take5 import TAKE5
 from tests.club.season import reported
 from tests.console import Console, duel_deck, match15_deck
 from tests.support import play_on
@@ -53,12 +55,14 @@ def test_a_review_opens_on_the_persons_three_worst_moves_and_the_positions_befor
 
 def test_practice_asks_the_worst_first_and_grades_each_answer(lost):
     console, (first, second, *_) = lost
-    done = console.run("practice", "--limit", 3, answers=["x", "h", first["best"], second["played"]])
+    done = console.run("practice", "--limit", 3, answers=["x", "", "?", "h", first["best"], second["played"]])
     assert f"1 of 3: lost, turn {first['turn']}" in done.stdout
     assert "'x' is not a card in your hand" in done.stderr
     assert f"You chose {first['best']}: the best choice." in done.stdout
     assert "You made the same move in the game." in done.stdout
     assert done.stdout.splitlines()[-1].startswith("You found a good move in 1 of 2, ")
+    assert "q to stop" in done.stderr and "save" not in done.stdout + done.stderr
+    assert "rules: simple" in done.stdout and "Loss weighs winning" in done.stdout
     assert "bot:greedy holds" not in done.stdout
 
 
@@ -103,7 +107,7 @@ def test_a_discarded_match_is_a_mistake_in_the_review_and_the_replay(console):
     row = next(line for line in console.lines("review", "last", "--seat", 1) if line.startswith("   1  Player 1"))
     assert row.split()[3:6] == ["swap", "d", "s"] and row.endswith(("MISTAKE", "BLUNDER"))
     remark = console.lines("replay", "last", "--to", 1, "--as", 1, "--review")[-1]
-    assert remark.startswith("  Review: Player 1 chose d: a ") and "Swapping matched at once" in remark
+    assert remark.startswith("  Review: Player 1 chose discard: a ") and "Swapping matched at once" in remark
 
 
 def test_a_hint_is_logged_and_agrees_with_the_review(console):
@@ -123,7 +127,9 @@ def test_stats_gives_a_players_loss_per_choice_and_commonest_mistake(lost):
     assert row["improvement"]["mistakes"] == Counter(kinds)
     kind, count = next(iter(row["improvement"]["mistakes"].items()))
     assert count == max(Counter(kinds).values())
-    assert console.lines("stats", "ann")[-1] == f"  Commonest mistake: {kind} ({count} of {len(kinds)})."
+    lines = console.lines("stats", "ann")
+    assert lines[-2:] == [f"  Commonest mistake: {kind} ({count} of {len(kinds)}).", f"  {TAKE5.wording.advice[kind]}"]
+    assert not any("over the last" in line for line in lines)
     assert [row["improvement"] for row in console.json("stats")] == [None, None]
     assert console.json("stats", "ann")[0]["improvement"] is None
 
@@ -136,3 +142,32 @@ def test_only_games_that_count_are_studied(console, writer):
     assert len(console.json("stats", "ann", "--review")[0]["improvement"]["losses"]) == 1
     opening = console.lines("practice")[0]
     assert "ann " in opening and "2 recent games" in opening
+
+
+def test_a_match15_review_names_the_players_and_the_moves(console):
+    deck = console.deck(match15_deck("4R", "10R", "1G 12P 12O 5G"))
+    console.run("play", "match15", "--seats", "ann,bo,cy,di", "--seed", 1, "--deck", deck, answers="d" * 20)
+    text = console.run("review", "last", "--seat", 1, "--worst", 1).stdout
+    assert "swap was better" in text and "[discard]" in text and "Loss weighs winning" in text
+    assert "  ann  stack" in text and "Player 1" not in text
+
+
+def test_the_worst_of_a_faultless_game_says_that_it_had_no_mistakes(console):
+    console.run("new", "match15", "--seed", 1, "--seats", "bot:expert,bot:random,bot:random,bot:random")
+    assert console.lines("review", "last", "--seat", 1, "--worst", 2)[0].startswith("No mistakes in ")
+
+
+def test_a_tie_is_never_explained_as_a_loss(lost):
+    options = [one for choice in lost[0].json("review", "lost")["choices"] for one in choice["options"][1:]]
+    ties = [one["why"] for one in options if one["grade"] == "best"]
+    assert ties and all("about the same" in why or "both won" in why or "by force" in why for why in ties)
+
+
+def test_an_awkward_hand_names_the_card_that_later_took_heads(lost):
+    choices = lost[0].json("review", "lost")["choices"]
+    found = [(one, choice["view"]["hand"]) for choice in choices for one in choice["options"]]
+    awkward = [(one, hand) for one, hand in found if one["kind"] == "awkward hand"]
+    assert awkward
+    for option, hand in awkward:
+        played, kept = re.match(r"(\d+) left (\d+) in hand, which later took", option["why"]).groups()
+        assert played == option["move"] != kept and int(kept) in hand

@@ -24,7 +24,7 @@ PAGES = {
 }
 # Not part of the promise: they serve the built-in games, the page, environments and games with real cards.
 INTERNAL = {"Game.legend", "Game.scoring", "Game.check_entry", "Game.is_reported", "Game.stand_in"}
-INTERNAL |= {"Wording.paint", "Wording.score_file", "Game.encoding"}
+INTERNAL |= {"Wording.paint", "Wording.move_name", "Wording.advice", "Wording.score_file", "Game.encoding"}
 
 
 def public(module):

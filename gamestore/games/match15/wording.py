@@ -1,6 +1,7 @@
 """Match 15 in words. The lines that start at the margin are required to the letter."""
 
 import re
+from itertools import repeat
 from typing import assert_never
 
 from gamestore.game import Lines, Names, TurnEnded, Wording
@@ -19,7 +20,7 @@ from gamestore.games.match15.events import (
 )
 from gamestore.games.match15.view import View
 from gamestore.sequences import places
-from gamestore.text import quoted, spaced
+from gamestore.text import padded, quoted, spaced, width
 
 RULES = """\
 Match 15: make 15 with a card on the table. The most points win.
@@ -31,6 +32,14 @@ a table card you score 15, and the deck refills the table. If not, you choose:
 The game ends after five rounds, when every stack is empty.
 Everything is face up but the order of the deck."""
 
+ADVICE = {
+    "missed match": "Before you discard, see whether the front of your queue makes 15 with a table card.",
+    "hasty match": "A match may keep. See whether a later card of your stack needs that table card or that swap.",
+    "queue order": "A swap moves your queue on, so see which card will be at its front on your next turns.",
+    "helped the others": "Look at the others' next cards before you change the table, or leave it as it is.",
+}
+MOVE_NAMES = {"d": "discard", "s": "swap"}
+
 PAINTS = {"R": 41, "G": 42, "O": 43, "P": 105}
 CARD = re.compile(r"\b(?:1[0-3]|[1-9])([RGOP])\b")
 QUESTION = "No Matches for Player {}, would you like to Discard(D/d) the card or swap (S/s)?"
@@ -39,7 +48,7 @@ QUESTION = "No Matches for Player {}, would you like to Discard(D/d) the card or
 def narrate(view: View, event: Match15Event, names: Names) -> Lines:
     match event:
         case CardsDealt():
-            return ("", *_everyone(view), f"  Table   {_table(view)}")
+            return ("", *_everyone(view, tuple(map("Player {}".format, places(names)))), f"  Table   {_table(view)}")
         case CardPopped():
             return (
                 "",
@@ -73,7 +82,7 @@ def draw(view: View, names: Names) -> Lines:
         return ()
     held = (f"  Popped  {spaced(view.held)} by {names[(view.playing or 1) - 1]}",) if view.held else ()
     deck = (f"  Deck    front > {spaced(view.deck)}",) if view.deck else ()
-    return (*_everyone(view), f"  Table   {_table(view)}", *held, *deck, _scores(view, names))
+    return (*_everyone(view, names), f"  Table   {_table(view)}", *held, *deck, _scores(view, names))
 
 
 def prompt(view: View, _names: Names) -> Lines:
@@ -106,12 +115,13 @@ def _marked(end: str, cards: tuple[Card, ...]) -> str:
     return f"{end} > {spaced(cards)}" if cards else "(empty)"
 
 
-def _everyone(view: View) -> Lines:
-    return tuple(map(_player, places(view.stacks), view.stacks, view.queues))
+def _everyone(view: View, names: Names) -> Lines:
+    aligned = map(padded, names, repeat(max(map(width, names))))
+    return tuple(map(_player, aligned, view.stacks, view.queues))
 
 
-def _player(seat: int, stack: tuple[Card, ...], queue: tuple[Card, ...]) -> str:
-    return f"  Player {seat}  stack {_marked('top', stack[::-1]):<25}  queue {_marked('front', queue)}"
+def _player(name: str, stack: tuple[Card, ...], queue: tuple[Card, ...]) -> str:
+    return f"  {name}  stack {_marked('top', stack[::-1]):<25}  queue {_marked('front', queue)}"
 
 
 def _scores(view: View, names: Names) -> str:
@@ -126,5 +136,7 @@ WORDING = Wording(
     prompt=prompt,
     refusal=refusal,
     paint=paint,
+    move_name=lambda _ask, answer: MOVE_NAMES[answer],
+    advice=ADVICE,
     score_file="game_score.txt",
 )

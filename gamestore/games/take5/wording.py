@@ -27,6 +27,15 @@ A deal is ten turns. Unless it was set up otherwise, a game under simple rules
 is one deal, and one under official rules ends after the deal in which someone
 reaches 66."""
 
+ADVICE = {
+    "sixth card": "Count the free places in a row, and the unseen cards that could get in before yours.",
+    "too low": "Play a card that is below every row when some row is cheap, or when a lower card may go first.",
+    "awkward hand": "A safe card now can leave only bad ones later. Shed the hardest card while it costs little.",
+    "missed attack": "Among safe cards, prefer one that fills a row which the others must then play on.",
+    "costly row": "Count each row's heads, and take the cheapest unless another clearly helps your hand.",
+    "wrong row": "Your card restarts the row that you take, so see where the rest of your hand will then go.",
+}
+
 PAINTS = {"2": "36", "3": "33", "5": "31", "7": "1;35", "FULL": "1;7;31"}
 PAINTED = re.compile(r"\b\d{1,3}\(([2357])\)|\b(FULL)$")
 
@@ -68,6 +77,10 @@ def refusal(view: View, typed: str) -> str:
     if view.unplaced:
         return f"{quoted(typed)} is not a row; answer {listed(places(view.rows), 'or')}."
     return f"{quoted(typed)} is not a card in your hand; play {listed(view.hand or (), 'or')}."
+
+
+def move_name(ask: str, answer: str) -> str:
+    return f"row {answer}" if ask == "row" else answer
 
 
 def paint(line: str) -> str:
@@ -131,4 +144,14 @@ def _hand(name: str, hand: Row, choice: int | None) -> str:
     return f"  {name} {listed(held + chosen)}" if held or chosen else ""
 
 
-WORDING = Wording(title="Take5", rules=RULES, narrate=narrate, draw=draw, prompt=prompt, refusal=refusal, paint=paint)
+WORDING = Wording(
+    title="Take5",
+    rules=RULES,
+    narrate=narrate,
+    draw=draw,
+    prompt=prompt,
+    refusal=refusal,
+    paint=paint,
+    move_name=move_name,
+    advice=ADVICE,
+)

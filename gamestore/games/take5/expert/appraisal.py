@@ -9,7 +9,7 @@ from gamestore.appraising.chances import Floats
 from gamestore.appraising.ranking import DIGITS, ranked
 from gamestore.appraising.sampling import standard_error
 from gamestore.game import Appraisal, Move
-from gamestore.games.take5.board import cheapest_row
+from gamestore.games.take5.board import HIGHEST_CARD, cheapest_row
 from gamestore.games.take5.expert.endings import ending_of, forced_wins
 from gamestore.games.take5.expert.reading import read
 from gamestore.games.take5.expert.reasons import Figures, by_heads
@@ -48,7 +48,14 @@ def _figures(view: View, handicaps: Floats, leader: Trial, move: Move, trial: Tr
         due=now if choices_left(view) else own,
         heads_now=now,
         heads_later=own - now,
+        kept=_kept(view, move, trial),
         others_heads=sum(others) / len(others),
         too_low=float(trial.too_low.mean()),
         sixth_card=float(np.mean((trial.first_heads > 0) & ~trial.too_low)),
     )
+
+
+def _kept(view: View, move: Move, trial: Trial) -> dict[int, float]:
+    heads = np.bincount(trial.cards.ravel(), trial.taken.ravel(), HIGHEST_CARD + 1) / len(trial.worths)
+    kept = filter(lambda card: view.unplaced or str(card) != move.answer, view.hand or ())
+    return dict(map(lambda card: (card, float(heads[card])), kept))

@@ -18,12 +18,17 @@ class Playouts(Struct, frozen=True):
     heads: Bytes  # by player too; a deck has 171, so a byte is enough
     first_heads: Bytes  # the chooser's, in the first turn
     too_low: Mask  # whether its first card had to take a row for being too low
+    # The chooser's cards and the heads that each took, with an axis for the turn before the deal's.
+    cards: Bytes
+    taken: Bytes
 
 
 class Playing(Struct, frozen=True):
     boards: Boards
     hands: Hands
     heads: Bytes
+    cards: tuple[Bytes, ...] = ()  # the chooser's so far
+    taken: tuple[Bytes, ...] = ()
 
 
 def play_out(conditions: Conditions, boards: Boards, guesses: Guesses, opening: Bytes | None) -> Playouts:
@@ -35,7 +40,7 @@ def play_out(conditions: Conditions, boards: Boards, guesses: Guesses, opening: 
     first = _after(start, cards)
     last = reduce(partial(_turn, conditions, guesses.styles), range(len(first.hands.cards)), first)
     too_low = (cards[0] == cards.min(axis=0)) & (cards[0] < boards.ends.min(axis=0))
-    return Playouts(last.heads, first.heads[0], too_low)
+    return Playouts(last.heads, first.heads[0], too_low, np.stack(last.cards, axis=1), np.stack(last.taken, axis=1))
 
 
 def picks(conditions: Conditions, styles: Bytes, boards: Boards, hands: Hands) -> Bytes:
@@ -64,4 +69,11 @@ def _turn(conditions: Conditions, styles: Bytes, now: Playing, _count: int) -> P
 
 def _after(now: Playing, cards: Bytes) -> Playing:
     placed = place_all(now.boards, cards)
-    return Playing(placed.boards, without(now.hands, cards), now.heads + placed.heads)
+    taken = placed.heads[0]
+    return Playing(
+        boards=placed.boards,
+        hands=without(now.hands, cards),
+        heads=now.heads + placed.heads,
+        cards=(*now.cards, np.broadcast_to(cards[0], taken.shape)),
+        taken=(*now.taken, taken),
+    )

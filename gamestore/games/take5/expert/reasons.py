@@ -1,6 +1,6 @@
 """Say why one move is worse than another, from the heads in which they differ most."""
 
-from gamestore.appraising.ranking import NOTABLE_CHANCE, Estimate, Reason, percent
+from gamestore.appraising.ranking import DIGITS, NOTABLE_CHANCE, Estimate, Reason, percent
 from gamestore.text import counted
 
 NOTABLE_HEADS = 0.15
@@ -9,6 +9,7 @@ NOTABLE_HEADS = 0.15
 class Figures(Estimate, frozen=True, kw_only=True):
     heads_now: float
     heads_later: float
+    kept: dict[int, float]  # the heads that each card still in hand went on to take
     others_heads: float  # for each opponent, to the end of the deal
     too_low: float
     sixth_card: float
@@ -42,10 +43,11 @@ def _risk(figures: Figures) -> str:
 
 
 def _later(worse: Figures, better: Figures) -> Reason:
+    culprit = max(worse.kept, key=lambda card: round(worse.kept[card] - better.kept.get(card, 0.0), DIGITS))
     return Reason(
         "wrong row" if worse.move.ask == "row" else "awkward hand",
-        f"after {better.name}, the rest of the hand took {better.heads_later:.1f} heads on average; "
-        f"after {worse.name}, it took {worse.heads_later:.1f}",
+        f"{worse.name} left {culprit} in hand, which later took {worse.kept[culprit]:.1f} heads on average; "
+        f"all the cards left took {worse.heads_later:.1f}, against {better.heads_later:.1f} after {better.name}",
     )
 
 

@@ -31,6 +31,8 @@ class Trial(Struct, frozen=True):
     worths: Floats
     first_heads: Bytes
     too_low: NDArray[np.bool_]
+    cards: Bytes  # the chooser's, by turn
+    taken: Bytes  # the heads that each of them took
 
 
 def search(view: View, reading: Reading) -> tuple[Trial, ...]:
@@ -59,9 +61,10 @@ def _round(view: View, reading: Reading, bits: np.random.PCG64, moves: tuple[int
         playouts = play_out(conditions_of(view), boards, guess(bits, view, reading, deals), opening)
     else:
         nothing = np.zeros((len(moves), 1), np.uint8)
-        playouts = Playouts(nothing[None], nothing, nothing > 0)
+        playouts = Playouts(nothing[None], nothing, nothing > 0, nothing[:, None], nothing[:, None])
     scores = np.array(tuple(map(lambda start: start.scores, starts)), np.int32).T[..., None] + playouts.heads
-    return tuple(map(Trial, scores.swapaxes(0, 1), worths(view, scores), playouts.first_heads, playouts.too_low))
+    own = playouts.first_heads, playouts.too_low, playouts.cards, playouts.taken
+    return tuple(map(Trial, scores.swapaxes(0, 1), worths(view, scores), *own))
 
 
 def _joined(first: Trial, second: Trial | None) -> Trial:
@@ -72,4 +75,6 @@ def _joined(first: Trial, second: Trial | None) -> Trial:
         worths=np.hstack((first.worths, second.worths)),
         first_heads=np.hstack((first.first_heads, second.first_heads)),
         too_low=np.hstack((first.too_low, second.too_low)),
+        cards=np.hstack((first.cards, second.cards)),
+        taken=np.hstack((first.taken, second.taken)),
     )
