@@ -25,7 +25,7 @@ from tests.benchmarks.peer import Peer, calls
 from tests.support import played
 
 WHOLE = 10**6
-TARGETS = {"rebuild": 12, "audit": 4, "append 5": 1.5, "append game": 3}
+TASKS = ("audit", "rebuild", "append 5", "append game")
 
 
 class Ours:
@@ -126,15 +126,11 @@ def main():
                 figures[name, "bytes"].append(path.stat().st_size / events[len(logs)])
 
     print(f"{len(logs)} games of {events[len(logs)] / len(logs):.0f} events; medians of {options.rounds} rounds")
-    print(f"{'events/s':<12}" + "".join(f"{name:>15}" for name in (*sides, "ratio", "target")))
-    for task, target in TARGETS.items():
+    print(f"{'events/s':<12}" + "".join(f"{name:>15}" for name in (*sides, "ratio")))
+    for task in TASKS:
         ratio = median(a / b for a, b in zip(figures["gamestore", task], figures["eventsourcing", task], strict=True))
-        print(
-            f"{task:<12}"
-            + "".join(f"{median(figures[n, task]):>15,.0f}" for n in sides)
-            + f"{ratio:>15.1f}{target:>15}"
-        )
-    print(f"{'bytes':<12}" + "".join(f"{median(figures[name, 'bytes']):>15.0f}" for name in sides) + f"{150:>30}")
+        print(f"{task:<12}" + "".join(f"{median(figures[n, task]):>15,.0f}" for n in sides) + f"{ratio:>15.1f}")
+    print(f"{'bytes':<12}" + "".join(f"{median(figures[name, 'bytes']):>15.0f}" for name in sides))
 
 
 if __name__ == "__main__":

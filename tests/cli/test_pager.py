@@ -4,6 +4,7 @@ from contextlib import nullcontext
 
 import pytest
 
+from gamestore.cli.commands import replay
 from gamestore.cli.ui import pager
 from gamestore.cli.ui.terminal import Terminal
 from tests.console import Console, duel_deck
@@ -18,6 +19,7 @@ def screens(monkeypatch, tmp_path):
         presses = iter((*keys, "q"))
         with monkeypatch.context() as patch:
             patch.setattr(Terminal, "interactive", True)
+            patch.setattr(replay, "takes_escapes", lambda: True)
             patch.setattr(pager, "single_keys", nullcontext)
             patch.setattr(pager, "pressed", lambda _seconds: (next(presses),))
             printed = console.run("replay", *words).stdout.replace(pager.CLEAR_LINE, "")
