@@ -153,15 +153,16 @@ class Hello(Request, frozen=True, tag="hello"):
     """The first message. Without a token it is a spectator's. `after` asks for the steps since that event.
 
     `brief` asks for steps without their views, and for `Chosen` where that will do. `recent` asks for the
-    latest steps even where there is a recap. `chosen` asks for `Chosen` without `brief`. `draws` names the games
-    that this client tells in its own way, so that their narration and prompts are left out.
+    latest steps even where there is a recap. `draws` names the games that this client tells in its own way, so that
+    their narration and prompts are left out. `changes` asks for `Chosen` without `brief`. In a game that the client
+    draws, it also gets one for its own choice, and each step's view after the first holds only what has changed.
     """
 
     token: Short | None = None
     after: Count | None = None
     brief: bool = False
     recent: bool = False
-    chosen: bool = False
+    changes: bool = False
     draws: tuple[Short, ...] = ()
 
 
@@ -198,7 +199,7 @@ class State(Struct, frozen=True, tag="state"):
 
 
 class Chosen(Struct, frozen=True, tag="chosen"):
-    """Other seats have chosen in secret. `game` and `view` hold only the fields that this changed."""
+    """Seats have chosen in secret. `game` and `view` hold only the fields that this changed."""
 
     seq: int
     game: dict[str, Any]

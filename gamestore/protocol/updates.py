@@ -2,14 +2,14 @@
 
 from collections.abc import Iterable
 from functools import cached_property
-from itertools import compress
+from itertools import chain, compress, repeat
 from operator import ne
 from typing import Any, Self
 
 from msgspec import Raw, Struct, json
-from msgspec.structs import astuple
+from msgspec.structs import astuple, replace
 
-from gamestore.game import PUBLIC, AnyGame, Move
+from gamestore.game import PUBLIC, AnyGame, Move, Viewer
 from gamestore.gameplay.game_stream import GameStream
 from gamestore.gameplay.position import is_shared
 from gamestore.gameplay.referee import moves, question_id, waiting_for
@@ -29,11 +29,13 @@ class Detail(Struct, frozen=True):
     views: bool = True  # after each step, for animation
     words: bool = True  # the narration and the prompt
     chosen: bool = False  # `chosen` in place of `state`, where that will do
+    changes: bool = False  # `chosen` for its own choices too, and only what changed from one step's view to the next
 
     @classmethod
     def asked_by(cls, hello: Hello, game: AnyGame) -> Self:
         is_drawn = game.name in hello.draws and not game.is_reported  # a score sheet has no cards to draw
-        return cls(views=not hello.brief, words=not is_drawn, chosen=hello.brief or hello.chosen)
+        changes = hello.changes and is_drawn
+        return cls(views=not hello.brief, words=not is_drawn, chosen=hello.brief or hello.changes, changes=changes)
 
 
 class Update:
@@ -67,12 +69,19 @@ class Update:
         is_asked_as_before = (role in self._waiting_for) == (asked_before is not None)
         return bool(self._choosers) and role not in self._choosers and is_asked_as_before
 
+    def is_own_last_choice(self, role: int | None) -> bool:
+        """Whether this seat has chosen in secret, and now only waits."""
+        return role in self._choosers and role not in self._waiting_for
+
     @cached_property
     def chosen(self) -> bytes:
+        return self.chosen_as(PUBLIC)
+
+    def chosen_as(self, viewer: Viewer) -> bytes:
         """A secret choice has neither words nor a view of its own, so this suits any detail."""
         last = self._stream.last
         game = {"events": last.seq, "updated_at": last.at, "waiting_for": self._waiting_for}
-        view = _changed_fields(self._transitions[0].before.view(PUBLIC), self._stream.state.view(PUBLIC))
+        view = _changed_fields(self._transitions[0].before.view(viewer), self._stream.state.view(viewer))
         return encode(Chosen(last.seq, game, view, self._steps(BARE), self._seconds_left))
 
     @cached_property
@@ -82,8 +91,8 @@ class Update:
     def _steps(self, detail: Detail) -> Raw:
         wanted = BARE if self._choosers else detail
         if wanted not in self._steps_by_detail:
-            steps = map(lambda transition: public_step(transition, wanted), self._transitions)
-            self._steps_by_detail[wanted] = Raw(encode(tuple(steps)))
+            steps = tuple(map(public_step, self._transitions, repeat(wanted)))
+            self._steps_by_detail[wanted] = Raw(encode(_with_changes_only(steps) if wanted.changes else steps))
         return self._steps_by_detail[wanted]
 
     def _question(self, seat: int, detail: Detail, asked_before: Question | None) -> Question | None:
@@ -119,6 +128,13 @@ def _secret_choosers(transitions: tuple[Transition, ...]) -> frozenset[int]:
 
     seats = frozenset(map(chooser, transitions))
     return frozenset() if 0 in seats else seats
+
+
+def _with_changes_only(steps: tuple[Step, ...]) -> tuple[Step, ...]:
+    """The first view stays whole, and each later one keeps the fields that differ from the one before."""
+    views = tuple(filter(None, map(lambda step: step.view, steps)))
+    shortened = chain(views[:1], map(_changed_fields, views, views[1:]))
+    return tuple(map(lambda step: replace(step, view=next(shortened)) if step.view else step, steps))
 
 
 def _changed_fields(before: Any, after: Any) -> dict[str, Any]:

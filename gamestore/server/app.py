@@ -32,6 +32,7 @@ from gamestore.server.middleware import Guard, refusal
 from gamestore.server.routes import club_routes, gathering_routes, openapi, read_routes, sheet_routes, write_routes
 from gamestore.server.routes.routing import UNCACHED, Server, route
 from gamestore.server.settings import Settings
+from gamestore.server.sockets.direct_socket import DirectSocket
 from gamestore.server.sockets.game_socket import live
 from gamestore.server.sockets.gathering_socket import live_table
 from gamestore.server.static_files import PageFiles
@@ -46,7 +47,8 @@ OPERATIONS = (
     *club_routes.OPERATIONS,
 )
 PAGES = ("/", "/g/{game}", "/g/{game}/replay", "/t/{table}", "/standings", "/record", "/record/{game}")
-GC_THRESHOLD = 2_000  # the command line's suits a short run; under it, old garbage would pile up here for hours
+# The first is more than one commit's short-lived objects. The others keep old garbage from piling up for hours.
+GC_THRESHOLDS = (25_000, 1, 1)
 SPARE_CONNECTIONS = 512  # for HTTP, beyond the WebSockets
 
 
@@ -94,7 +96,7 @@ def configured(app: ASGIApp, settings: Settings) -> uvicorn.Server:
         app,
         http=BoundedHttp,
         h11_max_incomplete_event_size=LARGEST_HEAD,
-        ws="websockets-sansio",
+        ws=DirectSocket,
         ws_max_size=LARGEST_MESSAGE,
         ws_per_message_deflate=False,
         limit_concurrency=settings.max_connections + SPARE_CONNECTIONS,
@@ -115,7 +117,7 @@ def serve(writer: Writer, settings: Settings, listening: Callable[[int], None]) 
         # The writer needs the interpreter back after each statement, and must not wait 5 ms each time.
         sys.setswitchinterval(0.0005)
         gc.freeze()
-        gc.set_threshold(GC_THRESHOLD)
+        gc.set_threshold(*GC_THRESHOLDS)
         listening(listener.getsockname()[1])
         try:
             server.run([listener])

@@ -38,8 +38,7 @@ class Meddler:
                 hook(content)
             return json.dumps(content)
 
-        async def receiving():
-            message = await receive()
+        def heard(message):
             return {**message, "text": altered(message["text"], "move", self.on_move)} if "text" in message else message
 
         async def sending(message):
@@ -49,12 +48,14 @@ class Meddler:
                 status, body, length = self.on_reply(scope["path"], started["status"], message["body"])
                 await send({**started, "status": status, "headers": [(b"content-length", b"%d" % length)]})
                 await send({**message, "body": body, "more_body": len(body) < length})
-            elif "text" in message:
-                await send({**message, "text": altered(message["text"], "state", self.on_state)})
             else:
                 await send(message)
 
-        await self.app(scope, receiving, sending)
+        if direct := scope["state"].get("direct"):  # a game's messages do not pass through ASGI
+            write, deliver_to = direct.write, direct.deliver_to
+            direct.write = lambda texts: write([altered(text, "state", self.on_state).encode() for text in texts])
+            direct.deliver_to = lambda arrived: deliver_to(lambda message: arrived(heard(message)))
+        await self.app(scope, receive, sending)
 
     def replace(self, ending, change):
         def on_reply(path, status, body):

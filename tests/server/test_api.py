@@ -198,7 +198,7 @@ def test_the_timer_moves_for_an_idle_seat_and_the_log_says_so(server):
 
 def test_a_client_that_draws_the_game_gets_views_but_no_words_and_only_what_others_choices_change(server):
     created = server.create(seats=["ann", "bo"])
-    with seated(server, created, hello={"chosen": True, "draws": ["take5"]}) as (ann, bo):
+    with seated(server, created, hello={"changes": True, "draws": ["take5"]}) as (ann, bo):
         assert bo.until(asked("1-card"))["question"]["prompt"] == []
         ann.until(asked("1-card"))
         ann.answer()

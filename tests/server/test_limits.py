@@ -17,6 +17,7 @@ from gamestore.server.routes import routing
 from gamestore.server.settings import Settings
 from gamestore.server.sockets import game_socket as websocket
 from gamestore.server.sockets import lifetime as sockets
+from gamestore.server.sockets import outbox
 from tests.console import Console
 from tests.server.serving import WAIT, Served
 from tests.server.tables import InThread, eventually, play_turns, seated
@@ -197,7 +198,7 @@ def test_one_address_cannot_take_every_connection():
 
 
 def test_a_slow_client_is_dropped_and_holds_up_nobody(tmp_path, monkeypatch):
-    monkeypatch.setattr(websocket, "MOST_UNSENT", 100_000)
+    monkeypatch.setattr(outbox, "MOST_UNSENT", 100_000)
     with InThread(tmp_path / "games.db", max_connections=3, rate=100_000) as server, socket.socket() as narrow:
         created = server.create(seats=["ann", "bo"], options={"deals": 20})
         narrow.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 2048)

@@ -74,19 +74,22 @@ def _wanted(requests: Sequence[_Request]) -> Wanted[Any]:
 
 def _finish(requests: Sequence[_Request], executed: Executed[Any]) -> None:
     change = executed.change
+    # Those who wait run only after the listeners below, but soon enough to share their writes to a socket.
+    outcomes = map(lambda error: error or change.after, executed.errors)
+    each(_answer, outcomes, filter(lambda request: request.decision, requests))
+    caught_up = executed.catch_up_error or change.after
+    each(partial(_answer, caught_up), filter(lambda request: not request.decision, requests))
     try:
         if change.events:
             requests[0].followed.changed(change, is_ours=len(change.events) > executed.missed)
     except Exception:  # the events are stored, whatever a listener made of them
         logger.exception("A listener to %s failed.", change.after.ref.name)
-    each(_answer, executed.errors, filter(lambda request: request.decision, requests))
-    each(partial(_answer, executed.catch_up_error), filter(lambda request: not request.decision, requests))
 
 
-def _answer(error: Exception | None, request: _Request) -> None:
+def _answer(outcome: Stream[Any] | Exception, request: _Request) -> None:
     if request.done.done():
         return
-    if error:
-        request.done.set_exception(error)
+    if isinstance(outcome, Exception):
+        request.done.set_exception(outcome)
     else:
-        request.done.set_result(request.followed.stream)
+        request.done.set_result(outcome)

@@ -6,9 +6,11 @@ from itertools import dropwhile
 
 from more_itertools import tail
 from msgspec.structs import replace
+from starlette.types import Message
 from starlette.websockets import WebSocket
 
 from gamestore.errors import DeniedError, GamestoreError, InputError, LimitError
+from gamestore.game import Viewer
 from gamestore.gameplay.game_stream import GameChange
 from gamestore.gameplay.replay import transitions
 from gamestore.projections.narration import introduction
@@ -17,18 +19,21 @@ from gamestore.projections.visibility import question
 from gamestore.protocol.links import digest
 from gamestore.protocol.messages import FromServer, Hello, LiveHint, LiveMove, Ping, Pong, State
 from gamestore.protocol.updates import Detail, Update, encode
-from gamestore.server.limits import MESSAGES_A_SECOND, MOST_UNSENT, Allowance
+from gamestore.server.limits import MESSAGES_A_SECOND, Allowance
 from gamestore.server.live import seat_actions
 from gamestore.server.live.live_game import RECENT_EVENTS, LiveGame
 from gamestore.server.live.live_games import LiveGames
 from gamestore.server.refusals import refused
 from gamestore.server.routes.routing import Server
-from gamestore.server.sockets.lifetime import hello_from, receive, serving
+from gamestore.server.sockets.direct_socket import DirectSocket
+from gamestore.server.sockets.inbox import Inbox
+from gamestore.server.sockets.lifetime import hello_from, message_in, serving
 from gamestore.server.sockets.outbox import Outbox
-from gamestore.server.tasks import repeat_until, together
+from gamestore.server.tasks import together
 
 RECENT_STEPS = 300  # more than a deal of ten players has
 HINT_COST = 25
+TOO_FAR_BEHIND = "This connection fell too far behind; connect again to catch up."
 
 
 async def live(server: Server, socket: WebSocket) -> None:
@@ -41,24 +46,25 @@ async def _serve(live_games: LiveGames, socket: WebSocket) -> None:
     role = await seat_actions.role_of(live_games, live_game, hello.token)
     stream = await live_games.commits.catch_up(live_game)
     # Found again, since a long wait for the database can outlast an idle game's time in memory.
-    await Subscriber(live_games, await live_games.find(stream.ref.id), socket, role, hello).run()
+    live_game = await live_games.find(stream.ref.id)
+    await Subscriber(live_games, live_game, DirectSocket.under(socket), role, hello).run()
 
 
 class Subscriber:
     def __init__(
-        self, live_games: LiveGames, live_game: LiveGame, socket: WebSocket, role: int | None, hello: Hello
+        self, live_games: LiveGames, live_game: LiveGame, socket: DirectSocket, role: int | None, hello: Hello
     ) -> None:
         self.digest = None if hello.token is None else digest(hello.token)
         self._live_games = live_games
         self._live_game = live_game
-        self._socket = socket
         self._role = role
         self._after = hello.after
         self._detail = Detail.asked_by(hello, live_game.stream.state.game)
         self._recent = hello.recent
         self._allowance = Allowance(MESSAGES_A_SECOND)
-        self._outbox = Outbox(socket)
-        self._asked = question(live_game.stream.state, role) if role else None
+        self._inbox = Inbox(socket, self._answer)
+        self._outbox = Outbox(socket, overflowed=lambda: self._drop(LimitError(TOO_FAR_BEHIND)))
+        self._asked = question(live_game.stream.state, role, self._detail.words) if role else None
         self._dropped: asyncio.Future[GamestoreError] = asyncio.get_running_loop().create_future()
 
     async def run(self) -> None:
@@ -79,14 +85,15 @@ class Subscriber:
     def _push(self, shared: Update) -> bytes:
         if self._detail.chosen and shared.is_only_others_choosing(self._role, self._asked):
             return shared.chosen
+        if self._detail.changes and shared.is_own_last_choice(self._role):
+            self._asked = None
+            return shared.chosen_as(Viewer(self._role))
         state = shared.state(self._role, self._detail, self._asked)
         self._asked = state.question
         return encode(state)
 
     def _send(self, message: bytes) -> None:
-        if self._outbox.unsent_bytes > MOST_UNSENT:
-            self._drop(LimitError("This connection fell too far behind; connect again to catch up."))
-        elif not self._dropped.done():
+        if not self._dropped.done():
             self._outbox.put(message)
 
     def _drop(self, reason: GamestoreError) -> None:
@@ -99,10 +106,10 @@ class Subscriber:
     async def _converse(self, recent: Awaitable[GameChange]) -> None:
         greeting = await self._live_games.reading.run(self._greeting, await recent, self._live_game.seconds_left)
         self._outbox.open(encode(greeting))
-        await repeat_until(self._listen)
+        await self._inbox.run()
 
-    async def _listen(self) -> None:
-        message = await receive(self._socket)
+    async def _answer(self, arrived: Message) -> None:
+        message = message_in(arrived)
         self._allowance.spend(HINT_COST if isinstance(message, LiveHint) else 1)
         if isinstance(message, Hello):
             raise InputError("Only the first message may be a hello.")

@@ -5,6 +5,7 @@ from collections.abc import Awaitable, Callable
 from contextlib import suppress
 
 from msgspec import json
+from starlette.types import Message
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
 from gamestore.errors import GamestoreError, InputError
@@ -40,7 +41,10 @@ async def hello_from(socket: WebSocket) -> Hello:
 
 
 async def receive(socket: WebSocket) -> FromClient:
-    message = await socket.receive()
+    return message_in(await socket.receive())
+
+
+def message_in(message: Message) -> FromClient:
     if message["type"] == "websocket.disconnect":
         raise WebSocketDisconnect
     return decoded(_decoder, message.get("text") or message.get("bytes") or "")

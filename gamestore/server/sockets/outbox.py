@@ -1,46 +1,45 @@
 """What waits to be sent on one WebSocket."""
 
-import asyncio
-from collections import deque
-from contextlib import suppress
+from collections.abc import Callable
 
-from starlette.websockets import WebSocket, WebSocketDisconnect
+from gamestore.server.limits import MOST_UNSENT
+from gamestore.server.sockets.direct_socket import DirectSocket
 
 
 class Outbox:
-    """Putting a message in never waits, so a slow client holds up nobody. Nothing leaves until it is opened."""
+    """Putting a message in never waits, so a slow client holds up nobody. Nothing leaves until it is opened.
 
-    def __init__(self, socket: WebSocket) -> None:
-        self.unsent_bytes = 0
+    Messages that are put in together, such as a move's push and its acknowledgement, leave together.
+    """
+
+    def __init__(self, socket: DirectSocket, overflowed: Callable[[], None]) -> None:
         self._socket = socket
-        self._waiting: deque[bytes] = deque()
+        self._overflowed = overflowed
+        self._waiting: list[bytes] = []
+        self._room = MOST_UNSENT
         self._is_open = False
-        self._sending: asyncio.Task[None] | None = None
 
     def open(self, greeting: bytes) -> None:
-        self._waiting.appendleft(greeting)
-        self.unsent_bytes += len(greeting)
+        self._waiting.insert(0, greeting)
+        self._room += len(greeting)  # a long one must not count against a slow client
         self._is_open = True
-        self._go_on()
+        self._flush()
 
     def put(self, message: bytes) -> None:
+        if not (self._waiting and self._is_open):
+            self._socket.loop.call_soon(self._flush)
         self._waiting.append(message)
-        self.unsent_bytes += len(message)
-        self._go_on()
 
     def close(self) -> None:
+        self._flush()
         self._is_open = False
-        if self._sending:
-            self._sending.cancel()
 
-    def _go_on(self) -> None:
-        if self._is_open and self._waiting and not self._sending:
-            self._sending = asyncio.create_task(self._send(self._waiting.popleft()))
+    def _flush(self) -> None:
+        if self._is_open and self._waiting:
+            self._socket.write(self._waiting)
+            self._waiting.clear()
+        if self._unsent_bytes() > self._room:
+            self._overflowed()
 
-    async def _send(self, message: bytes) -> None:
-        # Starlette raises RuntimeError for a send after the other side has closed. Whoever reads will hear of that.
-        with suppress(WebSocketDisconnect, RuntimeError):
-            await self._socket.send_text(message.decode())
-            self.unsent_bytes -= len(message)
-            self._sending = None
-            self._go_on()
+    def _unsent_bytes(self) -> int:
+        return self._socket.transport.get_write_buffer_size() if self._is_open else sum(map(len, self._waiting))

@@ -5,7 +5,7 @@ const WebSocket = require("ws");
 
 const [kind, port, tableCount, moveCount, atOnce] = process.argv.slice(2).map((word, index) => (index ? +word : word));
 const SEATS = [0, 1, 2, 3];
-const HELLO = { gamestore: { brief: true }, "gamestore-page": { after: 0, recent: true, chosen: true, draws: ["take5"] } };
+const HELLO = { gamestore: { brief: true }, "gamestore-page": { after: 0, recent: true, changes: true, draws: ["take5"] } };
 const WARM_UP = 20;
 setTimeout(() => process.exit(2), 300_000).unref();
 

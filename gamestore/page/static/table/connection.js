@@ -1,6 +1,7 @@
 // The WebSocket. It comes back by itself, asks for what it missed, and sends again a move that was not acknowledged.
 import { DRAWN_KINDS } from "../boards/boards.js";
 import { PASSING, Refusal, socketAddress } from "../common/api.js";
+import { withChoices, withWholeViews } from "./changes.js";
 import { heartbeat } from "./heartbeat.js";
 import { outbox } from "./outbox.js";
 
@@ -8,10 +9,6 @@ const FIRST_DELAY_MS = 250;
 const LONGEST_DELAY_MS = 5000;
 const GREETING_MS = 12000;
 const WAKING_MS = 3000;
-
-/** When other seats choose in secret, the server sends only the fields that this changed. */
-const withChoices = (state, { game, view, seq, steps, seconds_left }) =>
-  ({ ...state, game: { ...state.game, ...game }, view: { ...state.view, ...view }, seq, steps, seconds_left, introduction: [], recap: [] });
 
 /** `on` has `state`, `advice`, `accepted`, `refused` (a hint, or the move that it is given), `failed` (for good) and `online`. */
 export function connect(id, token, on) {
@@ -80,13 +77,13 @@ export function connect(id, token, on) {
     if (message.type === "refused") return refused(message);
     if (message.type === "accepted") on.accepted(settled(message));
     if (message.type === "advice") on.advice(message);
-    if (message.type === "state") changed(message);
+    if (message.type === "state") changed(withWholeViews(message));
     if (message.type === "chosen") changed(withChoices(latest, message));
     if (isOver) pulse.stop();
     if (!unsent.peek()) failures = 0;
   }
 
-  const hello = () => ({ type: "hello", token, after: latest?.seq ?? 0, recent: true, chosen: true, draws: DRAWN_KINDS });
+  const hello = () => ({ type: "hello", token, after: latest?.seq ?? 0, recent: true, changes: true, draws: DRAWN_KINDS });
 
   function open() {
     hangUp();
