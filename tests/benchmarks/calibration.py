@@ -32,6 +32,12 @@ def watched(game, bot, notes):
     return move
 
 
+def told_and_won(forecasts):
+    bands = [[pair for pair in forecasts if low <= pair[0] < high] for low, high in BANDS]
+    told = [f"{fmean(p for p, _ in band):.0%}: {fmean(w for _, w in band):.0%}" for band in bands if len(band) > 50]
+    return f"told and won {', '.join(told)}"
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("game", choices=GAMES)
@@ -62,9 +68,8 @@ def main():
 
     print(", ".join(f"{name} {value}" for name, value in vars(arguments).items() if value))
     for name in sorted(luck):
-        bands = [[pair for pair in forecasts[name] if low <= pair[0] < high] for low, high in BANDS]
-        told = [f"{fmean(p for p, _ in band):.0%}: {fmean(w for _, w in band):.0%}" for band in bands if len(band) > 50]
-        print(f"{name}: luck {with_error(luck[name])}, loss {fmean(loss[name]):.1f}; told and won {', '.join(told)}")
+        print(f"{name}: luck {with_error(luck[name])}, loss {fmean(loss[name]):.1f}; {told_and_won(forecasts[name])}")
+    print(f"all: {told_and_won([pair for pairs in forecasts.values() for pair in pairs])}")
 
 
 if __name__ == "__main__":

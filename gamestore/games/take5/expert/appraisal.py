@@ -10,8 +10,9 @@ from gamestore.appraising.ranking import DIGITS, ranked
 from gamestore.appraising.sampling import standard_error
 from gamestore.game import Appraisal, Move
 from gamestore.games.take5.board import HIGHEST_CARD, cheapest_row
+from gamestore.games.take5.expert.allowance import allowance_for, forecast
 from gamestore.games.take5.expert.endings import ending_of, forced_wins
-from gamestore.games.take5.expert.reading import read
+from gamestore.games.take5.expert.reading import Reading, read
 from gamestore.games.take5.expert.reasons import Figures, by_heads
 from gamestore.games.take5.expert.search import Trial, search
 from gamestore.games.take5.expert.standings import chance_of_winning, choices_left, won
@@ -23,19 +24,27 @@ def appraise(view: View, moves: tuple[Move, ...]) -> tuple[Appraisal, ...]:
     if not moves:
         return ()
     reading = read(view)
-    trials, handicaps = search(view, reading), (reading.styles * HANDICAPS).sum(axis=1)
+    return summed_up(view, moves, reading, search(view, reading))
+
+
+def summed_up(
+    view: View, moves: tuple[Move, ...], reading: Reading, trials: tuple[Trial, ...]
+) -> tuple[Appraisal, ...]:
     leader = max(trials, key=lambda trial: (len(trial.worths), round(trial.worths.mean(), DIGITS)))
     forced = map(forced_wins(view).__contains__, range(len(moves)))
-    figures = tuple(map(partial(_figures, view, handicaps, leader), moves, trials, forced))
+    figures = tuple(map(partial(_figures, view, reading.styles, leader), moves, trials, forced))
     # A card's due already counts the cheapest row, so a row adds only the difference.
     counted = figures[cheapest_row(view.rows) - 1].due if view.unplaced else 0.0
     return ranked(map(lambda one: replace(one, due=one.due - counted), figures), by_heads)
 
 
-def _figures(view: View, handicaps: Floats, leader: Trial, move: Move, trial: Trial, forced: bool) -> Figures:
-    own, *others = (trial.scores.mean(axis=1) - ending_of(view).scores).tolist()
+def _figures(view: View, styles: Floats, leader: Trial, move: Move, trial: Trial, forced: bool) -> Figures:
+    to_end, allowance = trial.scores - np.array(ending_of(view).scores)[:, None], allowance_for(styles)
+    own, *others = to_end.mean(axis=1).tolist()
+    expected = forecast(to_end[0], allowance)
     gains = trial.worths - leader.worths[: len(trial.worths)]
-    now = view.row_heads[int(move.answer) - 1] if view.unplaced else float(trial.first_heads.mean())
+    first_heads = np.array(view.row_heads[int(move.answer) - 1]) if view.unplaced else trial.first_heads
+    now = float(first_heads.mean())
     return Figures(
         move=move,
         name=f"row {move.answer}" if view.unplaced else move.answer,
@@ -43,9 +52,9 @@ def _figures(view: View, handicaps: Floats, leader: Trial, move: Move, trial: Tr
         unbeaten=won(view, trial.scores),
         worth=float(gains.mean()),
         stderr=standard_error(gains),
-        win=chance_of_winning(view, trial.scores, handicaps),
-        expected=own,
-        due=now if choices_left(view) else own,
+        win=chance_of_winning(view, trial.scores, (styles * HANDICAPS).sum(axis=1), expected - own),
+        expected=expected,
+        due=forecast(first_heads, allowance) if choices_left(view) else expected,
         heads_now=now,
         heads_later=own - now,
         kept=_kept(view, move, trial),

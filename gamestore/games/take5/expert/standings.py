@@ -31,14 +31,15 @@ def worths(view: View, scores: NDArray[np.int32]) -> Floats:
     return worth
 
 
-def chance_of_winning(view: View, scores: NDArray[np.int32], handicaps: Floats) -> float:
+def chance_of_winning(view: View, scores: NDArray[np.int32], handicaps: Floats, unforeseen: float) -> float:
     """If everyone goes on as they have played. Each player's handicap is in heads a deal.
 
-    The playouts already hold the opponents' faults in this deal, but not the chooser's.
+    The playouts already hold the opponents' faults in this deal, but not the chooser's, nor its `unforeseen` heads.
     """
     deals = _deals_left(view, scores.max(axis=0))
     to_come = handicaps[:, None] * deals
-    to_come[0] += handicaps[0] * choices_left(view) / (HAND_SIZE - 1)
+    if choices_left(view):  # after the last choice, a part of a head would only break ties
+        to_come[0] += unforeseen + handicaps[0] * choices_left(view) / (HAND_SIZE - 1)
     spread = np.maximum(SPREAD * np.sqrt(deals), DOUBT * choices_left(view))
     return float(first_share(-scores - to_come, spread).mean())
 

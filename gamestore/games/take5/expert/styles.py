@@ -30,14 +30,14 @@ class Style(Struct, frozen=True):
 # The tables below keep this order. There is room for nine, since a style's number and a spot share 16 bits.
 STYLES = (
     Style("steady", 0.0, 0.0, whimsical=False),  # the expert's own later turns
-    Style("expert", 0.24, -1.0),
-    Style("cautious", 0.16, 0.0),  # searches, and counts its own heads
-    Style("competitive", 0.12, 0.5),  # searches, and counts the others' heads too
-    Style("casual", 0.10, 2.0),  # has the right ideas, and follows them loosely
-    Style("random", 0.17, 8.0),
-    Style("greedy", 0.17, 2.5, whimsical=False),
-    Style("rising", 0.02, 6.0, whimsical=False),  # lowest card first
-    Style("falling", 0.02, 3.0, whimsical=False),
+    Style("expert", 0.24, -0.5),
+    Style("cautious", 0.16, 1.0),  # searches, and counts its own heads
+    Style("competitive", 0.12, 1.5),  # searches, and counts the others' heads too
+    Style("casual", 0.10, 3.5),  # has the right ideas, and follows them loosely
+    Style("random", 0.17, 11.0),
+    Style("greedy", 0.17, 4.0, whimsical=False),
+    Style("rising", 0.02, 8.5, whimsical=False),  # lowest card first
+    Style("falling", 0.02, 4.5, whimsical=False),
 )
 NAMES = tuple(map(lambda style: style.name, STYLES))
 STEADY, GREEDY = NAMES.index("steady"), NAMES.index("greedy")
