@@ -6,4 +6,5 @@ from gamestore.analysis.choices import Effort
 
 from .ui.progress import with_progress
 
-FULL_EFFORT = Effort(all_cores=True, progress=partial(with_progress, "Reviewing"))
+# A thread to draw the bar would rule out forking the workers.
+FULL_EFFORT = Effort(all_cores=True, progress=partial(with_progress, "Reviewing", threaded=False))

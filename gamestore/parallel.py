@@ -1,12 +1,14 @@
 """Spreading work over all cores."""
 
+import gc
 import os
 import signal
+import sys
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import BrokenExecutor, ProcessPoolExecutor, ThreadPoolExecutor
+from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
 from multiprocessing import active_children, get_context, parent_process
 from multiprocessing.process import BaseProcess
-from threading import Thread
+from threading import Thread, active_count
 from typing import TypeVar
 
 from gamestore import plugins
@@ -16,21 +18,28 @@ from gamestore.sequences import each
 Job = TypeVar("Job")
 Done = TypeVar("Done")
 
-MOST_THREADS = 4  # more would only wait for the interpreter's lock
-
 
 def cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def in_parallel(work: Callable[[Job], Done], jobs: Sequence[Job], workers: int | None = None) -> Iterator[Done]:
-    """`map`, in order. `work` must be a module's own function, or a partial of one."""
+def can_fork() -> bool:
+    """A fork is not safe on macOS, nor while another thread might hold a lock."""
+    return sys.platform == "linux" and active_count() == 1
+
+
+def in_parallel(
+    work: Callable[[Job], Done], jobs: Sequence[Job], workers: int | None = None, forked: bool = False
+) -> Iterator[Done]:
+    """`map`, in order. `work` must be a module's own function, or a partial of one.
+
+    Workers that are `forked` start at once, but inherit this process's connections, so they must not use a database.
+    """
     workers = min(workers or cores(), len(jobs), 61)  # Windows allows no more
     if workers < 2:
         yield from map(work, jobs)
         return
-    # Spawned, since a forked worker would share the parent's database connections.
-    pool = ProcessPoolExecutor(workers, get_context("spawn"), initializer=start_worker)
+    pool = ProcessPoolExecutor(workers, get_context("fork" if forked else "spawn"), initializer=start_worker)
     try:
         yield from pool.map(work, jobs)
     except BrokenExecutor as error:
@@ -42,13 +51,8 @@ def in_parallel(work: Callable[[Job], Done], jobs: Sequence[Job], workers: int |
         pool.shutdown(cancel_futures=True)
 
 
-def in_threads(work: Callable[[Job], Done], jobs: Sequence[Job]) -> Iterator[Done]:
-    """`map`, in order, for work that is mostly NumPy's, which lets other threads run. It starts at once."""
-    with ThreadPoolExecutor(min(cores(), MOST_THREADS)) as pool:
-        yield from pool.map(work, jobs)
-
-
 def start_worker() -> None:
+    gc.freeze()  # collecting an inherited connection would close it for the parent too
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent to answer
     Thread(target=_end_with_parent, daemon=True).start()
     plugins.install()  # the parent has given any warnings

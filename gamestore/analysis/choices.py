@@ -17,13 +17,15 @@ from gamestore.gameplay.events import GameCreated, TimedOut
 from gamestore.gameplay.position import is_shared
 from gamestore.gameplay.referee import moves
 from gamestore.gameplay.replay import Transition, as_change, transitions
-from gamestore.parallel import cores, in_parallel, in_threads
+from gamestore.parallel import can_fork, cores, in_parallel
 
 Grade: TypeAlias = Literal["best", "good", "inaccuracy", "mistake", "blunder"]
 Maker: TypeAlias = Literal["player", "timer", "parent"]  # "parent" is the game that a fork came from
 
 MISTAKES: dict[Grade, float] = {"blunder": 1.0, "mistake": 0.5, "inaccuracy": 0.2}  # as shares of `Game.blunder`
-CHOICES_A_PROCESS = 80  # for fewer, starting processes costs more than they gain over threads
+# With fewer choices than this for each, workers take longer to start than they save.
+CHOICES_A_FORK = 4
+CHOICES_A_NEW_PROCESS = 50
 
 
 class Faced(Struct, frozen=True):
@@ -90,11 +92,8 @@ def choices_faced(log: AuditedLog, seats: Collection[int]) -> tuple[Faced, ...]:
 
 
 def judged(choices: Sequence[Faced], effort: Effort) -> Iterator[Ranking]:
-    jobs, processes = tuple(map(_job, choices)), min(cores(), len(choices) // CHOICES_A_PROCESS)
-    if not effort.all_cores:
-        rankings: Iterable[Ranking] = map(_ranking, jobs)
-    else:
-        rankings = in_parallel(_ranking, jobs, processes) if processes > 1 else in_threads(_ranking, jobs)
+    jobs = tuple(map(_job, choices))
+    rankings = _on_all_cores(jobs) if effort.all_cores else map(_ranking, jobs)
     return iter(effort.progress(rankings, len(choices)))
 
 
@@ -115,6 +114,14 @@ def _maker(previous: Transition | None, transition: Transition) -> Maker:
 def _job(faced: Faced) -> _Job:
     position, seat = faced.transition.before, faced.move.seat
     return _Job(position.created, position.view(Viewer(seat)), moves(position, seat), position.outcome.scores[seat - 1])
+
+
+def _on_all_cores(jobs: Sequence[_Job]) -> Iterator[Ranking]:
+    """The first is judged here, so that forked workers find the expert already loaded."""
+    yield from map(_ranking, jobs[:1])
+    forked = can_fork()
+    workers = min(cores(), len(jobs) // (CHOICES_A_FORK if forked else CHOICES_A_NEW_PROCESS)) or 1
+    yield from in_parallel(_ranking, jobs[1:], workers, forked)
 
 
 def _ranking(job: _Job) -> Ranking:

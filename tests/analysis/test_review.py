@@ -1,5 +1,7 @@
 """The review of a log in memory. No figure of the expert's is pinned here."""
 
+from contextlib import closing
+
 import pytest
 from msgspec.structs import replace
 
@@ -11,6 +13,7 @@ from gamestore.gameplay.decisions import Answer, Timeout
 from gamestore.gameplay.referee import moves, question_id, waiting_for
 from gamestore.gameplay.replay import fork
 from gamestore.games import GAMES
+from gamestore.writer import Writer
 from tests.support import play_on, played
 
 DUEL = Plan(game="take5", seats=("ann", "bo"), options={"deals": 2})
@@ -90,8 +93,18 @@ def test_the_timers_moves_are_not_the_players(writer):
 @pytest.mark.parametrize("choices_a_process", [1, 100])
 def test_all_cores_give_what_one_does_and_report_their_progress(monkeypatch, choices_a_process):
     monkeypatch.setattr(choices, "cores", lambda: 2)
-    monkeypatch.setattr(choices, "CHOICES_A_PROCESS", choices_a_process)
+    monkeypatch.setattr(choices, "can_fork", lambda: False)
+    monkeypatch.setattr(choices, "CHOICES_A_NEW_PROCESS", choices_a_process)
     faced, totals = choices_faced(played(DUEL, turns=2), [1, 2]), []
     effort = Effort(all_cores=True, progress=lambda rankings, total: totals.append(total) or rankings)
     assert list(judged(faced, effort)) == list(judged(faced, Effort()))
     assert totals == [4]
+
+
+def test_the_command_shares_out_a_review_and_gives_what_one_core_does(cli):
+    cli.run("new", "take5", "--deals", 2, "--seats", "bot:random,bot:greedy")
+    with closing(Writer(cli.db)) as writer:
+        alone = review(writer.load(writer.find("last")), [1])
+    shared = cli.json("review", "last", "--seat", 1)["choices"]
+    assert [(one["best"], one["loss"]) for one in shared] == [(one.best, one.loss) for one in alone.choices]
+    assert len(shared) == 18

@@ -137,3 +137,11 @@ def test_simulate_shows_progress_and_stops_at_ctrl_c(spawn):
     child.expect(r"\d:\d\d:\d\d")
     child.sendintr()
     assert "\033[?25h" in finish(child, 130), "the cursor is shown again"
+
+
+def test_a_review_shows_progress_and_stops_at_ctrl_c(spawn, console):
+    console.run("new", "take5", "--deals", 40, "--seats", "bot:random,bot:greedy")
+    child = spawn("review", "last")
+    child.expect(r"Reviewing[^%]* [2-9]%")
+    child.sendintr()
+    assert "\033[?25h" in finish(child, 130), "the cursor is shown again"
