@@ -69,8 +69,7 @@ class Update:
         is_asked_as_before = (role in self._waiting_for) == (asked_before is not None)
         return bool(self._choosers) and role not in self._choosers and is_asked_as_before
 
-    def is_own_last_choice(self, role: int | None) -> bool:
-        """Whether this seat has chosen in secret, and now only waits."""
+    def has_chosen_and_waits(self, role: int | None) -> bool:
         return role in self._choosers and role not in self._waiting_for
 
     @cached_property

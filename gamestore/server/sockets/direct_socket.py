@@ -34,7 +34,8 @@ class DirectSocket(WebSocketsSansIOProtocol):
     def deliver_to(self, arrived: Callable[[Message], None]) -> None:
         """From now on, whatever ASGI's `receive` would give goes to `arrived`."""
         self.queue.put_nowait = arrived  # type: ignore[method-assign, assignment]
-        self.read_paused = True  # or uvicorn would pause after each message, until `receive` was called
+        # Untrue, on purpose. Uvicorn then never pauses after a message, and resumes reading when it closes.
+        self.read_paused = True
         self.transport.resume_reading()
         each(lambda _: arrived(dict(self.queue.get_nowait())), range(self.queue.qsize()))
 

@@ -85,7 +85,7 @@ class Subscriber:
     def _push(self, shared: Update) -> bytes:
         if self._detail.chosen and shared.is_only_others_choosing(self._role, self._asked):
             return shared.chosen
-        if self._detail.changes and shared.is_own_last_choice(self._role):
+        if self._detail.changes and shared.has_chosen_and_waits(self._role):
             self._asked = None
             return shared.chosen_as(Viewer(self._role))
         state = shared.state(self._role, self._detail, self._asked)

@@ -20,7 +20,7 @@ class Inbox:
         self._failure: asyncio.Future[Exception] = socket.loop.create_future()
 
     async def run(self) -> None:
-        """Until an answer raises."""
+        """Until an answer raises, as the answer to a disconnection does."""
         self._socket.deliver_to(self._arrived)
         try:
             raise await self._failure

@@ -26,7 +26,8 @@ class Outbox:
         self._flush()
 
     def put(self, message: bytes) -> None:
-        if not (self._waiting and self._is_open):
+        is_flush_coming = self._is_open and self._waiting
+        if not is_flush_coming:  # before it is opened, a flush only checks the backlog
             self._socket.loop.call_soon(self._flush)
         self._waiting.append(message)
 
@@ -35,11 +36,11 @@ class Outbox:
         self._is_open = False
 
     def _flush(self) -> None:
+        if self._backlog() > self._room:
+            self._overflowed()
         if self._is_open and self._waiting:
             self._socket.write(self._waiting)
             self._waiting.clear()
-        if self._unsent_bytes() > self._room:
-            self._overflowed()
 
-    def _unsent_bytes(self) -> int:
+    def _backlog(self) -> int:
         return self._socket.transport.get_write_buffer_size() if self._is_open else sum(map(len, self._waiting))
