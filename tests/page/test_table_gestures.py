@@ -103,6 +103,16 @@ def test_skip_and_hint_each_keep_their_place_and_a_card_can_be_played_during_an_
     assert [turn["cards"][0] for turn in view_of(served, duel)["reveals"]] == [11, 12]
 
 
+def test_the_reveal_follows_the_last_choice_without_waiting_for_a_timer(visit, duel):
+    page = visit.new(reduced_motion="no-preference")
+    page.clock.install()
+    page.goto(duel["invites"]["1"])
+    assert is_asked(page)
+    page.clock.pause_at(page.evaluate("Date.now()") / 1000 + 1)
+    card(page, 11).click()
+    expect(page.get_by_text("The cards are turned over.")).to_be_visible()
+
+
 def test_enter_plays_the_highlighted_card_whether_keys_or_the_mouse_chose_it(visit, duel):
     page = visit(duel["invites"]["1"])
     assert is_asked(page)

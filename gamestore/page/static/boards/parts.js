@@ -24,7 +24,7 @@ export const score = (scene, seat, points, picture) =>
     scene.winners?.includes(seat) && h("span.crown", { role: "img", "aria-label": "winner" }, icon("crown")),
     picture,
     h("b", {}, points),
-    h("span.unseen", {}, " points"));
+    h("span.unseen", {}, points === 1 ? " point" : " points"));
 
 export const gain = (points) => h("span.gain", { "aria-hidden": true }, `+${points}`);
 

@@ -43,7 +43,9 @@ export function playback({ draw, tell = () => {} }) {
     const ms = frame.ms * pace;
     tell(stepsBegun([frame]));
     if (frame.view) draw({ ...frame, ms });
-    if (queue.length) timer = setTimeout(next, ms);
+    // A frame of no length must never be seen, and even a timer of none can wait for a second.
+    if (queue.length && ms) timer = setTimeout(next, ms);
+    else if (queue.length) next();
   }
 
   function add(frames, { atOnce, withinMs = Infinity } = {}) {

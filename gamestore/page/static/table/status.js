@@ -22,13 +22,14 @@ export function standing(board, scene) {
 }
 
 export function whereabouts(board, scene) {
-  const { game, view, seat, question, isDealt, awaitsSecondTap, unsent, isLate } = scene;
+  const { game, view, step, seat, question, isDealt, awaitsSecondTap, unsent, isLate } = scene;
+  const turn = (view.turn ?? game.turn) + (step?.type === "turn_ended" ? 0 : 1);
   if (unsent && isLate) return "It will be sent by itself";
   if (question && awaitsSecondTap) return "Tap the raised card to play it";
   return [
     !seat && "Watching",
     isDealt && board.progress(view),
-    isDealt && game.status === "playing" && `Turn ${(view.turn ?? game.turn) + 1}`,
+    isDealt && game.status === "playing" && `Turn ${turn}`,
     ...game.labels.filter((label) => HOW_DEALT.includes(label)).map(capitalised),
     question && awaited(scene) && `also waiting for ${awaited(scene)}`,
   ].filter(Boolean).join(" · ");
