@@ -113,7 +113,7 @@ class LocalPlay:
             return (NO_HINTS,)
         if self._stream.state.game.appraise:
             self._execute(Hint(asked.seat, asked.id))
-        return advice(appraisals(self._stream.state, asked.seat))
+        return advice(self._stream.state, appraisals(self._stream.state, asked.seat))
 
     def _execute(self, decision: Decision[Position]) -> None:
         self._tell(self._session.writer.execute(self._stream, decision))

@@ -60,13 +60,14 @@ def result(position: Position) -> Lines:
     return f"Game over. The {best} points win.", *standings, who_won
 
 
-def advice(ranked: tuple[Appraisal, ...]) -> Lines:
+def advice(position: Position, ranked: tuple[Appraisal, ...]) -> Lines:
     """A hint: why the best move is, and the points and the chance of winning that the best few can expect."""
     if not ranked:
         return ("There is no hint for this question.",)
-    options = map(lambda one: f"{one.move.answer}: {one.expected:.1f} points, {percent(one.win)}", ranked[:3])
+    names = tuple(map(lambda one: position.game.wording.move_name(one.move.ask, one.move.answer), ranked[:3]))
+    options = map(lambda name, one: f"{name}: {one.expected:.1f} points, {percent(one.win)}", names, ranked)
     return (
-        f"Hint: {ranked[0].move.answer} looks best. {ranked[0].why}",
+        f"Hint: {names[0]} looks best. {ranked[0].why}",
         "Points to expect in the rest of this deal, and the chance of winning:",
         f"  {'; '.join(options)}",
     )

@@ -9,4 +9,4 @@ from gamestore.protocol.messages import Advice, Appraised
 def advice_for(position: Position, seat: int, question: str) -> Advice:
     ranked = appraisals(position, seat)
     ranking = tuple(map(lambda one: Appraised(one.move.answer, one.expected, one.win), ranked))
-    return Advice(question, advice(ranked), ranking[0].answer if ranking else None, ranking)
+    return Advice(question, advice(position, ranked), ranking[0].answer if ranking else None, ranking)

@@ -1,6 +1,7 @@
 """The Take5 expert, from a seat's view to its move."""
 
 import random
+import re
 import subprocess
 import sys
 from itertools import islice
@@ -122,6 +123,15 @@ def test_a_sixth_card_is_named_as_the_reason():
 
     assert (worst.move.card, worst.kind, worst.due) == (56, "sixth card", 11)
     assert worst.why == "56 was the sixth card in 100% of playouts, for about 11 heads; 3 was safe."
+
+
+def test_a_safe_card_that_only_puts_off_the_harm_is_not_called_just_safe():
+    state = stacked(hands=((3, 60), (90, 91)), rows=((51, 52, 53, 54, 55), (2,), (20,), (62,)))
+    view, moves = asked(state)
+
+    worst = TAKE5.appraise(replace(view, seen=tuple(range(1, 56))), moves)[-1]
+
+    assert re.search(r"; 3 was safe, but cost \d+\.\d more heads later\.$", worst.why), worst.why
 
 
 def test_the_last_row_of_a_lost_game_costs_just_its_heads():

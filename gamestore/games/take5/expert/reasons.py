@@ -4,6 +4,7 @@ from gamestore.appraising.ranking import DIGITS, NOTABLE_CHANCE, Estimate, Reaso
 from gamestore.text import counted
 
 NOTABLE_HEADS = 0.15
+HEADS_PUT_OFF = 1.0  # from this many, a safe card has only delayed part of the harm
 
 
 class Figures(Estimate, frozen=True, kw_only=True):
@@ -30,7 +31,9 @@ def _this_turn(worse: Figures, better: Figures) -> Reason:
         cost = counted(round(worse.heads_now), "head")
         return Reason("costly row", f"{worse.name} cost {cost}; {better.name} cost {better.heads_now:.0f}")
     kind = "too low" if worse.too_low > worse.sixth_card else "sixth card"
-    return Reason(kind, f"{worse.name} {_risk(worse)}; {better.name} {_risk(better)}")
+    put_off = better.heads_later - worse.heads_later
+    but = f", but cost {put_off:.1f} more heads later" if put_off >= HEADS_PUT_OFF else ""
+    return Reason(kind, f"{worse.name} {_risk(worse)}; {better.name} {_risk(better)}{but}")
 
 
 def _risk(figures: Figures) -> str:
