@@ -4,7 +4,7 @@ python tests/benchmarks/forecasts.py FOLDER --gather 1
 python tests/benchmarks/forecasts.py FOLDER
 
 The first plays every table below into the folder, and the second prints the weights that bring each kind of
-bot's mean luck at each table nearest to none. Gathering takes about half an hour.
+bot's mean luck at each table nearest to none. Gathering takes about 45 minutes.
 """
 
 import argparse
@@ -28,7 +28,7 @@ from gamestore.games.take5.expert.standings import choices_left
 BOTS = {"e": TAKE5.bots["expert"], "c": baseline.cautious, "g": TAKE5.bots["greedy"], "r": TAKE5.bots["random"]}
 # A letter for each seat, and the number of deals.
 TABLES = {
-    "eeee": 400, "ecgr": 400, "eegr": 400, "eggg": 250, "errr": 250, "eeer": 250, "eccc": 200, "cccc": 150,
+    "eeee": 1200, "ecgr": 400, "eegr": 400, "eggg": 250, "errr": 250, "eeer": 250, "eccc": 200, "cccc": 150,
     "gggg": 200, "rrrr": 200, "ggrr": 200, "ee": 400, "eg": 300, "er": 300, "ec": 300, "eee": 200, "egr": 300,
     "eeeeee": 100, "eeggrr": 150, "eeeeeggrrr": 50,
 }  # fmt: skip

@@ -95,7 +95,7 @@ def test_a_view_gives_the_same_figures_everywhere():
 
     figures = [(appraisal.move.card, round(appraisal.expected, 3)) for appraisal in TAKE5.appraise(view, moves)]
 
-    assert figures == [(101, 14.231), (22, 15.158), (4, 16.402), (3, 16.484)]
+    assert figures == [(101, 14.234), (22, 15.164), (4, 16.407), (3, 16.49)]
 
 
 def test_what_the_others_hold_or_have_chosen_changes_nothing():

@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 from gamestore.appraising.chances import Floats
 from gamestore.games.take5.expert.styles import NAMES
 
-WEIGHTS = np.array((0.16, 0.52, 0.40, 0.48, 0.09, -0.11))  # from tests/benchmarks/forecasts.py
+WEIGHTS = np.array((0.17, 0.47, 0.41, 0.45, 0.10, -0.11))  # from tests/benchmarks/forecasts.py
 
 
 def allowance_for(styles: Floats) -> float:
