@@ -22,7 +22,7 @@ AND pg_class.oid NOT IN (SELECT objid FROM pg_depend WHERE classid = 'pg_class':
 
 
 def ensure_current(database: Database) -> None:
-    with database.connection() as connection:
+    with database.reading() as connection:
         if _revision(database, connection) == REVISION:
             return
     from alembic import command
@@ -42,7 +42,7 @@ def ensure_current(database: Database) -> None:
 @contextmanager
 def migrating(database: Database) -> Iterator[Connection]:
     """One transaction for a whole upgrade, so that a second process waits and a killed one leaves nothing."""
-    with database.connection() as connection:
+    with database.reading() as connection:
         _revision(database, connection)
     with database.writing() as connection:
         database.advisory_lock(connection, "migration")
@@ -63,7 +63,10 @@ def _holds_any_text(database: Database, connection: Connection) -> bool:
 
 
 def _revision(database: Database, connection: Connection) -> str | None:
-    """Alembic's revision, or None for an empty database. Any other database is refused untouched."""
+    """Alembic's revision, or None for an empty database. Any other database is refused untouched.
+
+    It needs a transaction, or tables that another process makes between two of its reads would look foreign.
+    """
     has_version = inspect(connection).has_table("alembic_version")
     query = "SELECT max(version_num) FROM alembic_version"
     revision = connection.exec_driver_sql(query).scalar() if has_version else None

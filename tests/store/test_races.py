@@ -1,3 +1,4 @@
+import itertools
 import json
 import shutil
 import sqlite3
@@ -16,6 +17,8 @@ from gamestore.game import Viewer
 from gamestore.gameplay.creation import Plan
 from gamestore.gameplay.decisions import Answer
 from gamestore.gameplay.referee import moves
+from gamestore.store import migrate
+from gamestore.store.database import Database
 from gamestore.writer import Writer
 from tests.evidence import FIXTURES, reports, run
 from tests.support import ROOT, play_on
@@ -58,6 +61,24 @@ def test_twenty_processes_on_a_new_database_make_each_named_game_once(any_databa
     refusals = [result["error"] for result in results if result["status"]]
     assert len(refusals) == 10 and all("There is already a game called" in error for error in refusals), refusals
     assert sorted(reports(any_database, status=0)) == names
+
+
+@pytest.mark.parametrize("look", [1, 2])
+def test_a_database_that_a_rival_sets_up_while_we_look_at_it_is_still_ours(any_database, monkeypatch, look):
+    occupants, looks = migrate._occupants, itertools.count(1)
+
+    def after_the_rival(database, connection):
+        if next(looks) == look:
+            with closing(Writer(any_database)) as rival:
+                rival.create(Plan(game="take5", name="first", seats=("ann", "bo")))
+        return occupants(database, connection)
+
+    with closing(Database(any_database)) as database, database.writing():
+        pass  # as the rival would have begun: SQLite's write-ahead log is on, and there are no tables yet
+    monkeypatch.setattr(migrate, "_occupants", after_the_rival)
+
+    with closing(Writer(any_database)) as writer:
+        assert writer.named("first")
 
 
 def test_an_answer_to_a_question_that_has_gone_is_not_applied(cli, writer):
