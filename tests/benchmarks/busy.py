@@ -4,6 +4,7 @@ python -m tests.benchmarks.busy
 """
 
 import argparse
+import gc
 import os
 import re
 import tempfile
@@ -83,6 +84,8 @@ def busy_evening(db, seconds):
     with closing(Writer(db)) as writer:
         long, reviewed = stored(4, 1000, 0), [stored(4, 27, seed) for seed in (1, 2, 3)]
     with Served(db, *UNLIMITED) as server, ExitStack() as stack:
+        gc.disable()  # the clients keep every message, and their own collections would be timed as the server's
+        stack.callback(gc.enable)
         quiet, stop = small_requests(server, seconds), Event()
         stack.callback(stop.set)
         slow_work(server, long, reviewed, stop)
