@@ -25,7 +25,8 @@ class Commentary:
     @property
     def mistakes(self) -> tuple[int, ...]:
         """The turns in which the reader made one."""
-        return tuple(sorted(set(map(lambda choice: choice.turn, filter(lambda one: one.mistake, self._costliest)))))
+        mistakes = filter(lambda choice: choice.mistake, self._costliest)
+        return tuple(sorted(set(map(lambda choice: choice.turn, mistakes))))
 
     def added_to(self, frame: Frame) -> Frame:
         """On a screen, the reader's choice comes first, with the position before it. A pipe gets a line for each."""

@@ -70,7 +70,8 @@ def lacks_a_player(state: Gathering, position: Position) -> bool:
 
 def _in_a_game(state: Gathering, position: Position, own: Chair, quiet: float) -> GoOn | None:
     chairs, is_dealt = state.rounds[-1].chairs, None not in position.words
-    awaited = tuple(filter(lambda chair: chair.digest, map(lambda seat: chairs[seat - 1], waiting_for(position))))
+    yet_to_act = map(lambda seat: chairs[seat - 1], waiting_for(position))
+    awaited = tuple(filter(lambda chair: chair.digest, yet_to_act))
     if not awaited or own in awaited or (is_dealt and position.created.turn_seconds):
         return None
     may_be_thinking = is_dealt and not set(awaited).isdisjoint(state.chairs)

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from functools import partial
 from itertools import chain
+from typing import NamedTuple
 
 from more_itertools import map_reduce
 from msgspec import Struct
@@ -24,6 +25,11 @@ class Tally(Struct, frozen=True):
     points: int
 
 
+class _Line(NamedTuple):
+    player: str | int  # what tells them from the others: a person's name, or a bot's chair
+    result: Tally
+
+
 def latest_plan(state: Gathering) -> Plan:
     """For the game that has just started. A seed or deck would deal the same cards again, so only the first has one."""
     number, started = len(state.rounds), state.rounds[-1]
@@ -37,7 +43,7 @@ def latest_plan(state: Gathering) -> Plan:
 def running_score(state: Gathering, most_wins: bool) -> tuple[Tally, ...]:
     """Best first: by wins, then by points a game. Someone who leaves and comes back goes on with their line."""
     lines = chain.from_iterable(map(_lines, state.rounds))
-    by_player = map_reduce(lines, lambda line: line[0], lambda line: line[1], _total)
+    by_player = map_reduce(lines, lambda line: line.player, lambda line: line.result, _total)
     totals = map(partial(_labelled, state), by_player, by_player.values())
     sign = -1 if most_wins else 1
     return tuple(sorted(totals, key=lambda tally: (-tally.wins, sign * tally.points / tally.games)))
@@ -56,14 +62,14 @@ def _names(chairs: Sequence[Chair]) -> Names:
     return tuple(map(lambda chair: chair.name, chairs))
 
 
-def _lines(played: Round) -> Iterator[tuple[str | int, Tally]]:
-    """Each seat's result, under what tells its player from the others: a person's name, or a bot's chair."""
+def _lines(played: Round) -> Iterator[_Line]:
     ended = played.ended
     if ended is None or not ended.winners:
         return iter(())
 
-    def line(seat: int, chair: Chair, label: str, points: int) -> tuple[str | int, Tally]:
-        return player_key(chair.name) if chair.digest else chair.id, Tally(label, 1, int(seat in ended.winners), points)
+    def line(seat: int, chair: Chair, label: str, points: int) -> _Line:
+        player = player_key(chair.name) if chair.digest else chair.id
+        return _Line(player, Tally(label, 1, int(seat in ended.winners), points))
 
     return map(line, places(played.chairs), played.chairs, distinct(_names(played.chairs)), ended.scores)
 

@@ -70,7 +70,8 @@ def season(
     club: Club, games: Sequence[Finished], day_of: Callable[[Summary], str], league: str | None, player: str | None
 ) -> Season:
     key = player and club.key(player)
-    own = tuple(filter(lambda game: not key or key in map(club.key, game.seats), map(lambda one: one.summary, games)))
+    summaries = map(lambda finished: finished.summary, games)
+    own = tuple(filter(lambda game: not key or key in map(club.key, game.seats), summaries))
     shown = frozenset(map(lambda game: game.id, own[-MOST_GAMES_SHOWN:]))
 
     def followed(so_far: _Followed, finished: Finished) -> _Followed:

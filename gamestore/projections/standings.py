@@ -1,6 +1,7 @@
 """A league's table."""
 
-from more_itertools import map_reduce
+from bisect import bisect_right
+
 from msgspec import Struct
 
 from gamestore.projections.tallies import (
@@ -27,8 +28,13 @@ class StandingsRow(Struct, frozen=True, kw_only=True):
 def standings(tallies: Tallies) -> tuple[StandingsRow, ...]:
     """Equal league points share a rank. Among those, more wins and then fewer games come first."""
     best_first = sorted(tallies.values(), key=lambda tally: (-_points(tally), -tally.wins, tally.games, tally.key))
-    positions = map_reduce(enumerate(best_first, 1), lambda placed: _points(placed[1]), lambda placed: placed[0])
-    return tuple(map(lambda tally: _place(positions[_points(tally)][0], tally), best_first))
+    ascending = sorted(map(_points, best_first))
+
+    def row(tally: Tally) -> StandingsRow:
+        ahead = len(ascending) - bisect_right(ascending, _points(tally))
+        return _place(ahead + 1, tally)
+
+    return tuple(map(row, best_first))
 
 
 def _points(tally: Tally) -> float:
