@@ -22,6 +22,8 @@ def pytest_collection_modifyitems(items):
     for item in items:
         if "browser" in item.fixturenames:
             item.add_marker(pytest.mark.browser)
+        if "postgres" in item.fixturenames:
+            item.extra_keyword_matches.add("postgres")  # so that `-k postgres` finds every test that needs it
 
 
 plugins.entry_points = lambda group: ()  # whatever games are installed beside the tests

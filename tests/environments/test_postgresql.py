@@ -8,7 +8,6 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from threading import Barrier
 
-import psycopg
 import pytest
 from sqlalchemy import make_url
 
@@ -22,6 +21,7 @@ from tests.relay import Relay
 from tests.server.serving import Served
 from tests.support import play_on
 
+psycopg = pytest.importorskip("psycopg", reason="it needs the postgres extra")
 pytestmark = pytest.mark.environment
 
 PASSWORD = "hunter2-secret"
