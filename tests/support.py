@@ -5,7 +5,10 @@ import os
 import random
 import subprocess
 import sys
+import time
+from contextlib import contextmanager
 from pathlib import Path
+from unittest.mock import patch
 
 from gamestore.core.cycle import decide
 from gamestore.gameplay.audit import audit
@@ -49,6 +52,16 @@ class Cli:
 
     def json(self, *words):
         return json.loads(self.run(*words, "--json").stdout)
+
+
+@contextmanager
+def time_zone(name):
+    try:
+        with patch.dict(os.environ, TZ=name):
+            time.tzset()
+            yield
+    finally:
+        time.tzset()
 
 
 def random_move(position, rng):

@@ -1,17 +1,18 @@
-"""What release 1.0.0 left behind, and the comparison that allows today's build to add to it but not to change it."""
+"""What each release left behind, and the comparison that allows today's build to add to it but not to change it."""
 
 import json
 from pathlib import Path
 
 FIXTURES = Path(__file__).parent.parent / "fixtures"
 RELEASE = FIXTURES / "1.0.0"
+SECOND = FIXTURES / "3225496"  # named by its commit, since it also calls itself 1.0.0
 ALEMBIC_INI = FIXTURES.parent.parent / "alembic.ini"
 # Arrays under these keys are sets, which may gain members. Any other array keeps its length and order.
 SETS = ("labels", "facts")
 
 
-def recorded(name):
-    return json.loads((RELEASE / "recorded" / f"{name}.json").read_bytes())
+def recorded(name, release=RELEASE):
+    return json.loads((release / "recorded" / f"{name}.json").read_bytes())
 
 
 def logs():
@@ -38,8 +39,8 @@ def breaks(released, today, path=""):
         yield f"{path} was {released!r}, and is {today!r}"
 
 
-def assert_kept(name, today):
-    found = list(breaks(recorded(name), json.loads(json.dumps(today))))
+def assert_kept(name, today, release=RELEASE):
+    found = list(breaks(recorded(name, release), json.loads(json.dumps(today))))
     assert not found, "\n".join((f"{len(found)} breaks of recorded/{name}.json:", *found[:30]))
 
 

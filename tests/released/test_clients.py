@@ -1,4 +1,4 @@
-"""A client written against the server of release 1.0.0 keeps working."""
+"""A client written against the server of any release keeps working."""
 
 import shutil
 
@@ -6,7 +6,7 @@ import pytest
 
 from tests.console import Console
 from tests.released import clients
-from tests.released.frozen import RELEASE, assert_kept, recorded
+from tests.released.frozen import RELEASE, SECOND, assert_kept, recorded
 from tests.server.serving import Served
 
 PROSE = ("description", "summary", "title")
@@ -43,8 +43,9 @@ def facts(part, path=()):
         yield path, part
 
 
-def test_the_openapi_document_only_grows(server):
-    document = recorded("openapi")
+@pytest.mark.parametrize("release", [RELEASE, SECOND], ids=lambda folder: folder.name)
+def test_the_openapi_document_only_grows(server, release):
+    document = recorded("openapi", release)
     released, today = set(facts(document)), set(facts(server.api("GET", "/openapi.json")))
     schemas = document["components"]["schemas"]
     requests = {name for name, schema in schemas.items() if schema.get("additionalProperties") is False}

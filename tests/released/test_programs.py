@@ -1,9 +1,9 @@
-"""A program written against release 1.0.0 keeps working."""
+"""A program written against any release keeps working."""
 
 import pytest
 
 from tests.released import interface, scripts
-from tests.released.frozen import assert_kept, breaks, recorded, shape
+from tests.released.frozen import RELEASE, SECOND, assert_kept, breaks, recorded, shape
 
 
 @pytest.mark.parametrize("script", [scripts.looking, scripts.moving, scripts.seeded_bots, scripts.outside_bot])
@@ -11,9 +11,10 @@ def test_a_script_sees_what_it_saw(script, command):
     assert_kept(script.__name__, script(command))
 
 
-def test_every_command_keeps_its_flags_and_requires_no_more():
+@pytest.mark.parametrize("release", [RELEASE, SECOND], ids=lambda folder: folder.name)
+def test_every_command_keeps_its_flags_and_requires_no_more(release):
     today = interface.commands()
-    for name, released in recorded("commands").items():
+    for name, released in recorded("commands", release).items():
         assert set(released["facts"]) <= set(today[name]["facts"]), name
         assert set(today[name]["required"]) <= set(released["required"]), name
 

@@ -3,12 +3,13 @@
 from hashlib import sha256
 from pathlib import Path
 
+import pytest
 from alembic.config import Config
 from alembic.script import ScriptDirectory
 
 from tests.console import Console
 from tests.released import clients, scripts
-from tests.released.frozen import ALEMBIC_INI, FIXTURES, RELEASE, assert_kept, logs
+from tests.released.frozen import ALEMBIC_INI, FIXTURES, RELEASE, SECOND, assert_kept, logs
 from tests.server.serving import Served
 
 RECEIPTS = RELEASE / "receipts.txt"
@@ -56,16 +57,22 @@ def test_exported_logs_audit_and_import(tmp_path):
     assert_receipts_hold(command)
 
 
-def test_the_released_migration_is_unchanged():
-    file = Path(ScriptDirectory.from_config(Config(ALEMBIC_INI)).get_revision("gamestore_0001").path)
-    assert (
-        sha256(file.read_text(encoding="utf-8").encode()).hexdigest()
-        == "3ccd087051ddc70bdc157a22e4ef2d40a4880032a06df216313f4afb9d03f7f7"
-    )
+@pytest.mark.parametrize(
+    ("revision", "digest"),
+    [
+        ("gamestore_0001", "3ccd087051ddc70bdc157a22e4ef2d40a4880032a06df216313f4afb9d03f7f7"),
+        ("gamestore_0002", "27391fe9dc4fdd6cec0fa2dc88a3e16b7459b02a22662e96b6ce656098319592"),
+    ],
+)
+def test_a_released_migration_is_unchanged(revision, digest):
+    file = Path(ScriptDirectory.from_config(Config(ALEMBIC_INI)).get_revision(revision).path)
+    assert sha256(file.read_text(encoding="utf-8").encode()).hexdigest() == digest
 
 
 def test_the_frozen_fixtures_are_unchanged():
     lines = (FIXTURES / "SHA256SUMS").read_text().splitlines()
     sums = {name: digest for digest, name in map(str.split, lines)}
     assert {name: sha256((FIXTURES / name).read_bytes()).hexdigest() for name in sums} == sums
-    assert {file.relative_to(FIXTURES).as_posix() for file in RELEASE.rglob("*.*")} <= set(sums)
+    assert {file.relative_to(FIXTURES).as_posix() for file in (*RELEASE.rglob("*.*"), *SECOND.rglob("*.*"))} <= set(
+        sums
+    )
