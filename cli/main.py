@@ -30,52 +30,53 @@ class Listing(NamedTuple):
 
 SECTIONS = {
     "Playing": {
-        "play": Listing("play", "Start a game and play it."),
-        "resume": Listing("play", "Go on with a game from where it stopped."),
-        "new": Listing("play", "Start a game, to play later or from a script."),
-        "rematch": Listing("play", "Start a game with the same seats and options as another."),
-        "move": Listing("play", "Make one move."),
-        "abandon": Listing("play", "End a game without a result."),
+        "play": Listing("play.commands", "Start a game and play it."),
+        "resume": Listing("play.commands", "Go on with a game from where it stopped."),
+        "new": Listing("play.commands", "Start a game, to play later or from a script."),
+        "rematch": Listing("play.commands", "Start a game with the same seats and options as another."),
+        "move": Listing("play.commands", "Make one move."),
+        "abandon": Listing("play.commands", "End a game without a result."),
     },
     "Replaying": {
-        "replay": Listing("replay", "Watch a game again, turn by turn."),
-        "list": Listing("show", "List games, newest first."),
-        "show": Listing("show", "Show a position, now or after any turn."),
-        "log": Listing("show", "Print a game's events."),
-        "export": Listing("transfer", "Save a game as scores, CSV, JSON, a log or a web page."),
-        "import": Listing("transfer", "Add a game from an exported log."),
+        "replay": Listing("history.replay", "Watch a game again, turn by turn."),
+        "list": Listing("history.show", "List games, newest first."),
+        "show": Listing("history.show", "Show a position, now or after any turn."),
+        "log": Listing("history.show", "Print a game's events."),
+        "export": Listing("history.transfer", "Save a game as scores, CSV, JSON, a log or a web page."),
+        "import": Listing("history.transfer", "Add a game from an exported log."),
     },
     "Auditing": {
-        "audit": Listing("audit", "Check every move and score against the rules."),
-        "receipts": Listing("audit", "Print lines that can later prove that no game was changed."),
+        "audit": Listing("history.audit", "Check every move and score against the rules."),
+        "receipts": Listing("history.audit", "Print lines that can later prove that no game was changed."),
+        "journal": Listing("history.audit", "List the entries that put results and corrections in order."),
     },
     "Playing with friends": {
         "serve": Listing("serve", "Run the game server and its web page."),
-        "open": Listing("tables", "Open a table, where friends sit down by one link."),
-        "join": Listing("join", "Play or watch a game from its link."),
-        "table": Listing("tables", "See who is at a table, add bots, and start the game."),
-        "reissue": Listing("join", "Replace a seat's lost link."),
+        "open": Listing("gathering.hosting", "Open a table, where friends sit down by one link."),
+        "join": Listing("gathering.join", "Play or watch a game from its link."),
+        "table": Listing("gathering.hosting", "See who is at a table, add bots, and start the game."),
+        "reissue": Listing("gathering.join", "Replace a seat's lost link."),
     },
     "Studying": {
-        "review": Listing("review", "Show your worst moves, and what was better."),
-        "practice": Listing("practice", "Try again the positions that you got most wrong."),
-        "stats": Listing("stats", "Show ratings, and whether you are improving."),
-        "fork": Listing("play", "Play an ended game again from any turn."),
-        "simulate": Listing("simulate", "Compare bots over many games."),
+        "review": Listing("study.review", "Show your worst moves, and what was better."),
+        "practice": Listing("study.practice", "Try again the positions that you got most wrong."),
+        "stats": Listing("league.stats", "Show ratings, and whether you are improving."),
+        "fork": Listing("play.commands", "Play an ended game again from any turn."),
+        "simulate": Listing("study.simulate", "Compare bots over many games."),
     },
     "Running a league": {
-        "record": Listing("record", "Store a game that was played with real cards."),
-        "standings": Listing("standings", "Rank the players of a league, or of all games."),
-        "leagues": Listing("standings", "List the leagues."),
-        "results": Listing("results", "Write the results of many games, for a spreadsheet."),
-        "void": Listing("club", "Take a finished game out of standings and ratings."),
-        "restore": Listing("club", "Count a void game again."),
-        "rename": Listing("club", "Count a player's games under another name."),
-        "corrections": Listing("club", "List every void, restore and rename."),
+        "record": Listing("league.record", "Store a game that was played with real cards."),
+        "standings": Listing("league.standings", "Rank the players of a league, or of all games."),
+        "leagues": Listing("league.standings", "List the leagues."),
+        "results": Listing("league.results", "Write the results of many games, for a spreadsheet."),
+        "void": Listing("league.corrections", "Take a finished game out of standings and ratings."),
+        "restore": Listing("league.corrections", "Count a void game again."),
+        "rename": Listing("league.corrections", "Count a player's games under another name."),
+        "corrections": Listing("league.corrections", "List every void, restore and rename."),
     },
     "Upkeep": {
-        "backup": Listing("transfer", "Copy the database, even while games are running."),
-        "reindex": Listing("transfer", "Rebuild lists and ratings from the games' events."),
+        "backup": Listing("history.transfer", "Copy the database, even while games are running."),
+        "reindex": Listing("history.transfer", "Rebuild lists and ratings from the games' events."),
         "completion": Listing("completion", "Print the script for Tab completion in your shell."),
     },
 }
@@ -91,7 +92,7 @@ class Gamestore(click.Group):
             return None
         if cmd_name != "completion":  # which runs whenever a shell starts
             _install_plugins(quietly=ctx is not None and ctx.resilient_parsing)
-        module = import_module(f".commands.{COMMANDS[cmd_name].module}", __package__)
+        module = import_module(f".{COMMANDS[cmd_name].module}", __package__)
         command: click.Command = module.COMMANDS[cmd_name]
         return command
 
@@ -159,7 +160,7 @@ def gamestore(ctx: click.Context, db: str | None, server: str | None, color: str
 
 
 def run() -> None:
-    each(_never_choke, ("stdin", "stdout", "stderr"))
+    each(_make_stream_safe, ("stdin", "stdout", "stderr"))
     _turn_on_escapes()
     # Start-up makes many objects and little garbage, so it is not worth searching them often.
     gc.set_threshold(100_000)
@@ -183,14 +184,14 @@ def _turn_on_escapes() -> None:
 
 
 def _install_plugins(quietly: bool) -> None:
-    from gamestore import plugins
+    from gamestore.contract import plugins
 
     plugins.install()
     if not quietly:
         plugins.install_and_warn()
 
 
-def _never_choke(name: str) -> None:
+def _make_stream_safe(name: str) -> None:
     """Neither a closed standard stream nor a name that a terminal's encoding lacks may end a game."""
     if getattr(sys, name) is None:
         setattr(sys, name, open(os.devnull, "r" if name == "stdin" else "w"))  # noqa: PTH123, SIM115

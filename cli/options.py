@@ -59,19 +59,26 @@ def game_argument(**settings: Any) -> Decorator:
 
 
 def complete_games(ctx: click.Context, _parameter: click.Parameter, typed: str) -> list[str]:
-    from gamestore.projections.summary import Filter
-    from gamestore.store.locations import is_missing_file, url_of
-    from gamestore.store.repository import Repository
+    from gamestore.history.listing import newest
+    from gamestore.play.views.summary import Filter
+    from gamestore.store.migrate import is_current
+    from gamestore.store.sql.database import Database
+    from gamestore.store.sql.locations import is_missing_file, url_of
 
     location = ctx.find_root().params.get("db")
     try:
-        if is_missing_file(url_of(location)):  # a press of Tab must not make one
+        if is_missing_file(url_of(location)):  # a press of Tab must not make one, or upgrade one
             return []
-        with closing(Repository(location)) as repository:
-            names = map(lambda game: game.name, repository.newest(Filter(limit=500)))
+        with closing(Database(location)) as database:
+            names = map(lambda game: game.name, newest(database, Filter(limit=500)) if is_current(database) else ())
     except GamestoreError:
         return []
     return list(filter(lambda name: name.startswith(typed), chain(("last",), names)))
+
+
+def _keep_key(ctx: click.Context, _parameter: click.Parameter, key: str | None) -> None:
+    if ctx.obj:  # there is no session during Tab completion
+        ctx.obj.key = key
 
 
 def seat_list(_ctx: click.Context, _parameter: click.Parameter, typed: str | None) -> Names | None:
@@ -82,7 +89,13 @@ number_option = partial(click.option, cls=_Number, metavar="N", show_default=Tru
 date_option = partial(click.option, type=click.DateTime(["%Y-%m-%d"]), metavar="DATE")
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 name_option = click.option("--name", metavar="NAME", help="A name for the game. Names are unique.")
-key_option = click.option("--key", envvar="GAMESTORE_KEY", help="With --server, its key. Also GAMESTORE_KEY.")
+key_option = click.option(
+    "--key",
+    envvar="GAMESTORE_KEY",
+    expose_value=False,
+    callback=_keep_key,
+    help="With --server, its key. Also GAMESTORE_KEY.",
+)
 league_filter = click.option("--league", metavar="NAME", help="Only the games of this league.")
 seats_option = click.option(
     "--seats",

@@ -64,5 +64,9 @@ class UnwritableError(UnavailableError):
     """A database that is full or read-only."""
 
 
+class OutOfDateError(UnavailableError):
+    """A database that a newer release has upgraded since it was opened."""
+
+
 class ConflictError(StoreError):
     """Another writer got there first."""

@@ -10,7 +10,6 @@ from msgspec import Struct
 from msgspec.structs import force_setattr
 
 from gamestore.core.event import Event
-from gamestore.encoding import Encoding
 
 # What a game in another package may import. These are kept for good.
 __all__ = [
@@ -157,6 +156,25 @@ class Wording(Struct, Generic[EventT, ViewT], frozen=True, kw_only=True):
     move_name: Callable[[str, str], str] = lambda _ask, answer: answer  # an answer, as a sentence names it
     advice: Mapping[str, str] = {}  # how to avoid each kind of mistake that the expert names
     score_file: str | None = None  # written whenever the game is played to its end
+
+
+class Feature(Struct, frozen=True):
+    """A stretch of an observation: `size` whole numbers, each from 0 to `most`."""
+
+    name: str
+    size: int
+    most: int = 1
+
+
+class Encoding(Struct, Generic[ViewT], frozen=True, kw_only=True):
+    """A game as numbers. It is made from views, so it cannot tell what a seat may not know."""
+
+    view_type: type[ViewT]
+    features: Callable[[int], tuple[Feature, ...]]  # given the number of players
+    observe: Callable[[ViewT, int], bytes]  # a seat's view and its number -> the features, end to end
+    actions: int  # how many there are
+    numbering: Callable[[ViewT], Mapping[str, int]]  # each answer's action, in the view of a seat that is asked
+    wait: int | None = None  # the action of a seat that is not asked; only a game of simultaneous moves has one
 
 
 class Game(Struct, Generic[StateT, EventT, ViewT], frozen=True, kw_only=True, eq=False):

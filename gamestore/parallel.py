@@ -11,7 +11,7 @@ from multiprocessing.process import BaseProcess
 from threading import Thread, active_count
 from typing import TypeVar
 
-from gamestore import plugins
+from gamestore.contract import plugins
 from gamestore.errors import GamestoreError
 from gamestore.sequences import each
 

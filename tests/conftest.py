@@ -7,8 +7,8 @@ import pytest
 from hypothesis import settings
 from sqlalchemy import create_engine, make_url
 
-from gamestore import plugins
-from gamestore.writer import Writer
+from gamestore.contract import plugins
+from gamestore.features import open_writer
 from tests.support import Cli
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=30)
@@ -66,14 +66,14 @@ def any_database(request, tmp_path):
 
 @pytest.fixture
 def any_writer(any_database):
-    with closing(Writer(any_database)) as writer:
+    with closing(open_writer(any_database)) as writer:
         yield writer
 
 
 @pytest.fixture
 def writer(tmp_path):
     """The writer, on the same SQLite database as `cli`."""
-    with closing(Writer(str(tmp_path / "games.db"))) as writer:
+    with closing(open_writer(str(tmp_path / "games.db"))) as writer:
         yield writer
 
 

@@ -11,11 +11,11 @@ from pathlib import Path
 from unittest.mock import patch
 
 from gamestore.core.cycle import decide
-from gamestore.gameplay.audit import audit
-from gamestore.gameplay.creation import opening
-from gamestore.gameplay.decisions import Answer
-from gamestore.gameplay.game_stream import first_draft
-from gamestore.gameplay.referee import moves, waiting_for
+from gamestore.play.audit import audit
+from gamestore.play.creation import opening
+from gamestore.play.decisions import Answer
+from gamestore.play.game_stream import first_draft
+from gamestore.play.referee import moves, waiting_for
 
 ROOT = Path(__file__).parent.parent
 COMMAND = str(Path(sys.executable).with_name("gamestore"))

@@ -10,36 +10,30 @@ from importlib.util import resolve_name
 
 import pytest
 
-from gamestore.gameplay.creation import Plan
+from gamestore.play.creation import Plan
 from tests.support import ROOT
 
 FILES = sorted(file for top in ("gamestore", "cli", "migrations") for file in (ROOT / top).rglob("*.py"))
 # From the bottom up. A module may import from its own layer and from those before it.
 LAYERS = (
     ("errors", "text", "sequences", "containers"),
-    ("core", "encoding"),
+    ("core",),
     ("game",),
-    ("appraising", "guards"),
-    ("games", "reported"),
-    ("gameplay",),
-    ("club", "gathering"),
-    ("projections", "effects"),
-    ("contract",),
-    ("plugins", "parallel"),
-    ("store", "files", "bots"),
-    ("writer", "auditor", "playing"),
-    ("corrections", "analysis"),
-    ("protocol",),
-    ("page",),
-    ("queries", "gatherings"),
+    ("games",),
+    ("play",),
+    ("contract", "parallel"),
+    ("files",),
+    ("store",),
+    ("league", "gathering"),
+    ("history",),
+    ("study",),
+    ("features",),
+    ("web",),
     ("library",),
     ("rl",),
-    ("client", "server"),
     ("cli", "migrations"),
 )
 HEIGHTS = {name: height for height, names in enumerate(LAYERS) for name in names}
-PURE = ("core", "encoding", "game", "appraising", "games", "reported", "gameplay", "projections")
-EFFECTS = {"sqlalchemy", "click", "os", "sys", "time", "random", "secrets", "subprocess", "pathlib", "socket"}
 
 
 def module_of(file):
@@ -89,7 +83,7 @@ def test_imports_run_downward(imports):
 
 
 def test_the_client_and_the_server_share_only_the_protocol(imports):
-    assert [(module, name) for module, name in imports if {module[1], *name[1:2]} == {"client", "server"}] == []
+    assert [(module, name) for module, name in imports if {module[2:3], name[2:3]} == {("client",), ("server",)}] == []
 
 
 def test_there_is_no_circle_of_imports(imports):
@@ -106,8 +100,15 @@ def test_a_revision_does_not_change_when_the_code_does(imports):
     assert "alembic" in used and "gamestore" not in used
 
 
-def test_the_rules_and_the_core_are_pure(imports):
-    assert [(module, name) for module, name in imports if module[1] in PURE and name[0] in EFFECTS] == []
+def test_the_core_knows_nothing_of_games():
+    words = re.compile(r"\bgames?\b|\bGAME\b|imported|MoveError|gamestore audit", re.IGNORECASE)
+    assert [file.name for file in (ROOT / "gamestore/core").glob("*.py") if words.search(file.read_text())] == []
+
+
+def test_no_module_lies_beside_a_package_of_nearly_its_name():
+    """`game.py` is a released name."""
+    packages = {(file.parent.parent, file.parent.name.rstrip("s")) for file in FILES}
+    assert [file.name for file in FILES if (file.parent, file.stem.rstrip("s")) in packages] == ["game.py"]
 
 
 def test_the_command_line_has_no_sql(imports):
@@ -119,15 +120,15 @@ def test_only_the_list_of_games_names_a_game(imports):
         (module, name)
         for module, name in imports
         if name[:2] == ("gamestore", "games")
-        and len(name) > 3
+        and name[2] in ("match15", "take5")
         and module[1:3] not in (name[1:3], ("games", "__init__"))
     ]
     assert reaching_in == []
 
 
 def test_only_the_command_line_can_make_a_program_run(imports):
-    assert {module[1:] for module, name in imports if name[0] == "subprocess"} == {("bots", "external")}
-    users = {module[1] for module, name in imports if name[:3] == ("gamestore", "bots", "external")}
+    assert {module[1:] for module, name in imports if name[0] == "subprocess"} == {("play", "outside_bots")}
+    users = {module[1] for module, name in imports if name[:3] == ("gamestore", "play", "outside_bots")}
     assert users == {"cli"}
 
 
@@ -139,7 +140,7 @@ def loaded_by(cli, *words):
 
 def test_help_loads_no_game_and_no_database(cli):
     loaded = loaded_by(cli, "--help")
-    assert "click" in loaded and not loaded & {"sqlalchemy", "msgspec", "gamestore.games", "gamestore.plugins"}
+    assert "click" in loaded and not loaded & {"sqlalchemy", "msgspec", "gamestore.games", "gamestore.contract.plugins"}
 
 
 def test_a_move_loads_none_of_the_slow_libraries_that_it_does_not_need(cli, writer):

@@ -15,29 +15,29 @@ import pytest
 from msgspec.structs import replace
 from websockets.sync.client import connect
 
-from gamestore.client.rest import Client
-from gamestore.club.rules import NEW_CLUB
 from gamestore.errors import GamestoreError, InputError
+from gamestore.features import open_writer
 from gamestore.files.decks import parse_deck
 from gamestore.files.logs import log_bytes
 from gamestore.files.machine_secret import machine_secret
 from gamestore.files.reading import lines_of
 from gamestore.files.receipts import read_receipts
-from gamestore.gameplay.audit import audit
-from gamestore.gameplay.creation import Plan
-from gamestore.gathering.absence import way_on
+from gamestore.gathering.absence import may_go_on
 from gamestore.gathering.decisions import AddBot, AskRematch, NoteEnd, Open, Sit, Start, Unseat
 from gamestore.gathering.events import GameEnded
 from gamestore.gathering.rules import GATHERING
-from gamestore.gatherings import Gatherings
-from gamestore.protocol.gatherings import Table
-from gamestore.protocol.links import Link, TableLink, hex_digest
+from gamestore.gathering.storing import Gatherings
+from gamestore.league.rules import NO_CORRECTIONS
+from gamestore.play.audit import audit
+from gamestore.play.creation import Plan
 from gamestore.text import printable
-from gamestore.writer import Writer
+from gamestore.web.client.rest import Client
+from gamestore.web.protocol.gatherings import Table
+from gamestore.web.protocol.links import Link, TableLink, hex_digest
 from tests.console import Console
 from tests.evidence import contents, forged, tamper
-from tests.server.serving import WAIT
-from tests.server.tables import InThread
+from tests.web.server.serving import WAIT
+from tests.web.server.tables import InThread
 
 EFFORT = int(os.environ.get("GAMESTORE_TEST_EFFORT", "1"))
 ID, TOKEN, SERVER = "0123456789abcdef", "5f" * 20, "http://127.0.0.1:8000"
@@ -104,7 +104,7 @@ def club(tmp_path_factory):
     console.run("new", "take5", *setup, "--seats", "bot:random,bot:greedy")
     for words in ("void real --reason slip", "restore real", "rename Bo Bob --by Ann", "void dealt --reason test"):
         console.run(*words.split())
-    with closing(Writer(str(console.folder / "games.db"))) as writer:
+    with closing(open_writer(str(console.folder / "games.db"))) as writer:
         gatherings, stream = Gatherings(writer), GATHERING.empty(ID)
         seated = (Sit(hex_digest(name), name) for name in ("ann", "bo"))
         for decision in (Open(ID, hex_digest("host"), Plan(game="take5", league="spring"), None), *seated):
@@ -125,7 +125,7 @@ def copy_with(club, folder, ref, records):
 
 
 def stored(club, stream):
-    with closing(Writer(str(club.folder / "games.db"))) as writer:
+    with closing(open_writer(str(club.folder / "games.db"))) as writer:
         return writer.read(writer.find(stream) if isinstance(stream, str) else stream.ref)
 
 
@@ -204,9 +204,9 @@ def test_a_rewritten_log_is_refused_or_can_be_read_in_every_way(club, tmp_path, 
 
 
 def test_a_rewritten_club_is_refused_or_can_be_used(club, tmp_path):
-    records = stored(club, NEW_CLUB)
+    records = stored(club, NO_CORRECTIONS)
     for rng in cases(8):
-        copy_with(club, tmp_path, NEW_CLUB.ref, rewritten(rng, records))
+        copy_with(club, tmp_path, NO_CORRECTIONS.ref, rewritten(rng, records))
         for words in ("corrections", "reindex", "standings spring", "audit", "rename Ann Anne"):
             assert status_of(Console(tmp_path), *words.split()) in (0, 1)
 
@@ -222,7 +222,7 @@ def play_an_evening(writer):
         lambda state: AskRematch(state.people[0].digest),
         lambda state: Unseat(host, state.chairs[0].id),
     ):
-        assert Table.of(stream, SERVER, host, way_on(stream, None, hex_digest("ann"), writer.now())).host
+        assert Table.of(stream, SERVER, host, may_go_on(stream, None, hex_digest("ann"), writer.now())).host
         stream = gatherings.execute(stream, decide(stream.state)).after
     return stream
 
@@ -232,7 +232,7 @@ def test_a_rewritten_gathering_is_refused_or_can_be_played_at(club, tmp_path):
     records = stored(club, empty)
     for number, rng in enumerate(cases(25)):
         path = copy_with(club, tmp_path, empty.ref, rewritten(rng, records) if number else records)
-        with closing(Writer(str(path))) as writer:
+        with closing(open_writer(str(path))) as writer:
             assert result_of(play_an_evening, writer) or number
 
 
@@ -240,17 +240,17 @@ def test_a_rewritten_gathering_is_refused_or_can_be_played_at(club, tmp_path):
 def test_a_gathering_with_an_impossible_time_is_open_or_expired(club, tmp_path, at, is_open):
     empty = GATHERING.empty(ID)
     records = forged((at, kind, data) for _, kind, data in contents(stored(club, empty)))
-    with closing(Writer(str(copy_with(club, tmp_path, empty.ref, records)))) as writer:
+    with closing(open_writer(str(copy_with(club, tmp_path, empty.ref, records)))) as writer:
         assert bool(result_of(Gatherings(writer).find, ID)) == is_open
 
 
 def test_an_impossible_time_lets_nobody_go_on_without_the_others(club, tmp_path):
     empty = GATHERING.empty(ID)
-    with closing(Writer(str(copy_with(club, tmp_path, empty.ref, stored(club, empty))))) as writer:
+    with closing(open_writer(str(copy_with(club, tmp_path, empty.ref, stored(club, empty))))) as writer:
         table = Gatherings(writer).execute(play_an_evening(writer), Sit(hex_digest("cy"), "cy")).after
         table = Gatherings(writer).execute(table, AskRematch(hex_digest("cy"))).after
-    assert way_on(table, None, hex_digest("cy"), TIMES[2])
-    assert way_on(replace(table, last=replace(table.last, at=TIMES[0])), None, hex_digest("cy"), TIMES[2]) is None
+    assert may_go_on(table, None, hex_digest("cy"), TIMES[2])
+    assert may_go_on(replace(table, last=replace(table.last, at=TIMES[0])), None, hex_digest("cy"), TIMES[2]) is None
 
 
 def test_a_tables_socket_answers_any_message_with_the_table_or_a_refusal(club):

@@ -1,4 +1,4 @@
-"""The pure packages use nothing but what is listed here, so no clock, randomness, file or environment gets in.
+"""The pure modules use nothing but what is listed here, so no clock, randomness, file or environment gets in.
 
 To use something new, check that it depends on its arguments alone, and add it.
 """
@@ -15,22 +15,21 @@ import pytest
 
 from tests.support import ROOT
 
-PURE = (
-    "errors",
-    "text",
-    "sequences",
-    "containers",
-    "encoding",
-    "game",
-    "appraising",
-    "games",
-    "reported",
-    "core",
-    "gameplay",
-    "club",
-    "projections",
-    "gathering",
-)
+# Whole packages that are pure, less their few impure modules; and the names that make a module pure in any feature.
+PURE_PLACES = ("errors", "text", "sequences", "containers", "core", "game", "games", "play")
+IMPURE = ("gamestore.play.effects", "gamestore.play.outside_bots")
+PURE_NAMES = ("events", "state", "rules", "decisions", "views", "absence", "facts", "audit_report", "perspective")
+PURE_NAMES += ("ratings", "totals", "standings", "season", "namesakes", "result_rows")
+MODULES = {
+    ".".join(file.relative_to(ROOT).with_suffix("").parts).removesuffix(".__init__"): file
+    for file in sorted((ROOT / "gamestore").rglob("*.py"))
+}
+PURE = {
+    name: file
+    for name, file in MODULES.items()
+    if name not in IMPURE
+    and (file.stem in PURE_NAMES or file.relative_to(ROOT).with_suffix("").parts[1] in PURE_PLACES)
+}
 WHOLE_MODULES = "bisect collections dataclasses enum fractions functools hashlib heapq itertools math msgspec operator"
 WHOLE_MODULES += " re types typing unicodedata numpy.typing"
 PARTS_OF_MODULES = {
@@ -38,7 +37,7 @@ PARTS_OF_MODULES = {
     "datetime": "UTC timedelta date.fromisoformat datetime.fromisoformat",
     "more_itertools": """all_equal all_unique chunked duplicates_everseen first first_true flatten ilen is_sorted
         iter_suppress iterate last locate map_reduce nth one only partition sliced split_after split_before tail take
-        unique_everseen""",
+        takewhile_inclusive unique_everseen""",
     "numpy": """abs add all any arange argmax argmin argsort array asarray ascontiguousarray bincount bool_
         broadcast_arrays broadcast_to clip concatenate cumsum divmod einsum exp eye float32 float64 fromiter
         full full_like hstack inf int16 int32 int64 int8 intp isin log log1p maximum mean minimum ones
@@ -51,7 +50,8 @@ PARTS_OF_MODULES = {
 ALLOWED = {
     *WHOLE_MODULES.split(),
     *(f"{module}.{name}" for module, names in PARTS_OF_MODULES.items() for name in names.split()),
-    *(f"gamestore.{package}" for package in PURE),
+    *PURE,
+    *("gamestore.files.spreadsheets.Row", "hmac.digest"),
 }
 # Not `id` or `hash`, which differ from run to run.
 BUILTINS = """abs all any ascii bool bytes callable chr classmethod dict divmod enumerate filter float format frozenset
@@ -67,11 +67,7 @@ ATTRIBUTES = {
 # With no argument, these take the system's entropy or its time zone.
 NEED_AN_ARGUMENT = {"PCG64", "astimezone"}
 
-SOURCES = {
-    file: ast.parse(file.read_text(encoding="utf-8"))
-    for file in sorted((ROOT / "gamestore").rglob("*.py"))
-    if file.relative_to(ROOT).with_suffix("").parts[1] in PURE
-}
+SOURCES = {file: ast.parse(file.read_text(encoding="utf-8")) for file in PURE.values()}
 
 
 def defined_names(tree):
@@ -105,6 +101,8 @@ def imports(tree, package):
 
 
 def is_allowed(dotted):
+    if f"{dotted}.".startswith(tuple(f"{name}." for name in IMPURE)):
+        return False
     return any(f"{dotted}.".startswith(f"{allowed}.") for allowed in ALLOWED)
 
 
@@ -202,8 +200,9 @@ def test_the_pure_packages_use_only_what_is_listed():
         ("import numpy as np; np.random.shuffle(deck)", "numpy.random.shuffle"),
         ("import numpy as np; np.random.PCG64()", "PCG64()"),
         ("import numpy as np; np.datetime64('now')", "numpy.datetime64"),
-        ("from gamestore.store.database import Database", "gamestore.store.database.Database"),
+        ("from gamestore.store.sql.database import Database", "gamestore.store.sql.database.Database"),
         ("from ..parallel import in_parallel", "gamestore.parallel.in_parallel"),
+        ("from gamestore.play.effects import now", "gamestore.play.effects.now"),
         ("open('deck.txt')", "open"),
         ("__import__('time')", "__import__"),
         ("sorted(deck, key=hash)", "hash"),

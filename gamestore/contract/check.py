@@ -8,11 +8,11 @@ from more_itertools import unique_everseen
 
 from gamestore.contract.conduct import check_conduct, check_rules_text
 from gamestore.contract.declarations import check_declarations
+from gamestore.contract.guards import guarded_game
 from gamestore.contract.purity import check_purity
 from gamestore.contract.secrecy import check_answers, check_hidden_cards
 from gamestore.contract.trials import Trial, played
 from gamestore.game import AnyGame, Option, Options, Setup
-from gamestore.guards import guarded_game
 from gamestore.sequences import each
 
 FEWEST_TRIALS = 4

@@ -12,8 +12,8 @@ from gamestore.contract.sights import question, sight
 from gamestore.contract.trials import Step, Trial, require
 from gamestore.core.event import Event
 from gamestore.game import EVERYTHING, PUBLIC, AnyGame, TurnEnded, Viewer
-from gamestore.gameplay.decisions import plain_answer
-from gamestore.sequences import each
+from gamestore.play.decisions import plain_answer
+from gamestore.sequences import among, each
 
 PLAIN_BOTS = ("random", "greedy")
 
@@ -40,7 +40,7 @@ def check_plain_bots(trial: Trial, step: Step) -> None:
         move = game.bots[bot](view, moves, step.number)
         require(move in moves, f"bot:{bot} plays {move}, which is not one of its moves.")
 
-    each(check, filter(game.bots.__contains__, PLAIN_BOTS))
+    each(check, filter(among(game.bots), PLAIN_BOTS))
 
 
 def _check_step(trial: Trial, step: Step) -> None:

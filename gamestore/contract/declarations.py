@@ -12,8 +12,8 @@ from gamestore.contract.trials import require
 from gamestore.core.event import Event
 from gamestore.core.records import decoders
 from gamestore.game import PUBLIC, AnyGame, Game, Names, Option, Options, Setup, TurnEnded
-from gamestore.gameplay.events import GameCreated, SecretKept, SharedEvent, WordAdded
-from gamestore.projections.summary import Summary
+from gamestore.play.events import GameCreated, SecretKept, SharedEvent, WordAdded
+from gamestore.play.views.summary import Summary
 from gamestore.sequences import each
 
 SHARED_EVENTS: tuple[type[Event], ...] = (GameCreated, SecretKept, *get_args(SharedEvent))

@@ -22,7 +22,7 @@ from gamestore.contract.conduct import check_plain_bots
 from gamestore.contract.sights import sight
 from gamestore.contract.trials import Step, Trial, played, require
 from gamestore.game import EVERYTHING, PUBLIC, AnyGame, Viewer
-from gamestore.sequences import each
+from gamestore.sequences import each, keyed
 
 RecordT = TypeVar("RecordT", bound=Struct)
 
@@ -63,14 +63,14 @@ def _think(game: AnyGame, step: Step) -> None:
 
 
 def _guarded_game(game: AnyGame) -> AnyGame:
-    bots = dict(map(lambda name: (name, _guarded(f"bot:{name}", game.bots[name])), game.bots))
+    bots = keyed(lambda name: _guarded(f"bot:{name}", game.bots[name]), game.bots)
     return replace(_guarded_fields(game), wording=_guarded_fields(game.wording), bots=bots)
 
 
 def _guarded_fields(record: RecordT) -> RecordT:
     fields = asdict(record)
     functions = filter(lambda name: callable(fields[name]), fields)
-    return replace(record, **dict(map(lambda name: (name, _guarded(name, fields[name])), functions)))
+    return replace(record, **keyed(lambda name: _guarded(name, fields[name]), functions))
 
 
 def _guarded(name: str, function: Callable[..., Any]) -> Callable[..., Any]:

@@ -16,7 +16,7 @@ from msgspec import to_builtins
 from gamestore.contract.sights import Sight, is_secret, question, sight
 from gamestore.contract.trials import Step, Swap, Trial, playing, require, stepped
 from gamestore.game import PUBLIC, Move, Viewer
-from gamestore.sequences import each, without
+from gamestore.sequences import among, each, without
 
 SIGHTS = 3_000  # about how many a trial's swaps may take, so that a short game gets many swaps
 FEWEST_SWAPS = 6
@@ -111,7 +111,7 @@ def _check_only_public_change(trial: Trial, step: Step, seat: int) -> None:
     def fields(state: Any, viewer: Viewer) -> dict[str, Any]:
         return dict(to_builtins(game.view(state, viewer)))
 
-    changed = dict(filterfalse(fields(step.before, PUBLIC).items().__contains__, fields(step.after, PUBLIC).items()))
+    changed = dict(filterfalse(among(fields(step.before, PUBLIC).items()), fields(step.after, PUBLIC).items()))
     rule = f"A secret answer may change only the public view, but {step.move} changes"
     require(game.outcome(step.after) == game.outcome(step.before), f"{rule} the outcome.")
     own = Viewer(seat)

@@ -11,7 +11,7 @@ from msgspec import Struct
 
 from gamestore.core.event import Event
 from gamestore.game import PUBLIC, AnyGame, Deck, Move, Names, Setup, Viewer
-from gamestore.gameplay.shuffle import seeded_secret, shuffled
+from gamestore.play.shuffle import seeded_secret, shuffled
 from gamestore.sequences import put
 
 MOST_STEPS = 20_000

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from gamestore.core.decider import Decision, Events, State, settled
 from gamestore.core.records import UNREADABLE, Tail, as_stored, chained, decoded
 from gamestore.core.stream import Change, Draft, Stream, StreamRef, unchanged
-from gamestore.errors import ConflictError, DamagedError, MoveError
+from gamestore.errors import DamagedError, GamestoreError, UnavailableError
 
 MOST_ATTEMPTS = 200
 
@@ -30,7 +30,7 @@ def catch_up(store: EventStore, stream: Stream[State]) -> Change[State]:
         events = decoded(stream.decider.events, tail)
         state = fold(stream, events)
     except (*UNREADABLE, LookupError, ValueError, OverflowError) as error:
-        raise DamagedError(f"{stream.ref.name} is damaged; 'gamestore audit' says where.") from error
+        raise DamagedError(f"{stream.ref.name} is damaged; an audit says where.") from error
     return Change(stream, events, replace(stream, state=state, last=tail.last))
 
 
@@ -54,9 +54,14 @@ def execute(store: EventStore, stream: Stream[State], decision: Decision[State],
     try:
         draft = decide(stream, decision, store.now())
         store.append((draft,))
-    except (ConflictError, MoveError):
+    except UnavailableError:
+        raise
+    except GamestoreError:  # a conflict, or a refusal that a newer state might not give
         missed = catch_up(store, stream)
         if not missed.events or attempt == MOST_ATTEMPTS:
             raise
-        return missed.then(execute(store, missed.after, decision, attempt + 1))
-    return draft.change
+    else:
+        missed = unchanged(stream) if draft.records else catch_up(store, stream)  # only an append proves it current
+        if not missed.events or attempt == MOST_ATTEMPTS:
+            return draft.change
+    return missed.then(execute(store, missed.after, decision, attempt + 1))

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from functools import partial, reduce
-from itertools import chain, takewhile
+from itertools import chain
 from operator import attrgetter
 from typing import Generic, TypeAlias, TypeVar
 
-from more_itertools import iterate
+from more_itertools import iterate, takewhile_inclusive
 from msgspec import Struct
 
 from gamestore.core.event import Event
@@ -67,8 +67,8 @@ def rule_on(decider: Decider[State], so_far: Ruling[State], event: Event) -> Rul
 def settled(decider: Decider[State], state: State, proposed: Events) -> Batch[State]:
     """The proposed events, if the rules pass each, and all that then falls due."""
     passed = reduce(partial(rule_on, decider), proposed, Ruling(state))
-    start, following = _batch(decider, passed.state, passed.owed), partial(_following, decider)
-    batches = (start, *takewhile(_events, iterate(following, following(start))))
+    first = _batch(decider, passed.state, passed.owed or decider.due(passed.state))
+    batches = tuple(takewhile_inclusive(_events, iterate(partial(_following, decider), first)))
     return Batch((*proposed, *chain.from_iterable(map(_events, batches))), batches[-1].state)
 
 

@@ -1,7 +1,9 @@
-"""An event store that lasts as long as the program. Simulations run on it."""
+"""An event store that lasts as long as the program."""
 
 from collections.abc import Callable, Sequence
 from typing import Any
+
+from more_itertools import all_unique
 
 from gamestore.core.records import Record, Tail
 from gamestore.core.stream import Draft, StreamRef
@@ -21,16 +23,19 @@ class MemoryStore:
         return tuple(self._records.get(ref, ()))
 
     def read_after(self, ref: StreamRef, version: int) -> Tail | None:
-        later = self.read(ref)[version:]
+        later = self._records.get(ref, [])[version:]
         return Tail.of(later) if later else None
 
     def append(self, drafts: Sequence[Draft[Any]]) -> None:
-        if any(map(self._is_out_of_date, drafts)):
+        changed = tuple(filter(lambda draft: draft.records, drafts))
+        if any(map(self._is_out_of_date, changed)) or not all_unique(
+            map(lambda draft: draft.change.after.ref, changed)
+        ):
             raise ConflictError("Another writer got there first; try again.")
-        each(lambda draft: self._log_of(draft).extend(draft.records), drafts)
+        each(lambda draft: self._log_of(draft).extend(draft.records), changed)
 
     def _is_out_of_date(self, draft: Draft[Any]) -> bool:
-        return bool(draft.records) and draft.records[0].seq != len(self._log_of(draft)) + 1
+        return draft.records[0].seq != len(self._log_of(draft)) + 1
 
     def _log_of(self, draft: Draft[Any]) -> list[Record]:
         return self._records.setdefault(draft.change.after.ref, [])

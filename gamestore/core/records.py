@@ -13,6 +13,7 @@ from msgspec import DecodeError, Struct, json
 
 from gamestore.core.event import Event
 from gamestore.errors import UnexpectedEventError
+from gamestore.sequences import picked
 
 Kinds: TypeAlias = tuple[type[Event], ...]
 
@@ -51,6 +52,10 @@ def canonical(data: object) -> str:
     return _encode(data).decode()
 
 
+def as_document(record: Record) -> dict[str, object]:
+    return {"seq": record.seq, "at": record.at, "type": record.type, "data": json.decode(record.data)}
+
+
 def link(previous: bytes, seq: int, at: str, type: str, data: str) -> bytes:
     return sha256(previous + f"{seq}\n{at}\n{type}\n{data}".encode()).digest()
 
@@ -72,7 +77,7 @@ def decoders(kinds: Kinds) -> Mapping[str, Callable[[str], Event]]:
 
 
 def decoded(kinds: Kinds, tail: Tail) -> tuple[Event, ...]:
-    return tuple(map(call, map(decoders(kinds).__getitem__, tail.types), tail.data))
+    return tuple(map(call, picked(decoders(kinds), tail.types), tail.data))
 
 
 def as_stored(kinds: Kinds, events: Iterable[Event]) -> tuple[Event, ...]:

@@ -1,4 +1,4 @@
-"""A stream is the events of one thing, such as a game, in order."""
+"""A stream is the events of one thing, in order."""
 
 from typing import Generic
 
@@ -7,17 +7,15 @@ from msgspec import Struct
 from gamestore.core.decider import Decider, Events, State
 from gamestore.core.records import ORIGIN, Record
 
-GAME = "game"  # the category of every game
-
 
 class StreamRef(Struct, frozen=True):
-    """How one database knows a stream. Its events know nothing of `number` or `imported`."""
+    """How one store knows a stream. Its events know nothing of `key` or `labels`."""
 
-    number: int  # a game's, once it is stored; otherwise 0
+    category: str
     id: str
     name: str
-    imported: bool = False
-    category: str = GAME
+    key: int = 0  # a store may keep it under a number, which is shorter than its name
+    labels: tuple[str, ...] = ()
 
 
 class Stream(Struct, Generic[State], frozen=True):
@@ -62,7 +60,7 @@ class Category(Struct, Generic[State], frozen=True):
         assert "-" not in self.name, "a stream's name is split at its first hyphen"
 
     def empty(self, stream_id: str) -> Stream[State]:
-        ref = StreamRef(0, stream_id, f"{self.name}-{stream_id}", category=self.name)
+        ref = StreamRef(self.name, stream_id, f"{self.name}-{stream_id}")
         return Stream(ref, self.decider, self.initial)
 
 

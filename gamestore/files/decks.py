@@ -14,6 +14,7 @@ from msgspec.structs import replace
 from gamestore.errors import InputError
 from gamestore.files.reading import MEGABYTE, MOST_TYPED_LINES, Line, read_lines
 from gamestore.game import Deck
+from gamestore.sequences import among, find
 from gamestore.text import printable, quoted
 
 TOKEN = re.compile(r"""[^\s,;|"'\u2018\u2019\u201c\u201d\[\]\u200b]+""")
@@ -56,7 +57,7 @@ def parse_deck(lines: Sequence[Line], cards: Deck) -> DeckFile:
 def _listed(lines: Sequence[Line], cards: Deck) -> DeckFile:
     titles = tuple(takewhile(partial(_is_title, cards), lines))
     deck = tuple(chain.from_iterable(map(partial(_cards_on, cards), lines[len(titles) :])))
-    mixed = first(filter(lambda line: set(_tokens(line)).intersection(cards), titles), None)
+    mixed = find(lambda line: set(_tokens(line)).intersection(cards), titles)
     if mixed and not deck:
         raise mixed.error("its cards are mixed with words; keep notes in a column of their own, or on lines after #.")
     return DeckFile(deck, titles)
@@ -91,7 +92,7 @@ def _cells(delimiter: str, line: Line) -> tuple[Line, ...]:
 
 def _are_cards(cards: Deck, cell: Line) -> bool:
     tokens = _tokens(cell)
-    return bool(tokens) and all(map(cards.__contains__, tokens))
+    return bool(tokens) and all(map(among(cards), tokens))
 
 
 def _counts_rows(column: Sequence[Line]) -> bool:
@@ -107,12 +108,12 @@ def _is_title(cards: Deck, line: Line) -> bool:
     """It has a word, and is not mostly cards: `Friday, game 3`, but not `oops 17 22 5`."""
     tokens = _tokens(line)
     has_word = any(map(WORD.search, tokens)) and not line.text.startswith("#")  # as #N/A, in place of a card
-    return has_word and 2 * sum(map(cards.__contains__, tokens)) <= len(tokens)
+    return has_word and 2 * sum(map(among(cards), tokens)) <= len(tokens)
 
 
 def _cards_on(cards: Deck, line: Line) -> list[str]:
     tokens = _tokens(line)
-    unknown = first(filterfalse(cards.__contains__, tokens), None)
+    unknown = first(filterfalse(among(cards), tokens), None)
     if unknown is not None:
         raise line.error(
             f"{quoted(unknown)} is not a card of this game, whose cards run from {cards[0]} to {cards[-1]}."

@@ -6,7 +6,7 @@ import unicodedata
 from collections.abc import Callable, Sequence
 from decimal import Decimal
 from functools import partial
-from itertools import filterfalse, pairwise
+from itertools import compress, filterfalse, pairwise
 from typing import TypeAlias
 
 from more_itertools import first, first_true
@@ -33,7 +33,7 @@ class Row(Struct, frozen=True):
     @property
     def filled(self) -> tuple[int, ...]:
         """The indexes of the cells that hold something."""
-        return tuple(filter(self.cells.__getitem__, range(len(self.cells))))
+        return tuple(compress(range(len(self.cells)), self.cells))
 
     @property
     def numbers(self) -> int:

@@ -11,7 +11,8 @@ from msgspec import DecodeError, Raw, Struct, json
 from gamestore.core.records import Record, canonical
 from gamestore.errors import InputError
 from gamestore.files.reading import MEGABYTE, Line, read_lines
-from gamestore.gameplay.creation import DIGEST
+from gamestore.play.creation import DIGEST
+from gamestore.sequences import picked
 from gamestore.text import printable, shortened
 
 LARGEST_LOG = 100 * MEGABYTE
@@ -70,5 +71,5 @@ def _is_too_deep(text: str) -> bool:
     if text.count("[") + text.count("{") <= DEEPEST:
         return False
     outside_strings = "".join(ESCAPE.sub("", text).split('"')[::2])
-    depths = accumulate(map(DEPTH_CHANGE.__getitem__, NOT_A_BRACKET.sub("", outside_strings)))
-    return any(map(DEEPEST.__lt__, depths))
+    depths = accumulate(picked(DEPTH_CHANGE, NOT_A_BRACKET.sub("", outside_strings)))
+    return max(depths, default=0) > DEEPEST

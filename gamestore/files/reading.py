@@ -8,10 +8,10 @@ from functools import partial
 from itertools import count
 from pathlib import Path
 
-from more_itertools import first
 from msgspec import Struct
 
 from gamestore.errors import InputError
+from gamestore.sequences import find
 from gamestore.text import printable
 
 MEGABYTE = 1_000_000
@@ -70,7 +70,7 @@ def lines_of(content: bytes, source: str, most_lines: int = MOST_LINES) -> tuple
     unmarked = map(lambda raw: raw.lstrip("\ufeff"), texts)
     numbered = map(lambda number, raw: Line(source, number, raw.strip(), raw), count(1), unmarked)
     lines = tuple(filter(lambda line: line.text, numbered))
-    too_long = first(filter(lambda line: len(line.text) > LONGEST_LINE, lines), None)
+    too_long = find(lambda line: len(line.text) > LONGEST_LINE, lines)
     if too_long:
         raise too_long.error(f"it is over the limit of {LONGEST_LINE:,} characters.")
     return lines
@@ -84,7 +84,7 @@ def _start_of(path: Path, size: int) -> bytes:
 
 
 def decoded(content: bytes) -> str:
-    mark = first(filter(content.startswith, MARKS), None)
+    mark = find(content.startswith, MARKS)
     try:
         return content.decode(MARKS[mark] if mark else _unmarked_encoding(content))
     except UnicodeDecodeError:

@@ -1,18 +1,19 @@
-"""Receipt files: a game's id, its event count and its head hash, on each line."""
+"""Receipt files: a stream's id, its event count and its head hash, on each line."""
 
 import re
 from pathlib import Path
 
-from gamestore.club.rules import CLUB_ID
+from gamestore.core.receipts import Receipt
 from gamestore.errors import InputError
 from gamestore.files.logs import LARGEST_LOG
 from gamestore.files.reading import Line, read_lines
-from gamestore.gameplay.creation import ID
-from gamestore.projections.receipts import Receipt
+from gamestore.play.creation import ID
 from gamestore.text import printable, quoted
 
 # The line that play prints may be pasted in as it is.
-RECEIPT = re.compile(rf"(?:receipt: *)?({ID.pattern}|{CLUB_ID})[\s,;]+([1-9][0-9]{{0,8}})[\s,;]+([0-9a-f]{{64}})[,;]*")
+RECEIPT = re.compile(
+    rf"(?:receipt: *)?({ID.pattern}|corrections|journal)[\s,;]+([1-9][0-9]{{0,8}})[\s,;]+([0-9a-f]{{64}})[,;]*"
+)
 
 
 def read_receipts(path: Path) -> tuple[Receipt, ...]:

@@ -1,1 +1,1 @@
-"""Friends around one link, from the first seat taken to the last game. Players call it a table. It is pure."""
+"""Friends around one link, from the first seat taken to the last game. Players call it a table."""

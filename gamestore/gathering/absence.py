@@ -8,14 +8,14 @@ from msgspec import Struct
 from gamestore.core.decider import Events
 from gamestore.core.stream import Stream
 from gamestore.errors import StaleError
-from gamestore.gameplay import decisions
-from gamestore.gameplay.game_stream import GameStream
-from gamestore.gameplay.names import BOT
-from gamestore.gameplay.position import Position
-from gamestore.gameplay.referee import waiting_for
 from gamestore.games import game_named
 from gamestore.gathering.events import BotAdded, RematchAsked, SeatLeft
 from gamestore.gathering.state import Chair, Gathering
+from gamestore.play import decisions
+from gamestore.play.game_stream import GameStream
+from gamestore.play.names import BOT
+from gamestore.play.position import Position
+from gamestore.play.referee import waiting_for
 
 # How long nothing must have happened.
 SECONDS_TO_ANSWER = 12  # an offer of another game
@@ -52,7 +52,7 @@ class GiveUp(Struct, frozen=True):
         return decisions.abandon(position)
 
 
-def way_on(table: Stream[Gathering], game: GameStream | None, digest: str | None, now: str) -> GoOn | None:
+def may_go_on(table: Stream[Gathering], game: GameStream | None, digest: str | None, now: str) -> GoOn | None:
     """What this secret's holder may do, if they have waited long enough. `game` is the one that is being played."""
     own = table.state.chair_of(digest)
     if own is None or not table.state.rounds:

@@ -8,11 +8,11 @@ from msgspec.structs import replace
 
 from gamestore.core.decider import Events
 from gamestore.errors import DeniedError, InputError, MoveError, StaleError
-from gamestore.gameplay.creation import Plan, opening
-from gamestore.gameplay.names import BOT, check_visible, is_bot, tidied
 from gamestore.games import game_named
 from gamestore.gathering.events import BotAdded, GameEnded, Opened, RematchAsked, SeatLeft, SeatTaken, StartAsked
 from gamestore.gathering.state import Gathering
+from gamestore.play.creation import Plan, opening
+from gamestore.play.names import BOT, as_bot, check_visible, is_bot, tidied
 from gamestore.text import quoted
 
 
@@ -47,7 +47,7 @@ class Open(Struct, frozen=True):
             plan=replace(self.plan, seats=None, name=self.plan.name and tidied(self.plan.name)),
             fewest=sizes[0],
             most=sizes[-1],
-            bots=tuple(map(BOT.__add__, game.bots)),
+            bots=tuple(map(as_bot, game.bots)),
             people=self.people,
         )
         return opened, *map(BotAdded, bots)

@@ -2,7 +2,7 @@
 
 from gamestore.core.event import Event
 from gamestore.game import Names
-from gamestore.gameplay.creation import Plan
+from gamestore.play.creation import Plan
 
 
 class Opened(Event, frozen=True, kw_only=True):

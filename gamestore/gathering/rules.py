@@ -2,13 +2,10 @@
 
 from hashlib import sha256
 
-from more_itertools import first
-
 from gamestore.core.decider import Decider, Events
 from gamestore.core.event import Event
 from gamestore.core.stream import Category
 from gamestore.errors import InputError, MoveError, StaleError, UnexpectedEventError
-from gamestore.gameplay.names import BOT, check_player_name, is_bot, player_key
 from gamestore.gathering.events import (
     BotAdded,
     GameEnded,
@@ -20,6 +17,8 @@ from gamestore.gathering.events import (
     StartAsked,
 )
 from gamestore.gathering.state import Gathering, evolve
+from gamestore.play.names import BOT, check_player_name, is_bot, player_key
+from gamestore.sequences import find
 from gamestore.text import counted, listed, quoted
 
 CHOICES = (Opened, SeatTaken, BotAdded, SeatLeft, StartAsked, RematchAsked, GameEnded)
@@ -73,7 +72,7 @@ def _check_person(state: Gathering, name: str) -> None:
     if is_bot(name):
         raise InputError(f"Only a bot's name starts with '{BOT}'; choose another.")
     check_player_name(name)
-    namesake = first(filter(lambda chair: player_key(chair.name) == player_key(name), state.chairs), None)
+    namesake = find(lambda chair: player_key(chair.name) == player_key(name), state.chairs)
     if namesake:
         raise StaleError(f"The name {quoted(namesake.name)} is taken at this table; choose another.")
     _check_room(state)

@@ -1,11 +1,9 @@
 """A gathering's state, and the fold that gives it."""
 
-from more_itertools import first
 from msgspec import Struct
 from msgspec.structs import replace
 
 from gamestore.core.event import Event
-from gamestore.gameplay.names import is_bot
 from gamestore.gathering.events import (
     BotAdded,
     GameEnded,
@@ -16,6 +14,8 @@ from gamestore.gathering.events import (
     SeatTaken,
     StartAsked,
 )
+from gamestore.play.names import is_bot
+from gamestore.sequences import find
 
 
 class Chair(Struct, frozen=True):
@@ -60,10 +60,10 @@ class Gathering(Struct, frozen=True):
         return len(self.chairs) - len(self.people)
 
     def chair(self, chair_id: int) -> Chair | None:
-        return first(filter(lambda chair: chair.id == chair_id, self.chairs), None)
+        return find(lambda chair: chair.id == chair_id, self.chairs)
 
     def chair_of(self, digest: str | None) -> Chair | None:
-        return first(filter(lambda chair: chair.digest == digest, self.people), None)
+        return find(lambda chair: chair.digest == digest, self.people)
 
 
 def evolve(state: Gathering, event: Event) -> Gathering:

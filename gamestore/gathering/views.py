@@ -10,9 +10,9 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from gamestore.game import Names
-from gamestore.gameplay.creation import Plan
-from gamestore.gameplay.names import LONGEST_NAME, distinct, player_key
 from gamestore.gathering.state import Chair, Gathering, Round
+from gamestore.play.creation import Plan
+from gamestore.play.names import LONGEST_NAME, distinct, player_key
 from gamestore.sequences import places
 
 

@@ -9,26 +9,26 @@ from typing import Any, Self
 from msgspec import to_builtins
 from msgspec.structs import astuple
 
-from gamestore import playing, plugins
+from gamestore.contract import plugins
 from gamestore.core.cycle import EventStore, execute
 from gamestore.core.memory import MemoryStore
 from gamestore.core.records import Record
-from gamestore.core.stream import Draft, StreamRef, unchanged
-from gamestore.effects import fresh_opening, now
+from gamestore.core.stream import Draft, unchanged
 from gamestore.errors import InputError
 from gamestore.game import OptionValue, Viewer
-from gamestore.gameplay import referee
-from gamestore.gameplay.audit import AuditedLog, audit
-from gamestore.gameplay.copies import history
-from gamestore.gameplay.creation import Plan
-from gamestore.gameplay.decisions import check_seat
-from gamestore.gameplay.game_stream import GameChange, GameStream, first_draft
-from gamestore.gameplay.position import Status
-from gamestore.gameplay.replay import stream_at
 from gamestore.library.arguments import checked, decks_from, whole
 from gamestore.library.view import LogLine, View, view_of
-from gamestore.projections.screens import description
-from gamestore.projections.visibility import OWNER, disclosed, viewer_of
+from gamestore.play import moving, referee
+from gamestore.play.audit import AuditedLog, audit
+from gamestore.play.copies import history
+from gamestore.play.creation import Plan
+from gamestore.play.decisions import check_seat
+from gamestore.play.effects import fresh_opening, now
+from gamestore.play.game_stream import GameChange, GameStream, first_draft, game_ref, is_imported
+from gamestore.play.position import Status
+from gamestore.play.replay import stream_at
+from gamestore.play.views.screens import description
+from gamestore.play.views.visibility import OWNER, disclosed, viewer_of
 from gamestore.text import shortened
 
 
@@ -106,7 +106,7 @@ class Playthrough:
     def play(self, seat: int, answer: str | int) -> "Playthrough":
         """The game after this answer, and after the built-in bots have moved. An illegal one raises `MoveError`."""
         seat, typed = whole("seat", seat), str(answer)
-        return Playthrough(_in_memory(self._resumed, lambda store, stream: playing.move(store, stream, seat, typed)))
+        return Playthrough(_in_memory(self._resumed, lambda store, stream: moving.move(store, stream, seat, typed)))
 
     def at(self, turn: int) -> "Playthrough":
         """The game when this turn had just ended. Turn 0 is the first deal."""
@@ -139,7 +139,8 @@ class Playthrough:
 
     def __reduce__(self) -> tuple[Any, ...]:
         """A pickle holds the records and no state, like a database."""
-        return _unpickled, (astuple(self._log.ref), tuple(map(astuple, self._log.records)))
+        ref = self._log.ref
+        return _unpickled, ((ref.key, ref.id, ref.name, is_imported(ref)), tuple(map(astuple, self._log.records)))
 
     def __copy__(self) -> Self:
         return self
@@ -149,7 +150,7 @@ class Playthrough:
 
     @cached_property
     def _resumed(self) -> AuditedLog:
-        return _in_memory(self._log, lambda store, stream: playing.with_bots(store, _what_is_due(store, stream)))
+        return _in_memory(self._log, lambda store, stream: moving.with_bots(store, _what_is_due(store, stream)))
 
     def _viewer(self, seat: int | None) -> Viewer:
         return viewer_of(self._log.position, OWNER, None if seat is None else whole("seat", seat))
@@ -188,7 +189,7 @@ def start(
     )
     new = first_draft(fresh_opening(plan), (), now())
     position = new.change.after.state
-    playing.check_bot_names(position.game, position.created.seats, "give your own bot a name that is unlike these")
+    moving.check_bot_names(position.game, position.created.seats, "give your own bot a name that is unlike these")
     return Playthrough(AuditedLog(new.records, new.change.after)).resume()
 
 
@@ -214,7 +215,8 @@ def _in_memory(log: AuditedLog, action: Callable[[EventStore, GameStream], GameC
 def _unpickled(ref: tuple[Any, ...], rows: Sequence[tuple[Any, ...]]) -> Playthrough:
     """Pickles name this function, so it stays here."""
     plugins.install_and_warn()
-    known_as = StreamRef(*ref)
+    number, game_id, name, imported, *_ = ref
+    known_as = game_ref(game_id, name, number, imported)
     found = audit(tuple(starmap(Record, rows)), known_as)
     if found.log and len(found.log.records) == len(rows):  # after `at`, the only fault is that more is due
         return Playthrough(found.log)

@@ -1,11 +1,11 @@
 """`review`, for a game in memory."""
 
-from gamestore.analysis import review as reviews
-from gamestore.analysis.review import Review
+from gamestore.history.perspective import Perspective
 from gamestore.library.arguments import between, whole
 from gamestore.library.playthrough import Playthrough, log_of
-from gamestore.projections.visibility import OWNER
-from gamestore.queries import Perspective
+from gamestore.play.views.visibility import OWNER
+from gamestore.study import review as reviews
+from gamestore.study.review import Review
 
 MOST_CHOICES = 10**9
 

@@ -9,21 +9,22 @@ from typing import TypeAlias
 from more_itertools import first
 from msgspec import Struct
 
-from gamestore import plugins
-from gamestore.analysis import simulation as simulations
-from gamestore.analysis.schedule import MOST_ENTRANTS, MOST_GAMES, Simulation
-from gamestore.analysis.simulation import Results
-from gamestore.bots.turns import answered
+from gamestore.contract import plugins
+from gamestore.contract.guards import guarded
 from gamestore.errors import InputError
 from gamestore.game import Move, Names, OptionValue, Viewer
-from gamestore.gameplay.creation import Plan
-from gamestore.gameplay.game_stream import GameStream
-from gamestore.gameplay.names import BOT
-from gamestore.gameplay.referee import moves
 from gamestore.games import game_named
-from gamestore.guards import guarded
 from gamestore.library.arguments import between, checked, decks_from, text
 from gamestore.library.view import View, view_of
+from gamestore.play.bots import answered
+from gamestore.play.creation import Plan
+from gamestore.play.game_stream import GameStream
+from gamestore.play.names import BOT, as_bot
+from gamestore.play.referee import moves
+from gamestore.sequences import among, indexed
+from gamestore.study import simulation as simulations
+from gamestore.study.schedule import MOST_ENTRANTS, MOST_GAMES, Simulation
+from gamestore.study.simulation import Results
 
 Bot: TypeAlias = Callable[[View, tuple[str, ...]], str | int]
 NOT_IN_A_NAME = re.compile(r"[^A-Za-z0-9_]")
@@ -66,13 +67,13 @@ def simulate(
     plugins.install_and_warn()
     if seats is not None and (isinstance(seats, str) or not isinstance(seats, Sequence)):
         raise InputError("The seats are a list of bots, such as ['bot:greedy', my_function].")
-    built_in = tuple(map(BOT.__add__, game_named(text("game's kind", kind)).bots))
+    built_in = tuple(map(as_bot, game_named(text("game's kind", kind)).bots))
     functions: tuple[FunctionBot, ...] = reduce(partial(_with_a_name, built_in), filter(callable, seats or ()), ())
     entrants = None if seats is None else tuple(map(partial(_player, functions), seats))
     plan = checked(Plan, game=kind, seats=entrants, options=options, seed=seed, decks=decks_from(deck))
     players = None if players is None else between("players", players, MOST_ENTRANTS)
     simulation = Simulation.of(plan, between("games", games, MOST_GAMES), players=players)
-    programs = dict(map(lambda bot: (bot.player, bot), functions))
+    programs = indexed(lambda bot: bot.player, functions)
     simulations.check(simulation, programs)
     played = chain.from_iterable(simulations.run(simulation, programs, between("workers", workers, MOST_WORKERS)))
     return simulations.results(simulation, tuple(played), per_game)
@@ -85,7 +86,7 @@ def _with_a_name(built_in: Names, named: tuple[FunctionBot, ...], function: Bot)
     own = NOT_IN_A_NAME.sub("", getattr(function, "__name__", type(function).__name__))[:60] or "function"
     candidates = chain((BOT + own,), map(f"{BOT}{own}-{{}}".format, count(2)))
     taken = {*built_in, *map(lambda bot: bot.player, named)}
-    return *named, FunctionBot(first(filterfalse(taken.__contains__, candidates)), function)
+    return *named, FunctionBot(first(filterfalse(among(taken), candidates)), function)
 
 
 def _player(functions: tuple[FunctionBot, ...], seat: str | Bot) -> str | Bot:

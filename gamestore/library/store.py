@@ -3,16 +3,19 @@
 import os
 from typing import Self
 
-from gamestore import playing, plugins
-from gamestore.auditor import examine
+from gamestore.contract import plugins
 from gamestore.core.stream import StreamRef
+from gamestore.features import open_writer
+from gamestore.history import listing
+from gamestore.history.audit_report import AuditReport
+from gamestore.history.auditor import examine
+from gamestore.history.perspective import as_typed
 from gamestore.library import saving
 from gamestore.library.arguments import between, checked, text, whole
 from gamestore.library.playthrough import Playthrough, log_of
-from gamestore.projections.audit_report import AuditReport
-from gamestore.projections.summary import Filter, Summary, WantedStatus
-from gamestore.queries import as_typed
-from gamestore.writer import Writer
+from gamestore.play import moving
+from gamestore.play.views.summary import Filter, Summary, WantedStatus
+from gamestore.store.writer import Writer
 
 MOST_LISTED = 10**9
 
@@ -45,7 +48,7 @@ class Store:
         With `turn`, the move is refused unless that is the turn being played, which is one more than `game.turn`.
         """
         ref, turn = self._find(game), None if turn is None else whole("turn", turn)
-        change = playing.move(self._writer, self._writer.load(ref).stream, whole("seat", seat), str(answer), turn)
+        change = moving.move(self._writer, self._writer.load(ref).stream, whole("seat", seat), str(answer), turn)
         return Playthrough(self._writer.load(ref, change.after.last.seq))
 
     def games(
@@ -63,7 +66,7 @@ class Store:
         wanted = checked(
             Filter, game=kind, status=status, player=player, league=league, simulated=simulated, limit=most
         )
-        return self._writer.newest(as_typed(wanted))
+        return listing.newest(self._writer.database, as_typed(wanted))
 
     def audit(self, game: str) -> AuditReport:
         """Re-derive a game from the rules. The report's `ok` and `faults` tell of damage, which is not raised."""
@@ -93,4 +96,4 @@ def connect(database: str | os.PathLike[str] | None = None) -> Store:
     """
     plugins.install_and_warn()
     location = os.fspath(database) if isinstance(database, os.PathLike) else database
-    return Store(Writer(os.environ.get("GAMESTORE_DB") if location is None else text("database's path", location)))
+    return Store(open_writer(os.environ.get("GAMESTORE_DB") if location is None else text("database's path", location)))

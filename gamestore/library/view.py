@@ -5,8 +5,8 @@ from typing import Any
 from msgspec import to_builtins
 
 from gamestore.game import Viewer
-from gamestore.gameplay.game_stream import GameStream
-from gamestore.projections.visibility import snapshot
+from gamestore.play.game_stream import GameStream
+from gamestore.play.views.visibility import snapshot
 
 
 class View(dict[str, Any]):

@@ -1,5 +1,6 @@
 """PettingZoo environments that run the real rules. They need the extra `rl`."""
 
+import sys
 from collections.abc import Callable
 from importlib.util import find_spec
 from typing import TYPE_CHECKING, SupportsIndex
@@ -7,12 +8,16 @@ from typing import TYPE_CHECKING, SupportsIndex
 from gamestore.errors import GamestoreError
 from gamestore.game import OptionValue
 from gamestore.library.simulation import Bot
+from gamestore.play import creation, events
 from gamestore.rl.observations import Observation, PolicyBot
 from gamestore.rl.seating import Opponents, Seating
 
 if TYPE_CHECKING:
     from gamestore.rl.parallel import Simultaneous
     from gamestore.rl.turn_based import TurnBased
+
+# Environments that an earlier release pickled name these modules as they were called then.
+sys.modules.update({"gamestore.gameplay.creation": creation, "gamestore.gameplay.events": events})
 
 __all__ = ["Observation", "as_bot", "env", "parallel_env"]
 

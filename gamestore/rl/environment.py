@@ -8,17 +8,16 @@ from typing import Any
 import numpy as np
 from gymnasium import spaces
 
-from gamestore.encoding import Feature
 from gamestore.errors import InputError
-from gamestore.game import PUBLIC
-from gamestore.gameplay.creation import LARGEST_SEED
-from gamestore.gameplay.shuffle import seeded_secret
+from gamestore.game import PUBLIC, Feature
 from gamestore.library.arguments import whole
 from gamestore.library.playthrough import Playthrough
+from gamestore.play.creation import LARGEST_SEED
+from gamestore.play.shuffle import seeded_secret
 from gamestore.rl.episode import Episode
 from gamestore.rl.observations import encoding_of
 from gamestore.rl.seating import Seating
-from gamestore.sequences import until
+from gamestore.sequences import keyed, until
 from gamestore.text import listed, quoted
 
 RENDER_MODES = ("ansi", "human")
@@ -39,9 +38,9 @@ class Environment:
         self.possible_agents = agents
         self.layout = _layout(features)
         # Each agent has spaces of its own, since a space holds the seed that it samples with.
-        self.observation_spaces = dict(map(lambda agent: (agent, _observed(features, encoding.actions)), agents))
-        self.action_spaces: dict[str, spaces.Space[Any]] = dict(
-            map(lambda agent: (agent, spaces.Discrete(encoding.actions)), agents)
+        self.observation_spaces = keyed(lambda agent: _observed(features, encoding.actions), agents)
+        self.action_spaces: dict[str, spaces.Space[Any]] = keyed(
+            lambda agent: spaces.Discrete(encoding.actions), agents
         )
         self._seating = seating
         self._next_seed = secrets.randbelow(LARGEST_SEED)
@@ -98,10 +97,10 @@ class Environment:
             return dict.fromkeys(agents, 0.0)
         self._rewarded = after
         gains = tuple(map(sub, after, before) if position.game.best == "most" else map(sub, before, after))
-        return dict(map(lambda agent: (agent, float(gains[agents[agent] - 1])), agents))
+        return keyed(lambda agent: float(gains[agents[agent] - 1]), agents)
 
     def _new_infos(self) -> dict[str, dict[str, Any]]:
-        return dict(map(lambda agent: (agent, {}), self.possible_agents))
+        return keyed(lambda agent: {}, self.possible_agents)
 
     def _show(self) -> None:
         if self.render_mode == "human":

@@ -1,28 +1,27 @@
 """One game in an environment. It keeps the events. Their records and hashes wait until someone asks for them."""
 
 from collections.abc import Mapping
-from functools import partial, reduce
-from operator import attrgetter, not_
+from functools import partial
+from operator import attrgetter
 from typing import Any
 
-from more_itertools import first_true, iterate
+from more_itertools import first_true
 from msgspec.structs import replace
 
 from gamestore.core.decider import Events, settled
 from gamestore.core.event import Event
-from gamestore.effects import fresh_opening, now
-from gamestore.encoding import Encoding
-from gamestore.game import Move, Viewer
-from gamestore.gameplay.audit import AuditedLog
-from gamestore.gameplay.creation import Opening
-from gamestore.gameplay.decisions import bot_move
-from gamestore.gameplay.game_stream import decider_for, first_draft
-from gamestore.gameplay.position import initial
-from gamestore.gameplay.referee import moves
+from gamestore.game import Encoding, Move, Viewer
 from gamestore.library.playthrough import Playthrough
+from gamestore.play.audit import AuditedLog
+from gamestore.play.creation import Opening
+from gamestore.play.decisions import bot_move
+from gamestore.play.effects import fresh_opening, now
+from gamestore.play.game_stream import decider_for, first_draft
+from gamestore.play.position import initial
+from gamestore.play.referee import moves
 from gamestore.rl.observations import Observation, observation
 from gamestore.rl.seating import Seating
-from gamestore.sequences import places, until
+from gamestore.sequences import picked, places, until
 
 _answer = attrgetter("answer")
 
@@ -59,7 +58,7 @@ class Episode:
 
     def play(self, chosen: tuple[Move, ...]) -> None:
         self._looks = {}
-        self._append(chosen)
+        self._settle(chosen)
         if self._seating.bots:
             until(self._bots_rest)
 
@@ -71,20 +70,6 @@ class Episode:
     def __reduce__(self) -> tuple[Any, ...]:
         """A copy or a pickle holds the events, and folds them again."""
         return Episode, (self._seating, self._opening, tuple(self._events))
-
-    def _append(self, chosen: Events) -> None:
-        """The moves are the game's own offers, so the referee is needed only for a deal or the end."""
-        first_true(iterate(self._fold, chosen), pred=not_)
-        self.position = replace(self.position, game_state=self._state)
-        self.next_seat = self._first_asked()
-        if not self.next_seat:
-            self._settle(())
-
-    def _fold(self, events: Events) -> Events:
-        """Gives the events that follow these."""
-        self._events += events
-        self._state = reduce(self._game.evolve, events, self._state)
-        return self._game.follow(self._state)
 
     def _settle(self, events: Events) -> None:
         batch = settled(decider_for(self._game), self.position, events)
@@ -100,11 +85,11 @@ class Episode:
         position, bots = self.position, self._seating.bots
         chosen = tuple(map(lambda seat: bot_move(position, seat, bots[seat]), filter(partial(moves, position), bots)))
         if chosen:
-            self._append(chosen)
+            self._settle(chosen)
         return not chosen
 
     def _look(self, seat: int) -> tuple[Any, Mapping[int, Move]]:
         view, choices = self._game.view(self._state, Viewer(seat)), self._game.moves(self._state, seat)
-        actions = map(self._encoding.numbering(view).__getitem__, map(_answer, choices))
+        actions = picked(self._encoding.numbering(view), map(_answer, choices))
         self._looks[seat] = look = view, dict(zip(actions, choices, strict=True))
         return look

@@ -8,10 +8,11 @@ import numpy as np
 from msgspec import convert
 from numpy.typing import NDArray
 
-from gamestore import plugins
-from gamestore.encoding import Encoding
+from gamestore.contract import plugins
 from gamestore.errors import BotError, InputError
+from gamestore.game import Encoding
 from gamestore.games import GAMES, game_named
+from gamestore.sequences import picked
 from gamestore.text import listed, shortened
 
 
@@ -62,7 +63,7 @@ class PolicyBot:
     def __call__(self, shown: Mapping[str, Any], answers: Sequence[str]) -> str:
         encoding = encoding_of(shown["game"])
         view = convert(dict(shown), encoding.view_type)
-        legal = dict(zip(map(encoding.numbering(view).__getitem__, answers), answers, strict=True))
+        legal = dict(zip(picked(encoding.numbering(view), answers), answers, strict=True))
         seat = shown.get("seat") or shown["waiting_for"][0]  # a view names its seat if several can be asked at once
         action = self._policy(observation(encoding, view, seat, legal))
         number = action_number(action)

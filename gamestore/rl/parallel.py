@@ -8,12 +8,12 @@ from pettingzoo.utils.env import ParallelEnv
 
 from gamestore.errors import InputError, MoveError
 from gamestore.game import Move
-from gamestore.gameplay.decisions import bot_move
 from gamestore.games import game_named
+from gamestore.play.decisions import bot_move
 from gamestore.rl.environment import Environment
 from gamestore.rl.observations import Observation, action_number, encoding_of, not_allowed
 from gamestore.rl.seating import Seating
-from gamestore.sequences import each
+from gamestore.sequences import each, keyed
 
 Observations: TypeAlias = dict[str, Observation]
 Flags: TypeAlias = dict[str, bool]
@@ -40,7 +40,7 @@ class Simultaneous(Environment, ParallelEnv[str, Observation, Any]):
         if not agents:
             raise MoveError("This episode is over; call reset() for another.")
         asked = tuple(filter(self._legal, agents))
-        chosen = dict(map(lambda agent: (agent, self._move(agent, actions.get(agent))), asked))
+        chosen = keyed(lambda agent: self._move(agent, actions.get(agent)), asked)
         infos = self._new_infos()
         each(lambda agent: infos[agent].update(illegal_action=True), filter(lambda agent: not chosen[agent], asked))
         episode.play(tuple(map(lambda agent: chosen[agent] or self._in_place_of(agent), asked)))

@@ -5,14 +5,15 @@ from typing import Self, TypeAlias
 
 from msgspec import Struct
 
-from gamestore.effects import fresh_opening
 from gamestore.errors import InputError
 from gamestore.game import AnyGame, Options
-from gamestore.gameplay.creation import Plan
-from gamestore.gameplay.names import BOT
 from gamestore.games import game_named
 from gamestore.library.arguments import between, checked, text
+from gamestore.play.creation import Plan
+from gamestore.play.effects import fresh_opening
+from gamestore.play.names import BOT, as_bot
 from gamestore.rl.observations import encoding_of
+from gamestore.sequences import keyed
 from gamestore.text import listed, quoted
 
 Opponents: TypeAlias = str | Sequence[str] | Mapping[int, str]
@@ -31,7 +32,7 @@ class Seating(Struct, frozen=True):
         named = _by_seat(opponents, seats)
         if not set(named) < set(seats):
             raise InputError(f"The opponents must sit in seats 1 to {len(seats)}, and leave one of them for an agent.")
-        bots = dict(map(lambda seat: (seat, _built_in(game, named[seat])), sorted(named)))
+        bots = keyed(lambda seat: _built_in(game, named[seat]), sorted(named))
         names = tuple(map(lambda seat: BOT + bots[seat] if seat in bots else f"player_{seat - 1}", seats))
         plan = checked(Plan, game=kind, seats=names, options=options, simulated=True)
         fresh_opening(plan)  # so that a bad option is refused now, and not at the first reset
@@ -52,5 +53,5 @@ def _by_seat(opponents: Opponents, seats: range) -> Mapping[int, str]:
 def _built_in(game: AnyGame, opponent: str) -> str:
     name = text("bot's name", opponent).removeprefix(BOT)
     if name not in game.bots:
-        raise InputError(f"There is no {quoted(opponent)}; choose {listed(map(BOT.__add__, game.bots), 'or')}.")
+        raise InputError(f"There is no {quoted(opponent)}; choose {listed(map(as_bot, game.bots), 'or')}.")
     return name

@@ -1,1 +1,1 @@
-"""The database, through SQLAlchemy Core, on SQLite or PostgreSQL."""
+"""The logs in SQL, with the journal that orders them and the projections that follow them."""

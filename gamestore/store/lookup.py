@@ -4,15 +4,21 @@ import re
 from collections.abc import Collection
 from itertools import pairwise, starmap
 
-from more_itertools import first
-from sqlalchemy import ColumnElement, Connection, func, select, true
+from more_itertools import first, partition
+from sqlalchemy import ColumnElement, Connection, Table, bindparam, func, select, true
 
 from gamestore.core.stream import StreamRef
 from gamestore.errors import NotFoundError
-from gamestore.gameplay.names import LAST, tidied
+from gamestore.play.game_stream import game_ref
+from gamestore.play.names import LAST, tidied
+from gamestore.sequences import keyed
+from gamestore.store.event_log import Key
 from gamestore.store.schema import IS_LISTED, events, games, stream_events
+from gamestore.store.sql import statements
 from gamestore.text import printable, quoted
 
+LISTED = select(games.c.number).where(games.c.number == bindparam("number"), IS_LISTED)
+VERSION = select(func.max(stream_events.c.seq)).where(stream_events.c.stream == bindparam("stream"))
 ID_START = re.compile(r"[0-9a-f]{1,16}")
 
 
@@ -48,9 +54,17 @@ def named(connection: Connection, name: str, public: bool = False) -> StreamRef 
     return listed if listed or public else first(_newest(connection, games.c.unlisted_name == name, limit=1), None)
 
 
+def is_listed(connection: Connection, number: int) -> bool:
+    return bool(statements.rows(connection, LISTED, number))
+
+
 def between(connection: Connection, numbers: range) -> tuple[StreamRef, ...]:
     """Oldest first."""
     return _newest(connection, games.c.number.between(numbers.start, numbers.stop - 1))[::-1]
+
+
+def every(connection: Connection) -> tuple[StreamRef, ...]:
+    return between(connection, numbers(connection))
 
 
 def numbers(connection: Connection) -> range:
@@ -68,17 +82,17 @@ def parts(connection: Connection, size: int) -> tuple[range, ...]:
     return tuple(starmap(range, pairwise(bounds)))
 
 
-def lengths(connection: Connection, wanted: Collection[int]) -> dict[int, int]:
-    """How many events each of these games has now."""
+def versions(connection: Connection, keys: Collection[Key]) -> dict[Key, int]:
+    """How many events each of these streams has now."""
+    numbers, names = map(tuple, partition(lambda key: isinstance(key, str), keys))
     length = select(func.max(events.c.seq)).where(events.c.game_number == games.c.number).scalar_subquery()
-    rows = connection.execute(select(games.c.number, func.coalesce(length, 0)).where(games.c.number.in_(wanted)))
-    return dict(map(tuple, rows))
+    of_games = connection.execute(select(games.c.number, func.coalesce(length, 0)).where(games.c.number.in_(numbers)))
+    return dict(map(tuple, of_games)) | keyed(lambda name: statements.rows(connection, VERSION, name)[0][0] or 0, names)
 
 
-def orphans(connection: Connection) -> tuple[int, ...]:
-    """The numbers of games that have events but no row in the games table."""
-    opened = select(events.c.game_number).where(events.c.seq == 1)
-    return tuple(connection.scalars(opened.except_(select(games.c.number))))
+def orphans(connection: Connection, table: Table) -> tuple[int, ...]:
+    """The numbers of games that have rows in this table, but none in the games table."""
+    return tuple(connection.scalars(select(table.c.game_number).except_(select(games.c.number))))
 
 
 def other_streams(connection: Connection) -> tuple[str, ...]:
@@ -89,7 +103,7 @@ def other_streams(connection: Connection) -> tuple[str, ...]:
 
 def _ref(number: int, game_id: object, name: object, imported: bool, unlisted_name: object) -> StreamRef:
     """Whatever has been put in the table, the id and name come out as harmless text."""
-    return StreamRef(number, printable(str(game_id)), printable(str(unlisted_name or name)), imported)
+    return game_ref(printable(str(game_id)), printable(str(unlisted_name or name)), number, imported)
 
 
 def _starting_with(connection: Connection, start: str, visible: ColumnElement[bool]) -> tuple[StreamRef, ...]:

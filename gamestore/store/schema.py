@@ -19,8 +19,6 @@ from sqlalchemy import (
 
 from gamestore.errors import StoreError
 
-REVISION = "gamestore_0002"  # Alembic's head. Comparing with this saves loading Alembic at every start.
-
 DAMAGED_RESULTS = "The cached results are damaged; run 'gamestore reindex'."
 
 metadata = MetaData()
@@ -83,15 +81,31 @@ tokens = Table(
     Column("digest", LargeBinary, nullable=False),
 )
 
-# The order in which games finished, which ratings follow. No log can give it, since a clock may be set back.
+# What opens each entry of the journal. `subject` is the id of the stream that it tells of.
+journal_facts = Table(
+    "journal_facts",
+    metadata,
+    Column("seq", Integer, primary_key=True, autoincrement=False),
+    Column("subject", Text, nullable=False),
+    Column("salt", Text, nullable=False),
+    Column("facts", Text, nullable=False),
+    Index("journal_facts_by_subject", "subject"),
+)
+
+# The key that tags each league's entries, by the league's `name_key`.
+league_keys = Table(
+    "league_keys", metadata, Column("league", Text, primary_key=True), Column("secret", Text, nullable=False)
+)
+
+# The rest are projections, which `gamestore reindex` makes again from the logs.
 endings = Table(
     "endings",
     metadata,
     Column("position", Integer, primary_key=True, autoincrement=False),
     Column("game_number", Integer, ForeignKey("games.number"), nullable=False, unique=True),
+    Column("day", Text, nullable=False),
 )
 
-# The rest are caches, which `gamestore reindex` makes again from the events.
 summaries = Table(
     "summaries",
     metadata,
@@ -146,4 +160,5 @@ voids = Table("voids", metadata, _game_number(), Column("reason", Text, nullable
 
 snapshots = Table("snapshots", metadata, Column("basis", Text, primary_key=True), Column("state", Text, nullable=False))
 
-CACHES = (summaries, results, reviews, wakeups, voids, snapshots)
+# The game that each gathering is waiting for.
+in_play = Table("in_play", metadata, Column("gathering", Text, primary_key=True), Column("game", Text, nullable=False))

@@ -15,14 +15,14 @@ from statistics import quantiles
 from threading import Event, Thread
 
 from gamestore.core.cycle import decide
-from gamestore.effects import fresh_opening, now
-from gamestore.gameplay.creation import Plan
-from gamestore.gameplay.decisions import Answer
-from gamestore.gameplay.game_stream import first_draft
-from gamestore.writer import Writer
-from tests.server.serving import Served
-from tests.server.tables import UNLIMITED, asked, seated
+from gamestore.features import open_writer
+from gamestore.play.creation import Plan
+from gamestore.play.decisions import Answer
+from gamestore.play.effects import fresh_opening, now
+from gamestore.play.game_stream import first_draft
 from tests.support import played
+from tests.web.server.serving import Served
+from tests.web.server.tables import UNLIMITED, asked, seated
 
 ENDLESS = {"deals": 1000}
 
@@ -79,9 +79,9 @@ def slow_work(server, long, reviewed, stop):
 def busy_evening(db, seconds):
     def stored(seats, deals, seed):
         log = played(Plan(game="take5", seats=tuple("abcd"[:seats]), options={"deals": deals}), seed)
-        return writer.import_log(log)[0].id
+        return writer.import_log(log, "a test")[0].id
 
-    with closing(Writer(db)) as writer:
+    with closing(open_writer(db)) as writer:
         long, reviewed = stored(4, 1000, 0), [stored(4, 27, seed) for seed in (1, 2, 3)]
     with Served(db, *UNLIMITED) as server, ExitStack() as stack:
         gc.disable()  # the clients keep every message, and their own collections would be timed as the server's
@@ -111,7 +111,7 @@ def idle_server(db, games, minutes):
             draft = draft.then(decide(draft.change.after, Answer(seat, "ready"), now()))
         return draft
 
-    with closing(Writer(db)) as writer:
+    with closing(open_writer(db)) as writer:
         writer.append([dealt(number) for number in range(games)])
     with Served(db) as server:
         time.sleep(5)

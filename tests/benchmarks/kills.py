@@ -21,7 +21,7 @@ from pathlib import Path
 from click.testing import CliRunner
 
 from gamestore.cli.main import gamestore
-from gamestore.writer import Writer
+from gamestore.features import open_writer
 from tests.benchmarks.served_kills import Server
 from tests.evidence import FIXTURES
 
@@ -41,7 +41,7 @@ def run(*words, db="games.db"):
 
 def events(db):
     """Those after the opening, without their times, which is what a seed repeats."""
-    with closing(Writer(db)) as writer:
+    with closing(open_writer(db)) as writer:
         return [(record.type, record.data) for record in writer.load(writer.find("victim")).records[2:]]
 
 

@@ -14,9 +14,9 @@ from contextlib import closing
 from pathlib import Path
 from statistics import median
 
-from gamestore.gameplay.creation import Plan
-from gamestore.store.caches import snapshots
-from gamestore.writer import Writer
+from gamestore.features import open_writer
+from gamestore.league import snapshots
+from gamestore.play.creation import Plan
 from tests.benchmarks.scale import FOUR, add_games, events_in, seconds
 from tests.support import COMMAND, play_on
 
@@ -25,7 +25,8 @@ COPY = f"""
 INSERT INTO games SELECT number + :by, printf('%016x', number + :by), 'copy-' || (number + :by), imported, NULL
     FROM games WHERE number <= {GAMES};
 INSERT INTO events SELECT game_number + :by, seq, at, type, data, hash FROM events WHERE game_number <= {GAMES};
-INSERT INTO endings SELECT position + :by, game_number + :by FROM endings WHERE game_number <= {GAMES};
+INSERT INTO stream_events SELECT stream, seq + :by, at, type, data, hash FROM stream_events WHERE seq <= {GAMES};
+INSERT INTO endings SELECT position + :by, game_number + :by, day FROM endings WHERE game_number <= {GAMES};
 INSERT INTO results SELECT game_number + :by, seat, player, game, variant, ended_at, simulated, points, rank, win
     FROM results WHERE game_number <= {GAMES};
 INSERT INTO summaries SELECT game_number + :by, game, status, simulated,
@@ -46,14 +47,14 @@ def build(path, events):
             with db:
                 for statement in COPY.split(";"):
                     db.execute(statement, {"by": copy * GAMES})
-    with closing(Writer(path)) as writer:
+    with closing(open_writer(path)) as writer:
         snapshots.renew(writer.database)
 
 
 def correction_during_play(path, *words):
     """The command's time, and the longest that a move took meanwhile."""
     longest = 0
-    with closing(Writer(path)) as writer, ThreadPoolExecutor(1) as pool:
+    with closing(open_writer(path)) as writer, ThreadPoolExecutor(1) as pool:
         stream = writer.create(Plan(game="take5", seats=FOUR, options={"deals": 1000}, seed=1)).after
         correcting = pool.submit(seconds, COMMAND, *words, db=path)
         while not correcting.done():

@@ -17,13 +17,13 @@ from contextlib import closing
 from pathlib import Path
 from statistics import median
 
-from gamestore.effects import fresh_opening, now
-from gamestore.gameplay.creation import Plan
-from gamestore.gameplay.decisions import Answer
-from gamestore.gameplay.game_stream import first_draft
-from gamestore.gameplay.referee import moves, waiting_for
+from gamestore.features import open_writer
 from gamestore.parallel import in_parallel
-from gamestore.writer import Writer
+from gamestore.play.creation import Plan
+from gamestore.play.decisions import Answer
+from gamestore.play.effects import fresh_opening, now
+from gamestore.play.game_stream import first_draft
+from gamestore.play.referee import moves, waiting_for
 from tests.support import COMMAND, draft, play_on, random_move
 
 PLAYERS = [f"player {number}" for number in range(200)]
@@ -39,7 +39,7 @@ def add_games(job, league=None):
     """Rated games of random moves, through the real rules and the real writer."""
     path, seed = job
     rng = random.Random(seed)
-    with closing(Writer(path)) as writer:
+    with closing(open_writer(path)) as writer:
         for number in range(100):
             game, options = rng.choice(KINDS)
             seats = tuple(rng.sample(PLAYERS, 4))
@@ -57,7 +57,7 @@ def events_in(path):
 
 
 def build(path, events):
-    Writer(path).close()
+    open_writer(path).close()
     while (missing := events - events_in(path)) > 0:
         jobs = [(path, os.urandom(6).hex()) for _ in range(missing // 30_000 + 1)]
         list(in_parallel(add_games, jobs))
@@ -72,7 +72,7 @@ def seconds(*words, db=None):
 
 def commands(path):
     """Each on a new game, 25 turns in."""
-    with closing(Writer(path)) as writer:
+    with closing(open_writer(path)) as writer:
         plan = Plan(game="take5", seats=FOUR, options={"deals": 5}, seed=1)
         stream = play_on(writer, writer.create(plan).after, turns=25)
     game, card = stream.ref.id, moves(stream.state, 1)[0].answer
@@ -123,7 +123,7 @@ def long_game(folder):
     """Moves at the two ends of a 1,000-deal game, taken in turns so that both meet the same disk."""
     rng, plan = random.Random(1), Plan(game="take5", seats=FOUR, options={"deals": 1000}, seed=1)
     path = folder / f"long-{os.getpid()}.db"
-    with closing(Writer(str(path))) as writer:
+    with closing(open_writer(str(path))) as writer:
         late = writer.create(plan).after
         while late.state.outcome.turns < 9_850:
             chosen = tuple(moves(late.state, seat)[0] for seat in waiting_for(late.state))

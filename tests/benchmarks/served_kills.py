@@ -12,9 +12,9 @@ from threading import Thread
 
 from websockets.exceptions import WebSocketException
 
-import gamestore.server.app  # noqa: F401 - loaded before the fork
-from tests.server.serving import Served
-from tests.server.tables import eventually
+import gamestore.web.server.app  # noqa: F401 - loaded before the fork
+from tests.web.server.serving import Served
+from tests.web.server.tables import eventually
 
 
 def moves(server, acknowledged):

@@ -18,8 +18,8 @@ from functools import partial
 from pathlib import Path
 from statistics import median
 
-from tests.server.serving import Served
 from tests.support import Cli
+from tests.web.server.serving import Served
 
 LOAD = Path(__file__).with_name("load")
 

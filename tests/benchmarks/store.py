@@ -17,10 +17,10 @@ from msgspec.structs import replace
 from gamestore.core.cycle import fold
 from gamestore.core.records import ORIGIN, chained
 from gamestore.core.stream import Change, Draft
-from gamestore.effects import now
-from gamestore.gameplay.creation import Plan
-from gamestore.gameplay.position import initial
-from gamestore.writer import Writer
+from gamestore.features import open_writer
+from gamestore.play.creation import Plan
+from gamestore.play.effects import now
+from gamestore.play.position import initial
 from tests.benchmarks.peer import Peer, calls
 from tests.support import played
 
@@ -32,7 +32,7 @@ class Ours:
     """Folds, encodes, hashes and commits through the one writer, caches and ratings included."""
 
     def __init__(self, path):
-        self.writer = Writer(str(path))
+        self.writer = open_writer(str(path))
 
     def append(self, game, size):
         log, events = game

@@ -4,8 +4,8 @@ import re
 
 import pytest
 
-from gamestore.cli.ui.terminal import MAIN_SCREEN, PRIVATE_SCREEN
-from gamestore.gameplay.creation import Plan
+from gamestore.cli.terminal.output import MAIN_SCREEN, PRIVATE_SCREEN
+from gamestore.play.creation import Plan
 from tests.console import Console, duel_deck, match15_deck
 from tests.support import COMMAND, play_on
 

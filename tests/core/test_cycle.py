@@ -7,9 +7,9 @@ from gamestore.core.cycle import catch_up, decide, execute
 from gamestore.core.memory import MemoryStore
 from gamestore.core.together import Wanted, execute_together
 from gamestore.errors import ConflictError, DamagedError, MoveError, StoreError, UnavailableError
-from gamestore.gameplay.creation import Plan
-from gamestore.gameplay.events import GameFinished, TimedOut
 from gamestore.games.take5.events import CardChosen
+from gamestore.play.creation import Plan
+from gamestore.play.events import GameFinished, TimedOut
 from tests.core.chairs import CHAIRS, DoorShut, sit
 from tests.evidence import tamper
 from tests.support import NOON
@@ -141,3 +141,17 @@ def test_a_database_that_is_out_of_reach_is_waited_for_once():
     with pytest.raises(UnavailableError):
         execute_together(store, [Wanted(CHAIRS.empty(room), (sit("ann"),)) for room in ("calm", "cursed")])
     assert store.appends == 1
+
+
+def test_two_drafts_of_one_version_conflict_in_memory():
+    store, empty = MemoryStore(lambda: NOON), CHAIRS.empty("kitchen")
+    with pytest.raises(ConflictError):
+        store.append((decide(empty, sit("ann"), NOON), decide(empty, sit("bo"), NOON)))
+    assert store.read(empty.ref) == ()
+
+
+def test_a_decision_with_no_events_is_asked_again_on_a_stale_stream():
+    store, empty = MemoryStore(lambda: NOON), CHAIRS.empty("kitchen")
+    execute(store, empty, sit("ann"))
+    assert execute(store, empty, lambda _seated: ()).after.state == ("ann",)
+    assert execute(store, empty, lambda seated: sit("bo")(seated) if seated else ()).after.state[:2] == ("ann", "bo")

@@ -13,9 +13,9 @@ from http.client import HTTPSConnection
 
 import pytest
 
-from tests.server.serving import Client, Served
-from tests.server.tables import eventually
 from tests.support import EVERY_CARD, ROOT, Cli
+from tests.web.server.serving import Client, Served
+from tests.web.server.tables import eventually
 
 pytestmark = pytest.mark.environment
 

@@ -8,8 +8,8 @@ from importlib.util import find_spec
 
 import pytest
 
-from tests.server.serving import token_of
-from tests.server.tables import InThread
+from tests.web.server.serving import token_of
+from tests.web.server.tables import InThread
 
 pytestmark = pytest.mark.environment
 

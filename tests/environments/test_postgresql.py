@@ -12,14 +12,14 @@ import pytest
 from sqlalchemy import make_url
 
 from gamestore.errors import StoreError
-from gamestore.gameplay.creation import Plan
+from gamestore.features import open_writer
+from gamestore.play.creation import Plan
 from gamestore.store import migrate
-from gamestore.store.database import Database
-from gamestore.writer import Writer
+from gamestore.store.sql.database import Database
 from tests.evidence import FIXTURES, reports, run
 from tests.relay import Relay
-from tests.server.serving import Served
 from tests.support import play_on
+from tests.web.server.serving import Served
 
 psycopg = pytest.importorskip("psycopg", reason="it needs the postgres extra")
 pytestmark = pytest.mark.environment
@@ -177,7 +177,7 @@ def test_games_that_end_together_are_rated_rightly_at_any_default_isolation(crea
     db, together = created(default_transaction_isolation=isolation), Barrier(4)
 
     def play(seed):
-        with closing(Writer(db)) as writer:
+        with closing(open_writer(db)) as writer:
             for _ in range(3):
                 new = writer.create(Plan(game="take5", seats=("ann", "bo"), options={"deals": 1})).after
                 almost = play_on(writer, new, seed, turns=9)
@@ -193,7 +193,7 @@ def test_an_audit_during_a_reindex_finds_no_fault(postgres):
     run(postgres, "simulate", "take5", *BOTS, "--games", 10, "--save", "--workers", 1)
     for _ in range(5):
         run(postgres, "new", "take5", *BOTS)
-    with closing(Writer(postgres)) as writer, ThreadPoolExecutor(1) as pool:
+    with closing(open_writer(postgres)) as writer, ThreadPoolExecutor(1) as pool:
         reindexing = pool.submit(lambda: [writer.reindex() for _ in range(10)])
         while not reindexing.done():
             assert len(reports(postgres, status=0)) == 15

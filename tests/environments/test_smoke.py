@@ -4,8 +4,8 @@ import sys
 
 import pytest
 
-from tests.server.serving import Served
 from tests.support import COMMAND, EVERY_CARD, Cli
+from tests.web.server.serving import Served
 
 pytestmark = pytest.mark.environment
 

@@ -7,15 +7,15 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from gamestore.core.receipts import Receipt
 from gamestore.errors import InputError
 from gamestore.files.decks import parse_deck, read_deck
 from gamestore.files.logs import LARGEST_LOG, log_bytes, parse_log, read_log
 from gamestore.files.reading import lines_of
 from gamestore.files.receipts import read_receipts
 from gamestore.files.scores import differences, parse_scores, read_scores, score_text
-from gamestore.gameplay.audit import audit
 from gamestore.games.match15.cards import DECK
-from gamestore.projections.receipts import Receipt
+from gamestore.play.audit import audit
 from gamestore.text import printable
 from tests.evidence import FIXTURES
 

@@ -8,13 +8,13 @@ from msgspec.structs import replace
 
 from gamestore import Queue
 from gamestore.game import EVERYTHING, PUBLIC, Viewer
-from gamestore.gameplay.creation import Plan
-from gamestore.gameplay.replay import as_change, transitions
 from gamestore.games.match15 import MATCH15
 from gamestore.games.match15.cards import DECK
 from gamestore.games.take5 import TAKE5
 from gamestore.games.take5.board import total_heads
 from gamestore.games.take5.events import CardChosen, CardPlaced, CardsDealt
+from gamestore.play.creation import Plan
+from gamestore.play.replay import as_change, transitions
 from tests.support import played
 
 seeds = st.integers(0, 10**6)

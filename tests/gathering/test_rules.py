@@ -8,18 +8,18 @@ from gamestore.core.audit import audit_stream
 from gamestore.core.cycle import execute
 from gamestore.core.memory import MemoryStore
 from gamestore.errors import DeniedError, InputError, MoveError, StaleError
-from gamestore.gameplay.creation import Plan
-from gamestore.gathering.absence import way_on
+from gamestore.gathering.absence import may_go_on
 from gamestore.gathering.decisions import AddBot, AskRematch, NoteEnd, Open, Sit, Start, Unseat
 from gamestore.gathering.events import GameEnded
 from gamestore.gathering.rules import GATHERING
 from gamestore.gathering.views import Tally, latest_plan, running_score
+from gamestore.play.creation import Plan
 from tests.support import NOON
 
 ID = "0123456789abcdef"
 
 
-class Evening:
+class Guest:
     """Each person's digest is their name."""
 
     def __init__(self, *names, game="take5", people=None, **plan):
@@ -36,8 +36,10 @@ class Evening:
     def end(self, scores, winners):
         self.do(NoteEnd(self.state.playing.game, GameEnded(scores, winners)))
 
-    def way_on(self, name, seconds):
-        return way_on(self.stream, None, name, (datetime.fromisoformat(NOON) + timedelta(seconds=seconds)).isoformat())
+    def may_go_on(self, name, seconds):
+        return may_go_on(
+            self.stream, None, name, (datetime.fromisoformat(NOON) + timedelta(seconds=seconds)).isoformat()
+        )
 
     @property
     def state(self):
@@ -49,7 +51,7 @@ class Evening:
 
 
 def test_people_sit_before_bots_and_the_last_one_starts_the_game():
-    evening = Evening("ann", people=2, seats=("bot:expert",))
+    evening = Guest("ann", people=2, seats=("bot:expert",))
     assert not evening.state.playing
     evening.do(Sit("bo", " bo "))
     assert latest_plan(evening.state).seats == ("ann", "bo", "bot:expert")
@@ -60,7 +62,7 @@ def test_people_sit_before_bots_and_the_last_one_starts_the_game():
 
 
 def test_bots_make_up_the_seats_that_the_people_cannot():
-    assert Evening("ann", "bo", game="match15", people=2).names == ["ann", "bo", "bot:greedy", "bot:greedy"]
+    assert Guest("ann", "bo", game="match15", people=2).names == ["ann", "bo", "bot:greedy", "bot:greedy"]
 
 
 @pytest.mark.parametrize(
@@ -76,7 +78,7 @@ def test_bots_make_up_the_seats_that_the_people_cannot():
 )
 def test_a_table_that_could_not_start_is_not_opened(setup, words):
     with pytest.raises((InputError, MoveError), match=words):
-        Evening(**setup)
+        Guest(**setup)
 
 
 @pytest.mark.parametrize(
@@ -85,11 +87,11 @@ def test_a_table_that_could_not_start_is_not_opened(setup, words):
 )
 def test_a_name_must_be_a_persons_own(name, words):
     with pytest.raises((InputError, StaleError), match=words):
-        Evening("ann").do(Sit("other", name))
+        Guest("ann").do(Sit("other", name))
 
 
 def test_of_two_who_reach_for_the_last_seat_one_is_told_that_it_is_full():
-    evening = Evening("a", "b", "c", game="match15")
+    evening = Guest("a", "b", "c", game="match15")
     seen = evening.stream
     evening.do(Sit("d", "d"))
     with pytest.raises(StaleError, match="full"):
@@ -99,16 +101,16 @@ def test_of_two_who_reach_for_the_last_seat_one_is_told_that_it_is_full():
 @pytest.mark.parametrize("decision", [Start("ann"), AddBot("ann", "bot:greedy"), Unseat("ann", 2), Unseat(None, 1)])
 def test_only_the_host_arranges_the_table(decision):
     with pytest.raises(DeniedError):
-        Evening("ann", "bo").do(decision)
+        Guest("ann", "bo").do(decision)
 
 
 def test_a_start_needs_enough_players():
     with pytest.raises(MoveError, match="needs 1 more player"):
-        Evening("ann").do(Start("host"))
+        Guest("ann").do(Start("host"))
 
 
 def test_every_repeat_changes_nothing():
-    evening = Evening("ann", "bo")
+    evening = Guest("ann", "bo")
     for decision in (Sit("cy", "cy"), AddBot("host", "bot:random", 0), Unseat("host", 2), Start("host")):
         assert evening.do(decision) and not evening.do(decision)
     evening.end((1, 2, 3), (1,))
@@ -119,54 +121,54 @@ def test_every_repeat_changes_nothing():
 
 
 def test_those_who_are_ready_go_on_without_someone_who_has_gone():
-    evening = Evening("ann", "bo", "cy", name="friday", seed=7, league="club")
+    evening = Guest("ann", "bo", "cy", name="friday", seed=7, league="club")
     evening.do(Start("host"))
     assert latest_plan(evening.state).seed == 7
     evening.end((5, 9, 7), (1,))
     evening.do(AskRematch("ann"), AskRematch("bo"))
     with pytest.raises(DeniedError):
         evening.do(Unseat("ann", 3))
-    assert evening.way_on("ann", 11) is None and evening.way_on("cy", 12) is None
-    evening.do(evening.way_on("ann", 12))
+    assert evening.may_go_on("ann", 11) is None and evening.may_go_on("cy", 12) is None
+    evening.do(evening.may_go_on("ann", 12))
     assert latest_plan(evening.state) == Plan(
         id=evening.state.playing.game, game="take5", name="friday 2", seats=("ann", "bo"), league="club"
     )
 
 
 def test_a_newcomer_must_wait_far_longer_and_nobody_hurries_the_first_game():
-    evening = Evening("ann", "bo")
-    assert evening.way_on("ann", 9999) is None
+    evening = Guest("ann", "bo")
+    assert evening.may_go_on("ann", 9999) is None
     evening.do(Start("host"))
     evening.end((1, 2), (1,))
     evening.do(Sit("eve", "eve"), AskRematch("eve"))
-    assert evening.way_on("eve", 179) is None and evening.way_on(None, 9999) is None
-    decision = evening.way_on("eve", 180)
+    assert evening.may_go_on("eve", 179) is None and evening.may_go_on(None, 9999) is None
+    decision = evening.may_go_on("eve", 180)
     evening.do(AskRematch("bo"), decision)  # bo came back just in time
     assert latest_plan(evening.state).seats == ("bo", "eve")
 
 
 def test_bots_fill_the_seats_of_those_who_have_left_when_the_host_has_gone_too():
-    evening = Evening("ann", "bo", game="match15", people=2)
+    evening = Guest("ann", "bo", game="match15", people=2)
     evening.end((1, 2, 3, 4), (4,))
     evening.do(Unseat("bo", evening.state.chair_of("bo").id), AskRematch("ann"))
-    evening.do(evening.way_on("ann", 12))
+    evening.do(evening.may_go_on("ann", 12))
     assert evening.state.playing and evening.names == ["ann", *["bot:greedy"] * 3]
 
 
 def test_a_short_deck_limits_the_seats():
     with pytest.raises(StaleError, match="all 2 seats"):
-        Evening("ann", "bo", "cy", decks=(tuple(map(str, range(1, 25))),))
+        Guest("ann", "bo", "cy", decks=(tuple(map(str, range(1, 25))),))
 
 
 def test_the_link_does_not_foretell_a_games_id():
-    ours, theirs = Evening("ann", people=1), Evening()
+    ours, theirs = Guest("ann", people=1), Guest()
     theirs.stream, theirs.store = GATHERING.empty(ID), MemoryStore(lambda: NOON)
     theirs.do(Open(ID, "another host", Plan(game="take5"), 1), Sit("ann", "ann"))
     assert ours.state.playing.game != theirs.state.playing.game
 
 
 def test_no_bot_takes_anothers_name_in_the_running_score():
-    evening = Evening("ann", people=1, seats=("bot:random",) * 3)
+    evening = Guest("ann", people=1, seats=("bot:random",) * 3)
     evening.end((9, 8, 7, 1), (4,))
     evening.do(Unseat("host", 1), Start("host"))
     names = [line.name for line in running_score(evening.state, most_wins=False)]
@@ -174,7 +176,7 @@ def test_no_bot_takes_anothers_name_in_the_running_score():
 
 
 def test_the_running_score_follows_people_who_leave_and_return_and_skips_abandoned_games():
-    evening = Evening("ann", "bo", people=2)
+    evening = Guest("ann", "bo", people=2)
     evening.end((10, 4), (2,))
     evening.do(Unseat("ann", 1), Sit("new phone", "Ann"), Start("host"))
     evening.end((1, 3), ())

@@ -26,6 +26,6 @@ def test_the_python_page_prints_what_it_shows():
 
 @pytest.mark.parametrize(("language", "suffix"), [("python", "py"), ("toml", "toml")])
 def test_the_tutorial_quotes_the_example_package(language, suffix):
-    source = "".join(file.read_text() for file in (ROOT / "examples/duel").glob(f"*.{suffix}"))
+    source = "".join(file.read_text() for file in (ROOT / "docs/examples/duel").glob(f"*.{suffix}"))
     quotes = blocks("docs/new-game.md", language)
     assert quotes and [quote for quote in quotes if quote not in source] == []

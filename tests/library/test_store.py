@@ -11,9 +11,9 @@ from msgspec.structs import replace
 import gamestore
 from gamestore import GamestoreError, MoveError, Playthrough
 from gamestore.core.records import chained
-from gamestore.gameplay.audit import AuditedLog
 from gamestore.games.take5.events import CardChosen
 from gamestore.library.playthrough import log_of
+from gamestore.play.audit import AuditedLog
 from tests.library.games import begun, played_out, stepped
 
 
@@ -83,12 +83,12 @@ def test_a_name_that_is_another_games_is_refused(store):
 def test_a_name_that_is_taken_meanwhile_is_refused(store, writer):
     store.save(begun(name="friday"))
     with pytest.raises(GamestoreError, match="already a game called 'friday'"):
-        writer.import_log(log_of(begun(name="friday", seed=8)), keeps_name=True)
+        writer.import_log(log_of(begun(name="friday", seed=8)), "a test", keeps_name=True)
 
 
 def test_two_ids_that_start_alike_are_both_saved(store, monkeypatch):
     for game_id in ("a" * 16, "a" * 15 + "b"):
-        monkeypatch.setattr("gamestore.effects.fresh_id", lambda game_id=game_id: game_id)
+        monkeypatch.setattr("gamestore.play.effects.fresh_id", lambda game_id=game_id: game_id)
         assert store.save(begun(seed=None)).id == game_id
     assert len(names(store)) == 2
 

@@ -3,7 +3,7 @@
 import json
 
 from tests.released.frozen import RELEASE, masked, shape
-from tests.server.serving import token_of
+from tests.web.server.serving import token_of
 
 WORDING = ("error", "prompt", "lines", "recap", "introduction")
 

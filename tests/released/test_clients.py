@@ -7,7 +7,7 @@ import pytest
 from tests.console import Console
 from tests.released import clients
 from tests.released.frozen import RELEASE, SECOND, assert_kept, recorded
-from tests.server.serving import Served
+from tests.web.server.serving import Served
 
 PROSE = ("description", "summary", "title")
 UPPER_BOUNDS = ("maximum", "maxLength")

@@ -7,8 +7,8 @@ from alembic.config import main as alembic
 from sqlalchemy import select
 
 from gamestore.games import GAMES
-from gamestore.store.database import Database
 from gamestore.store.schema import endings, events
+from gamestore.store.sql.database import Database
 from tests.evidence import reports, tamper
 from tests.released.frozen import ALEMBIC_INI
 
@@ -46,7 +46,7 @@ def test_the_upgrade_keeps_games_in_the_order_in_which_they_ended(any_database, 
                 for seq, moment in enumerate(moments, 1):
                     event = {"at": f"2026-03-06T{moment}:00.000Z", "type": "any", "data": "{}", "hash": bytes(32)}
                     connection.execute(events.insert(), {"game_number": number, "seq": seq, **event})
-        alembic([*upgrade, "head"])
+        alembic([*upgrade, "gamestore_0002"])  # the journal then follows this order; see test_second_release.py
         with database.connection() as connection:
             assert connection.scalars(select(endings.c.game_number).order_by(endings.c.position)).all() == order
 
@@ -64,13 +64,15 @@ def test_games_whose_rules_are_missing_keep_their_results(command, monkeypatch):
     assert command.json("audit")["ok"]
 
 
-def test_the_upgrade_hides_nothing_from_the_audit(command, tmp_path):
+def test_the_upgrade_hides_no_damage_and_puts_no_wrong_cache_in_the_journal(command, tmp_path):
     hinted = "game_number = (SELECT number FROM games WHERE name = 'hinted')"
     tamper(
         tmp_path / "games.db",
         f"""UPDATE summaries SET summary = replace(summary, '"turn":', '"turn":1') WHERE {hinted}""",
+        "UPDATE events SET data = '{}' WHERE seq = 9 AND game_number = (SELECT number FROM games WHERE name = 'tie')",
     )
-    assert [name for name, game in reports(tmp_path / "games.db").items() if not game["ok"]] == ["hinted"]
+    assert {game["name"]: game["turn"] for game in command.json("list")}["hinted"] == 10
+    assert [name for name, game in reports(tmp_path / "games.db").items() if not game["ok"]] == ["tie"]
 
 
 def test_a_database_that_has_lost_its_caches_can_still_be_upgraded_and_reindexed(command, tmp_path):

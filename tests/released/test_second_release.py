@@ -8,7 +8,7 @@ from tests.library.test_interface import interface
 from tests.released import leagues_and_tables, pickles
 from tests.released.frozen import SECOND, assert_kept
 from tests.released.leagues_and_tables import KEY
-from tests.server.serving import Served
+from tests.web.server.serving import Served
 
 
 def assert_receipts_hold(command):

@@ -10,7 +10,7 @@ from alembic.script import ScriptDirectory
 from tests.console import Console
 from tests.released import clients, scripts
 from tests.released.frozen import ALEMBIC_INI, FIXTURES, RELEASE, SECOND, assert_kept, logs
-from tests.server.serving import Served
+from tests.web.server.serving import Served
 
 RECEIPTS = RELEASE / "receipts.txt"
 
@@ -29,7 +29,9 @@ def assert_receipts_hold(command):
 def test_the_database_opens_whole_and_is_the_same_after_a_reindex(any_command):
     assert_kept("stored_games", scripts.stored_games(any_command))
     assert_logs_export_unchanged(any_command)
-    assert sorted(any_command.lines("receipts")) == sorted(RECEIPTS.read_text().splitlines())
+    *of_games, of_journal = any_command.lines("receipts")
+    assert of_journal.startswith("journal ")
+    assert sorted(of_games) == sorted(RECEIPTS.read_text().splitlines())
     listed = any_command.json("list", "--simulated")
     any_command.run("reindex")
     assert any_command.json("list", "--simulated") == listed

@@ -14,9 +14,9 @@ from msgspec.structs import replace
 
 import gamestore
 from gamestore import rl
-from gamestore.effects import fresh_opening
 from gamestore.games import GAMES
 from gamestore.games.take5.board import heads
+from gamestore.play.effects import fresh_opening
 from gamestore.rl.episode import Episode
 from gamestore_duel import DUEL
 from tests.console import Console
@@ -251,7 +251,7 @@ def test_a_missing_extra_is_named(monkeypatch):
 
 def test_the_example_learns_to_beat_random_bots_and_plays_a_real_game(tmp_path, monkeypatch, capsys):
     monkeypatch.setattr(sys, "argv", ["", "--episodes", "120", "--games", "40", "--db", str(tmp_path / "games.db")])
-    runpy.run_path(str(ROOT / "examples/train/take5_agent.py"), run_name="__main__")
+    runpy.run_path(str(ROOT / "docs/examples/train/take5_agent.py"), run_name="__main__")
     trained, *others = (float(line.split()[1]) for line in capsys.readouterr().out.splitlines()[:4])
     assert trained < min(others) - 2
     assert Console(tmp_path).json("show", "last")["status"] == "finished"

@@ -12,8 +12,8 @@ import pytest
 from sqlalchemy import create_engine, event, inspect, make_url
 
 from gamestore.errors import StoreError
-from gamestore.gameplay.creation import Plan
-from gamestore.gameplay.events import Parent
+from gamestore.play.creation import Plan
+from gamestore.play.events import Parent
 from tests.evidence import FIXTURES, reports, run, tamper
 
 resource = pytest.importorskip("resource")

@@ -1,7 +1,7 @@
 import pytest
 
 from gamestore.errors import GamestoreError
-from gamestore.store.locations import url_of, without_secrets, written
+from gamestore.store.sql.locations import url_of, without_secrets, written
 from tests.console import Console
 
 

@@ -3,12 +3,13 @@
 import pytest
 
 from gamestore.core.cycle import decide
-from gamestore.effects import fresh_opening
 from gamestore.errors import ConflictError, DamagedError
-from gamestore.gameplay.creation import Plan
-from gamestore.gameplay.game_stream import first_draft
-from gamestore.projections.summary import Filter
-from gamestore.store.categories import CATEGORIES
+from gamestore.features import FEATURES
+from gamestore.history import listing
+from gamestore.play.creation import Plan
+from gamestore.play.effects import fresh_opening
+from gamestore.play.game_stream import first_draft
+from gamestore.play.views.summary import Filter
 from tests.core.chairs import CHAIRS, sit
 from tests.evidence import reports, run, tamper
 from tests.support import NOON
@@ -18,7 +19,7 @@ EMPTY = CHAIRS.empty("kitchen")
 
 @pytest.fixture(autouse=True)
 def known(monkeypatch):
-    monkeypatch.setitem(CATEGORIES, CHAIRS.name, CHAIRS)
+    monkeypatch.setitem(FEATURES.categories, CHAIRS.name, CHAIRS)
 
 
 def test_it_is_stored_with_a_new_game_or_not_at_all(any_writer):
@@ -26,7 +27,7 @@ def test_it_is_stored_with_a_new_game_or_not_at_all(any_writer):
     seated = any_writer.execute(EMPTY, sit("ann")).after
     with pytest.raises(ConflictError):
         any_writer.append((game, decide(EMPTY, sit("bo"), NOON)))
-    assert any_writer.newest(Filter()) == ()
+    assert listing.newest(any_writer.database, Filter()) == ()
 
     created, both = any_writer.append((game, decide(seated, sit("bo"), NOON)))
     assert any_writer.load(created.after.ref).stream == created.after
@@ -53,5 +54,5 @@ def test_the_audit_covers_it(writer):
 
 def test_one_from_a_newer_release_is_unsupported(writer, monkeypatch):
     writer.execute(EMPTY, sit("ann"))
-    monkeypatch.delitem(CATEGORIES, CHAIRS.name)
+    monkeypatch.delitem(FEATURES.categories, CHAIRS.name)
     assert reports(writer.database.location)["chairs-kitchen"]["status"] == "unsupported"

@@ -11,15 +11,15 @@ from pathlib import Path
 
 import pytest
 
-from gamestore import auditor
 from gamestore.core.together import Wanted, execute_together
+from gamestore.features import open_writer
 from gamestore.game import Viewer
-from gamestore.gameplay.creation import Plan
-from gamestore.gameplay.decisions import Answer
-from gamestore.gameplay.referee import moves
+from gamestore.history import auditor
+from gamestore.play.creation import Plan
+from gamestore.play.decisions import Answer
+from gamestore.play.referee import moves
 from gamestore.store import migrate
-from gamestore.store.database import Database
-from gamestore.writer import Writer
+from gamestore.store.sql.database import Database
 from tests.evidence import FIXTURES, reports, run
 from tests.support import ROOT, play_on
 
@@ -67,17 +67,17 @@ def test_twenty_processes_on_a_new_database_make_each_named_game_once(any_databa
 def test_a_database_that_a_rival_sets_up_while_we_look_at_it_is_still_ours(any_database, monkeypatch, look):
     occupants, looks = migrate._occupants, itertools.count(1)
 
-    def after_the_rival(database, connection):
+    def after_the_rival(connection):
         if next(looks) == look:
-            with closing(Writer(any_database)) as rival:
+            with closing(open_writer(any_database)) as rival:
                 rival.create(Plan(game="take5", name="first", seats=("ann", "bo")))
-        return occupants(database, connection)
+        return occupants(connection)
 
     with closing(Database(any_database)) as database, database.writing():
         pass  # as the rival would have begun: SQLite's write-ahead log is on, and there are no tables yet
     monkeypatch.setattr(migrate, "_occupants", after_the_rival)
 
-    with closing(Writer(any_database)) as writer:
+    with closing(open_writer(any_database)) as writer:
         assert writer.named("first")
 
 
@@ -112,7 +112,7 @@ def move_during_an_audit(writer, location, monkeypatch):
     audit = auditor.audit
 
     def held_up(records, ref):
-        with closing(Writer(location)) as other:
+        with closing(open_writer(location)) as other:
             other.execute(stream, Answer(1, moves(stream.state, 1)[0].answer))
         return audit(records, ref)
 
@@ -129,7 +129,7 @@ def test_an_audit_blocks_no_move_in_a_restored_backup_either(tmp_path, monkeypat
     shutil.copy(FIXTURES / "games.sqlite", tmp_path / "games.db")
     run(tmp_path / "games.db", "backup", tmp_path / "restored.db")
     location = f"sqlite:///{tmp_path}/restored.db?timeout=0.2"
-    with closing(Writer(location)) as writer:
+    with closing(open_writer(location)) as writer:
         assert move_during_an_audit(writer, location, monkeypatch) == ((), 3, 4)
 
 

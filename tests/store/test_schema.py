@@ -11,12 +11,16 @@ from alembic.script import ScriptDirectory
 from sqlalchemy import select
 from sqlalchemy.exc import IntegrityError
 
-from gamestore.gameplay.creation import Plan
+from gamestore.features import FEATURES
+from gamestore.play.creation import Plan
 from gamestore.store import lookup
-from gamestore.store.schema import CACHES, REVISION, endings, events, games, metadata
+from gamestore.store.migrate import REVISION
+from gamestore.store.rebuilding import tables_of
+from gamestore.store.schema import events, games, journal_facts, league_keys, metadata
 from tests.evidence import FIXTURES, reports, run
 from tests.support import ROOT, play_on
 
+CACHES = tables_of(FEATURES.projections)
 CHANGES = (
     "UPDATE events SET data = '{}' WHERE seq = 3",
     "DELETE FROM events WHERE seq = 3",
@@ -27,8 +31,13 @@ CHANGES = (
     "UPDATE games SET number = 7",
     "UPDATE games SET imported = false",
     "DELETE FROM games",
-    "UPDATE endings SET position = 9",
-    "DELETE FROM endings",
+    "UPDATE games SET unlisted_name = name",
+    "UPDATE journal_facts SET facts = '{}'",
+    "DELETE FROM journal_facts",
+    "UPDATE league_keys SET secret = 'x'",
+    "DELETE FROM league_keys",
+    "UPDATE games SET imported = true",
+    "INSERT INTO stream_events SELECT 'club-corrections', seq, at, type, data, hash FROM events WHERE game_number = 1",
 )
 ON_SQLITE = (
     "INSERT OR REPLACE INTO events SELECT game_number, seq, at, type, '{}', hash FROM events",
@@ -36,10 +45,10 @@ ON_SQLITE = (
     "REPLACE INTO games SELECT 7, id, 'other', imported, NULL FROM games",
     "REPLACE INTO games SELECT 7, 'other', name, imported, NULL FROM games",
     "UPDATE OR REPLACE events SET seq = 1",
-    "REPLACE INTO endings SELECT 9, game_number FROM endings",
-    "REPLACE INTO endings SELECT position, 9 FROM endings",
+    "REPLACE INTO journal_facts SELECT seq, subject, 'x', facts FROM journal_facts",
+    "REPLACE INTO league_keys SELECT league, 'x' FROM league_keys",
 )
-ON_POSTGRESQL = ("TRUNCATE events", "TRUNCATE endings", "TRUNCATE games CASCADE")
+ON_POSTGRESQL = ("TRUNCATE events", "TRUNCATE journal_facts", "TRUNCATE games CASCADE")
 
 
 def rows(writer, *tables):
@@ -49,12 +58,13 @@ def rows(writer, *tables):
 
 def test_triggers_refuse_every_change_to_the_log(any_writer, any_database):
     run(any_database, "import", FIXTURES / "take5.jsonl")
-    before = rows(any_writer, games, events, endings)
+    play_on(any_writer, any_writer.create(Plan(game="take5", league="spring")).after)
+    before = rows(any_writer, games, events, journal_facts, league_keys)
     with any_writer.database.engine.connect() as connection:
         for change in CHANGES + (ON_SQLITE if any_writer.database.is_sqlite else ON_POSTGRESQL):
             with pytest.raises(IntegrityError, match="are immutable"):
                 connection.exec_driver_sql(change)
-    assert rows(any_writer, games, events, endings) == before
+    assert rows(any_writer, games, events, journal_facts, league_keys) == before
 
 
 def test_the_migration_makes_the_tables_that_queries_expect(any_writer):

@@ -2,7 +2,8 @@
 
 from functools import lru_cache
 
-from gamestore.encoding import Encoding, Feature, from_seat, padded, tally
+from gamestore.game import Encoding, Feature
+from gamestore.games.encoding import from_seat, histogram, padded
 from gamestore.games.match15.cards import DECK, MATCH, PILE_SIZE, TABLE_SIZE, TURNS, Card, number
 from gamestore.games.match15.view import View
 
@@ -31,7 +32,7 @@ def observe(view: View, seat: int) -> bytes:
             _tally(view.table),
             *map(_top_first, from_seat(view.stacks, seat)),
             *map(_pile, from_seat(view.queues, seat)),
-            tally(view.returned, HIGHEST),
+            histogram(view.returned, HIGHEST),
             bytes((*from_seat(view.scores, seat), view.turn)),
         )
     )
@@ -39,7 +40,7 @@ def observe(view: View, seat: int) -> bytes:
 
 @lru_cache(maxsize=256)  # a turn leaves most piles as they were
 def _tally(cards: tuple[Card | None, ...]) -> bytes:
-    return tally(map(number, filter(None, cards)), HIGHEST)
+    return histogram(map(number, filter(None, cards)), HIGHEST)
 
 
 @lru_cache(maxsize=256)

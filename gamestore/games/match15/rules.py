@@ -21,6 +21,7 @@ from gamestore.games.match15.events import (
     TableRefilled,
 )
 from gamestore.games.match15.state import State
+from gamestore.sequences import among
 from gamestore.text import listed
 
 
@@ -68,7 +69,7 @@ def points(event: Match15Event) -> Points | None:
 
 def why_impossible(points: tuple[int, ...]) -> str | None:
     possible = range(0, MATCH * TURNS // PLAYERS + 1, MATCH)
-    wrong = first(filterfalse(possible.__contains__, points), None)
+    wrong = first(filterfalse(among(possible), points), None)
     return None if wrong is None else f"a player scores {listed(possible, 'or')}, never {wrong}"
 
 

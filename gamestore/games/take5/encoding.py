@@ -5,7 +5,8 @@ from functools import lru_cache
 from itertools import count, repeat
 from operator import attrgetter
 
-from gamestore.encoding import LARGEST, Encoding, Feature, clipped, from_seat, padded, tally
+from gamestore.game import Encoding, Feature
+from gamestore.games.encoding import LARGEST, clipped, from_seat, histogram, padded
 from gamestore.games.take5.board import HAND_SIZE, HIGHEST_CARD, ROW_LENGTH, ROWS, Board, heads, total_heads
 from gamestore.games.take5.view import View
 
@@ -37,7 +38,7 @@ def observe(view: View, seat: int) -> bytes:
     players = len(view.scores)
     return b"".join(
         (
-            tally(view.hand or (), HIGHEST_CARD),
+            histogram(view.hand or (), HIGHEST_CARD),
             _seen(view.seen),
             padded(map(attrgetter("heads"), view.prospects or ()), HAND_SIZE),
             _board(view.rows),
@@ -54,7 +55,7 @@ def numbering(view: View) -> Mapping[str, int]:
 
 @lru_cache(maxsize=256)  # this and the board are the same for every seat
 def _seen(cards: tuple[int, ...]) -> bytes:
-    return tally(cards, HIGHEST_CARD)
+    return histogram(cards, HIGHEST_CARD)
 
 
 @lru_cache(maxsize=256)

@@ -6,10 +6,6 @@ import pytest
 
 from gamestore import Queue, Stack
 from gamestore.game import EVERYTHING, TurnEnded
-from gamestore.gameplay.creation import Plan, opening
-from gamestore.gameplay.decisions import Answer, bot_move
-from gamestore.gameplay.game_stream import first_draft
-from gamestore.gameplay.replay import transitions
 from gamestore.games.match15 import MATCH15
 from gamestore.games.match15.cards import DECK
 from gamestore.games.match15.events import (
@@ -23,7 +19,11 @@ from gamestore.games.match15.events import (
     SwapChosen,
     TableRefilled,
 )
-from gamestore.projections.narration import narrate
+from gamestore.play.creation import Plan, opening
+from gamestore.play.decisions import Answer, bot_move
+from gamestore.play.game_stream import first_draft
+from gamestore.play.replay import transitions
+from gamestore.play.views.narration import narrate
 from tests.console import match15_deck
 from tests.support import NOON, draft, played
 

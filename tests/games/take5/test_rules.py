@@ -4,11 +4,11 @@ import pytest
 from msgspec.structs import replace
 
 from gamestore.game import PUBLIC, Setup, TurnEnded, Viewer
-from gamestore.gameplay.creation import Plan
-from gamestore.gameplay.replay import stream_at
 from gamestore.games.take5 import TAKE5
 from gamestore.games.take5.board import heads, total_heads
 from gamestore.games.take5.events import CardChosen, CardPlaced, CardsDealt, CardsRevealed, RowChosen
+from gamestore.play.creation import Plan
+from gamestore.play.replay import stream_at
 from tests.support import played
 
 ROWS = ((10, 11), (20,), (30, 31, 32, 33, 34), (55,))

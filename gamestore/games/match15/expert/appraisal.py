@@ -6,10 +6,10 @@ from itertools import product
 import numpy as np
 from numpy.typing import NDArray
 
-from gamestore.appraising.chances import Floats, first_share
-from gamestore.appraising.ranking import DIGITS, Estimate, Reason, ranked
-from gamestore.appraising.sampling import bits_for, standard_error
 from gamestore.game import Appraisal, Move
+from gamestore.games.appraising.chances import Floats, first_share
+from gamestore.games.appraising.ranking import DIGITS, Estimate, Reason, ranked
+from gamestore.games.appraising.sampling import bits_for, standard_error
 from gamestore.games.match15.cards import MATCH, PLAYERS, TURNS, matching_place
 from gamestore.games.match15.expert.endings import wins_by_force
 from gamestore.games.match15.expert.guessing import FORESIGHT, HANDICAPS, Guesses, Mask, guess, read

@@ -9,7 +9,7 @@ from gamestore.games.match15.cards import MATCH, PLAYERS, TURNS, number
 from gamestore.games.match15.expert.guessing import back_of_deck, unseen_numbers
 from gamestore.games.match15.expert.playouts import popped_on
 from gamestore.games.match15.view import View
-from gamestore.sequences import put, without
+from gamestore.sequences import picked, put, without
 
 MOST_TURNS = 8  # the last two rounds
 
@@ -40,7 +40,7 @@ def _wins(view: View, now: Ending) -> bool:
     others = without(tuple(range(PLAYERS)), own)
     if now.scores[own] > max(map(at_most, others)):
         return True
-    if at_most(own) <= max(map(now.scores.__getitem__, others)):
+    if at_most(own) <= max(picked(now.scores, others)):
         return False
     answers = (False,) if MATCH - popped_on(view, now.turn) in now.table else (False, True)
     outcomes = map(partial(_answer_wins, view, now), answers)

@@ -11,8 +11,8 @@ from msgspec import Struct
 from msgspec.structs import astuple
 from numpy.typing import NDArray
 
-from gamestore.appraising.chances import Floats, styles_from
-from gamestore.appraising.sampling import DRAW_RANGE, drawn, draws
+from gamestore.games.appraising.chances import Floats, styles_from
+from gamestore.games.appraising.sampling import DRAW_RANGE, drawn, draws
 from gamestore.games.match15.cards import DECK, PLAYERS, TURNS, number
 from gamestore.games.match15.state import Choice
 from gamestore.games.match15.view import View

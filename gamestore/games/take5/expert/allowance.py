@@ -6,7 +6,7 @@ So a forecast of heads is the playouts' mean plus an allowance, in standard devi
 import numpy as np
 from numpy.typing import ArrayLike
 
-from gamestore.appraising.chances import Floats
+from gamestore.games.appraising.chances import Floats
 from gamestore.games.take5.expert.styles import NAMES
 
 WEIGHTS = np.array((0.17, 0.47, 0.41, 0.45, 0.10, -0.11))  # from tests/benchmarks/forecasts.py

@@ -5,10 +5,10 @@ from functools import partial
 import numpy as np
 from msgspec.structs import replace
 
-from gamestore.appraising.chances import Floats
-from gamestore.appraising.ranking import DIGITS, ranked
-from gamestore.appraising.sampling import standard_error
 from gamestore.game import Appraisal, Move
+from gamestore.games.appraising.chances import Floats
+from gamestore.games.appraising.ranking import DIGITS, ranked
+from gamestore.games.appraising.sampling import standard_error
 from gamestore.games.take5.board import HIGHEST_CARD, cheapest_row
 from gamestore.games.take5.expert.allowance import allowance_for, forecast
 from gamestore.games.take5.expert.endings import ending_of, forced_wins
@@ -18,6 +18,7 @@ from gamestore.games.take5.expert.search import Trial, search
 from gamestore.games.take5.expert.standings import chance_of_winning, choices_left, won
 from gamestore.games.take5.expert.styles import HANDICAPS
 from gamestore.games.take5.view import View
+from gamestore.sequences import among, keyed
 
 
 def appraise(view: View, moves: tuple[Move, ...]) -> tuple[Appraisal, ...]:
@@ -31,7 +32,7 @@ def summed_up(
     view: View, moves: tuple[Move, ...], reading: Reading, trials: tuple[Trial, ...]
 ) -> tuple[Appraisal, ...]:
     leader = max(trials, key=lambda trial: (len(trial.worths), round(trial.worths.mean(), DIGITS)))
-    forced = map(forced_wins(view).__contains__, range(len(moves)))
+    forced = map(among(forced_wins(view)), range(len(moves)))
     figures = tuple(map(partial(_figures, view, reading.styles, leader), moves, trials, forced))
     # A card's due already counts the cheapest row, so a row adds only the difference.
     counted = figures[cheapest_row(view.rows) - 1].due if view.unplaced else 0.0
@@ -67,4 +68,4 @@ def _figures(view: View, styles: Floats, leader: Trial, move: Move, trial: Trial
 def _kept(view: View, move: Move, trial: Trial) -> dict[int, float]:
     heads = np.bincount(trial.cards.ravel(), trial.taken.ravel(), HIGHEST_CARD + 1) / len(trial.worths)
     kept = filter(lambda card: view.unplaced or str(card) != move.answer, view.hand or ())
-    return dict(map(lambda card: (card, float(heads[card])), kept))
+    return keyed(lambda card: float(heads[card]), kept)

@@ -11,7 +11,7 @@ from gamestore.games.take5.board import Board, cards_taken, lowest_row, place, r
 from gamestore.games.take5.expert.reading import seats_from, unseen_cards
 from gamestore.games.take5.expert.standings import is_over
 from gamestore.games.take5.view import View
-from gamestore.sequences import places, put, without
+from gamestore.sequences import picked, places, put, without
 
 MOST_LINES = 1_000  # orders in which the rest of the cards could be played
 
@@ -37,12 +37,12 @@ def forced_wins(view: View) -> frozenset[int]:
 
 
 def ending_of(view: View) -> Ending:
-    return Ending(view.rows, tuple(map(view.scores.__getitem__, seats_from(view))), view.hand or (), unseen_cards(view))
+    return Ending(view.rows, tuple(picked(view.scores, seats_from(view))), view.hand or (), unseen_cards(view))
 
 
 def after_row(view: View, row: int) -> Ending:
     """The end of this turn, if the chooser takes that row."""
-    return _after_turn(ending_of(view), tuple(map(view.reveals[-1].cards.__getitem__, seats_from(view))), row)
+    return _after_turn(ending_of(view), tuple(picked(view.reveals[-1].cards, seats_from(view))), row)
 
 
 def _wins(view: View, now: Ending) -> bool:

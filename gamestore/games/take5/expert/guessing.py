@@ -6,8 +6,8 @@ import numpy as np
 from msgspec import Struct
 from numpy.typing import NDArray
 
-from gamestore.appraising.chances import Floats
-from gamestore.appraising.sampling import drawn, draws
+from gamestore.games.appraising.chances import Floats
+from gamestore.games.appraising.sampling import drawn, draws
 from gamestore.games.take5.expert.boards import Bytes, Mask
 from gamestore.games.take5.expert.network import conditions_of
 from gamestore.games.take5.expert.reading import Reading, unseen_cards

@@ -8,7 +8,7 @@ from math import comb
 import numpy as np
 from msgspec import Struct
 
-from gamestore.appraising.chances import Floats
+from gamestore.games.appraising.chances import Floats
 from gamestore.games.take5.board import HAND_SIZE, HIGHEST_CARD, ROW_LENGTH
 from gamestore.games.take5.expert import weights
 from gamestore.games.take5.expert.boards import HEADS

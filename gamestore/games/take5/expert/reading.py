@@ -10,7 +10,7 @@ from functools import lru_cache, partial, reduce
 import numpy as np
 from msgspec import Struct
 
-from gamestore.appraising.chances import Floats, shares, styles_from
+from gamestore.games.appraising.chances import Floats, shares, styles_from
 from gamestore.games.take5.board import HIGHEST_CARD
 from gamestore.games.take5.expert.boards import boards_of
 from gamestore.games.take5.expert.network import Conditions, conditions_of

@@ -1,6 +1,6 @@
 """Say why one move is worse than another, from the heads in which they differ most."""
 
-from gamestore.appraising.ranking import DIGITS, NOTABLE_CHANCE, Estimate, Reason, percent
+from gamestore.games.appraising.ranking import DIGITS, NOTABLE_CHANCE, Estimate, Reason, percent
 from gamestore.text import counted
 
 NOTABLE_HEADS = 0.15

@@ -6,8 +6,8 @@ import numpy as np
 from msgspec import Struct
 from numpy.typing import NDArray
 
-from gamestore.appraising.chances import Floats
-from gamestore.appraising.sampling import bits_for
+from gamestore.games.appraising.chances import Floats
+from gamestore.games.appraising.sampling import bits_for
 from gamestore.games.take5.expert.boards import Bytes, boards_of
 from gamestore.games.take5.expert.endings import after_row, ending_of
 from gamestore.games.take5.expert.guessing import guess
@@ -16,7 +16,7 @@ from gamestore.games.take5.expert.playouts import Playouts, play_out
 from gamestore.games.take5.expert.reading import Reading
 from gamestore.games.take5.expert.standings import worths
 from gamestore.games.take5.view import View
-from gamestore.sequences import places
+from gamestore.sequences import picked, places
 
 # The budget of each of the two rounds.
 MOST_DEALS = 1_500
@@ -51,7 +51,7 @@ def search(view: View, reading: Reading) -> tuple[Trial, ...]:
 def _round(view: View, reading: Reading, bits: np.random.PCG64, moves: tuple[int, ...]) -> tuple[Trial, ...]:
     hand = view.hand or ()
     if view.unplaced:
-        starts = tuple(map(partial(after_row, view), map(places(view.rows).__getitem__, moves)))
+        starts = tuple(map(partial(after_row, view), picked(places(view.rows), moves)))
         opening = None
     else:
         starts, opening = (ending_of(view),), np.array(hand, np.uint8)[list(moves), None]

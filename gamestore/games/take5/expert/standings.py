@@ -5,7 +5,7 @@ from math import sqrt
 import numpy as np
 from numpy.typing import NDArray
 
-from gamestore.appraising.chances import Floats, first_share
+from gamestore.games.appraising.chances import Floats, first_share
 from gamestore.games.take5.board import HAND_SIZE
 from gamestore.games.take5.view import View
 

@@ -10,7 +10,7 @@ import numpy as np
 from msgspec import Struct
 from numpy.typing import NDArray
 
-from gamestore.appraising.chances import Floats
+from gamestore.games.appraising.chances import Floats
 from gamestore.games.take5.board import HIGHEST_CARD, ROW_LENGTH
 from gamestore.games.take5.expert.network import Conditions, card_dislikes, spot_dislikes
 from gamestore.games.take5.expert.spots import GAP, LENGTH, ROW_HEADS, SPOTS

@@ -1,0 +1,1 @@
+"""The commands that look back at games: list, show, replay, export and audit."""

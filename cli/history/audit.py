@@ -1,0 +1,166 @@
+"""audit, receipts and journal."""
+
+from collections.abc import Iterable
+from functools import partial
+from itertools import chain
+from pathlib import Path
+
+import click
+from more_itertools import map_reduce
+from msgspec import json
+from msgspec.structs import replace
+
+from gamestore.core.audit import Fault, audit_stream
+from gamestore.core.journal import JournalEntry
+from gamestore.core.records import Record, as_document
+from gamestore.errors import DamagedError
+from gamestore.files.logs import read_log
+from gamestore.files.receipts import read_receipts
+from gamestore.files.scores import ScoreFile, differences, read_scores
+from gamestore.history import auditor
+from gamestore.history.audit_report import AuditReport
+from gamestore.history.auditor import Receipts, ReportedLog
+from gamestore.history.stream_audit import WITH_RECEIPTS
+from gamestore.play.names import LAST
+from gamestore.play.views.voids import void_notice
+from gamestore.sequences import each
+from gamestore.store.journal import NEW_JOURNAL
+
+from ..backend.examining import examine_named, other_receipts
+from ..options import FILE, complete_games, json_option, key_option
+from ..session import Session, pass_session
+from .audit_report import report_all, report_one
+
+games_argument = click.argument("games", nargs=-1, metavar="[GAME]...", shell_complete=complete_games)
+
+
+@click.command()
+@games_argument
+@click.option("--scores", type=FILE, metavar="FILE", help="Compare a score file with one game, by default the last.")
+@click.option(
+    "--receipts", "receipts_file", type=FILE, metavar="FILE", help="Check that these histories are unchanged."
+)
+@click.option("--log", "log_file", type=FILE, metavar="FILE", help="Audit an exported log. Needs no database.")
+@key_option
+@json_option
+@pass_session
+def audit(
+    session: Session,
+    games: tuple[str, ...],
+    scores: Path | None,
+    receipts_file: Path | None,
+    log_file: Path | None,
+    as_json: bool,
+) -> None:
+    """Check every event of the named games, or of all of them, against the rules.
+
+    For one game, also print a ledger that traces each point to its turn and cards. A fault exits with 1.
+
+    \b
+    Examples:
+      gamestore audit
+      gamestore audit friday --scores game_score.txt
+      gamestore audit --log friday.jsonl --receipts receipts.txt
+    """
+    if log_file and games:
+        raise click.UsageError("--log audits the game in its file; leave out GAME.")
+    if scores and len(games) > 1:
+        raise click.UsageError("--scores compares one game; name just one.")
+    claimed = read_scores(scores) if scores else None
+    each(session.terminal.note, claimed.notes if claimed else ())
+    promised: Receipts = map_reduce(read_receipts(receipts_file), lambda one: one.id) if receipts_file else {}
+    if log_file:
+        sound = report_one(session.terminal, _with_scores(claimed, _from_file(log_file, promised)), as_json)
+    elif claimed or len(games) == 1:
+        backend = session.backend
+        examined = backend.examine(promised, games[0] if games else LAST)
+        others = other_receipts(backend, promised, (examined.report,)) + _streams(session, promised, False)
+        sound = report_one(session.terminal, _with_scores(claimed, examined), as_json, others)
+        each(session.terminal.note, void_notice(backend.void_reason(examined.log.ref)) if examined.log else ())
+    else:
+        sound = report_all(session.terminal, _reports(session, games, promised), as_json)
+    click.get_current_context().exit(0 if sound else 1)
+
+
+@click.command()
+@games_argument
+@key_option
+@pass_session
+def receipts(session: Session, games: tuple[str, ...]) -> None:
+    """Print each game's id, event count and head hash, to keep somewhere else.
+
+    With them, audit --receipts can later see a cut tail, a legal rewrite or a deleted game. The journal and
+    the corrections get a line each.
+
+    \b
+    Example:
+      gamestore receipts > receipts.txt
+    """
+
+    def printed(report: AuditReport) -> bool:
+        if report.ok and report.receipt:
+            session.terminal.say(str(report.receipt))
+        elif not report.ok:
+            session.terminal.note(f"{report.name} gets no receipt: {report.faults[0]}")
+        return report.ok
+
+    damaged = tuple(map(printed, _reports(session, games, {}))).count(False)
+    if damaged:
+        raise DamagedError("Not every game passes the audit; 'gamestore audit' says more.")
+
+
+@click.command()
+@json_option
+@pass_session
+def journal(session: Session, as_json: bool) -> None:
+    """List the journal, which has an entry for each game that ends, each import and each correction.
+
+    An entry hides what it is about, so all of it can be published. audit opens each one and checks it.
+
+    \b
+    Example:
+      gamestore journal
+    """
+
+    def row(record: Record) -> tuple[object, ...]:
+        entry = json.decode(record.data, type=JournalEntry)
+        return record.seq, record.at[:10], record.type, entry.tag[:16], entry.commitment[:16]
+
+    records = session.backend.records(NEW_JOURNAL)
+    audit_stream(NEW_JOURNAL, records).or_raise()
+    if as_json:
+        session.terminal.json(tuple(map(as_document, records)))
+    elif records:
+        session.terminal.table(("SEQ", "DAY", "ENTRY", "TAG", "COMMITMENT"), map(row, records), right=("SEQ",))
+    else:
+        session.terminal.say("The journal is empty, since no game has ended yet.")
+
+
+def _reports(session: Session, games: tuple[str, ...], promised: Receipts) -> Iterable[AuditReport]:
+    of_games = examine_named(session.backend, promised, games) if games else session.backend.examine_all(promised)
+    return chain(of_games, _streams(session, promised, not games))
+
+
+def _streams(session: Session, promised: Receipts, with_all_games: bool) -> tuple[AuditReport, ...]:
+    """The corrections and the journal are checked with a whole database, and whenever they have a receipt."""
+    wanted = filter(lambda stream: with_all_games or stream.ref.id in promised, WITH_RECEIPTS.values())
+    return tuple(filter(None, map(partial(session.backend.examine_stream, promised), wanted)))
+
+
+def _from_file(path: Path, promised: Receipts) -> ReportedLog:
+    examined = auditor.examine_records(read_log(path), promised, click.format_filename(path))
+    if promised and examined.log and examined.report.id not in promised:
+        fault = Fault(None, f"a receipt for the game {examined.report.id}", "only receipts for other games")
+        return replace(examined, report=examined.report.with_faults((fault,)))
+    return examined
+
+
+def _with_scores(claimed: ScoreFile | None, examined: ReportedLog) -> ReportedLog:
+    report = examined.report
+    if claimed is None or not report.ok:
+        return examined
+    compared = replace(report, scores_checked=True)
+    return replace(examined, report=compared.with_faults(differences(claimed, report.scores, report.winners)))
+
+
+COMMANDS = {"audit": audit, "receipts": receipts, "journal": journal}

@@ -1,0 +1,112 @@
+"""Printing what an audit found."""
+
+from collections.abc import Iterable
+from functools import partial, reduce
+from typing import Any
+
+from msgspec import Struct
+from msgspec.structs import asdict
+
+from gamestore.history.audit_report import AuditReport
+from gamestore.history.auditor import ReportedLog
+from gamestore.play.audit import AuditedLog
+from gamestore.play.game_stream import GAME
+from gamestore.play.replay import LedgerLine, ledger
+from gamestore.play.views.narration import introduction
+from gamestore.play.views.screens import standing
+from gamestore.sequences import each
+from gamestore.text import counted, spaced
+
+from ..terminal.output import Terminal
+
+SOUND_GAMES_LISTED = 50
+
+
+class Count(Struct, frozen=True):
+    games: int = 0
+    faulty: int = 0
+    unsupported: int = 0
+    printed: int = 0
+    events: int = 0
+
+    @property
+    def ok(self) -> bool:
+        return not (self.faulty or self.unsupported)
+
+
+def report_one(terminal: Terminal, examined: ReportedLog, as_json: bool, others: tuple[AuditReport, ...] = ()) -> bool:
+    """True when there is no fault. `others` are the games that only a receipt brought in."""
+    log, reports = examined.log, (examined.report, *others)
+    sound = all(map(lambda report: report.ok, reports))
+    if as_json:
+        first = {**_document(examined.report), "ledger": ledger(log) if log else ()}
+        terminal.json({"ok": sound, "games": (first, *map(_document, others))})
+        return sound
+    if log:
+        _print_ledger(terminal, log)
+    each(lambda report: terminal.say(*_lines(report)), reports)
+    return sound
+
+
+def report_all(terminal: Terminal, reports: Iterable[AuditReport], as_json: bool) -> bool:
+    """Each report is printed and forgotten, so memory does not grow with the database."""
+    if as_json:
+        terminal.raw(b'{"games":[\n')
+    count = reduce(partial(_printed, terminal, as_json), reports, Count())
+    if as_json:
+        terminal.raw(b'],"ok":%s}\n' % (b"true" if count.ok else b"false"))
+    else:
+        finding = f"faults in {count.faulty:,}" if count.faulty else "no faults"
+        finding += f", and {count.unsupported:,} unsupported" if count.unsupported else ""
+        terminal.say(f"Audited {counted(count.games, 'game')} and {counted(count.events, 'event')}: {finding}.")
+    return count.ok
+
+
+def _printed(terminal: Terminal, as_json: bool, count: Count, report: AuditReport) -> Count:
+    is_game, is_unsupported = report.category == GAME, report.status == "unsupported"
+    # A stream that is not a game is checked with the games, and is reported if it is wrong or has a receipt.
+    is_printed = not report.ok or (is_game and (as_json or count.games < SOUND_GAMES_LISTED))
+    is_printed |= not (is_game or as_json or report.receipt is None)
+    if is_printed and as_json:
+        terminal.raw(b"," if count.printed else b"")
+        terminal.json(_document(report))
+    elif is_printed:
+        terminal.say(*_lines(report))
+    return Count(
+        games=count.games + is_game,
+        faulty=count.faulty + (not report.ok and not is_unsupported),
+        unsupported=count.unsupported + is_unsupported,
+        printed=count.printed + is_printed,
+        events=count.events + report.valid_events,
+    )
+
+
+def _document(report: AuditReport) -> dict[str, Any]:
+    has_ended = report.status in ("finished", "abandoned")
+    return {**asdict(report), "receipt": str(report.receipt) if has_ended else None}
+
+
+def _lines(report: AuditReport) -> tuple[str, ...]:
+    game = report.name if report.id in ("", report.name) else f"{report.name} ({report.id})"
+    extent = counted(report.valid_events, "event")
+    extent += f", {counted(report.valid_turns, 'turn')}" if report.category == GAME else ""
+    if report.status == "unsupported":
+        return (f"UNSUPPORTED {game}: {report.faults[0].found.removeprefix('that ')}",)
+    if not report.ok:
+        prefix = (f"      Its valid prefix has {extent}.",) if report.valid_events else ()
+        return *map(lambda fault: f"FAULT {game}: {fault}", report.faults), *prefix
+    checked = (report.receipts_checked and "matches its receipt", report.scores_checked and "matches the score file")
+    facts = filter(None, (report.status, extent, *report.labels, *checked))
+    return f"OK    {game}: {', '.join(map(str, facts))}", *map("      {}".format, report.scope)
+
+
+def _print_ledger(terminal: Terminal, log: AuditedLog) -> None:
+    names = log.position.names
+
+    def row(line: LedgerLine) -> tuple[object, ...]:
+        return line.turn, line.seq, names[line.seat - 1], line.points, line.total, spaced(line.cards)
+
+    terminal.say(*introduction(log.stream), "")
+    heading = ("TURN", "EVENT", "PLAYER", "POINTS", "TOTAL", "CARDS")
+    terminal.table(heading, map(row, ledger(log)), right=("TURN", "EVENT", "POINTS", "TOTAL"))
+    terminal.say("", *standing(log.stream), "")

@@ -1,0 +1,1 @@
+"""The commands for score sheets, corrections, standings and ratings."""

@@ -1,0 +1,134 @@
+"""standings and leagues."""
+
+from datetime import datetime
+from functools import partial
+
+import click
+
+from gamestore.errors import NotFoundError
+from gamestore.games import game_named
+from gamestore.league.leagues import Scope
+from gamestore.league.season import Season, SeasonGame
+from gamestore.league.standings import StandingsRow
+from gamestore.text import quoted
+
+from ..options import date_option, json_option
+from ..session import Session, pass_session
+from ..terminal.output import Terminal
+
+
+@click.command()
+@click.argument("league", required=False)
+@date_option("--since", help="Only games from this day on, as in 2026-09-01.")
+@date_option("--until", help="Only games up to and including this day.")
+@click.option("--game", "kind", metavar="KIND", help="Only match15, or only take5.")
+@click.option("--player", metavar="NAME", help="Show the games behind this player's row, and head-to-head results.")
+@json_option
+@pass_session
+def standings(
+    session: Session,
+    league: str | None,
+    since: datetime | None,
+    until: datetime | None,
+    kind: str | None,
+    player: str | None,
+    as_json: bool,
+) -> None:
+    """Show the table of a league, or of all games.
+
+    A game gives each player up to 1 league point: the share of their opponents that they beat, with a tie as half.
+    The rating is over the table's own games.
+
+    \b
+    Examples:
+      gamestore standings
+      gamestore standings --since 2026-09-01 --until 2026-12-31 --game take5
+    """
+    scope = Scope(
+        league=league,
+        since=since.date() if since else None,
+        until=until.date() if until else None,
+        game=kind and game_named(kind).name,
+    )
+    terminal = session.terminal
+    if player is not None:
+        found = _season(session, scope, player)
+        if as_json:
+            terminal.json(found)
+        else:
+            _print_player(terminal, found)
+        return
+    table = session.backend.standings(scope)
+    if as_json:
+        terminal.json(table)
+    elif table:
+        _print_table(terminal, table)
+    else:
+        terminal.say("No finished game counts in this table yet.")
+
+
+@click.command()
+@json_option
+@pass_session
+def leagues(session: Session, as_json: bool) -> None:
+    """List the leagues, the one with the newest game first. A league begins with its first game.
+
+    \b
+    Example:
+      gamestore leagues
+    """
+    found = session.backend.leagues()
+    if as_json:
+        session.terminal.json(found)
+    elif found:
+        session.terminal.table(("LEAGUE", "GAMES"), map(lambda one: (one.name, one.games), found), right=("GAMES",))
+    else:
+        session.terminal.say("There is no league yet. Start one with: gamestore play take5 --league friday")
+
+
+def _season(session: Session, scope: Scope, player: str) -> Season:
+    found = session.backend.season(scope, player)
+    if not (found.player and found.games):
+        raise NotFoundError(f"{quoted(player)} has no game in this table; leave out --player to see who has.")
+    return found
+
+
+def _print_table(terminal: Terminal, table: tuple[StandingsRow, ...]) -> None:
+    def row(place: StandingsRow) -> tuple[object, ...]:
+        rating = "-" if place.rating is None else f"{place.rating:.1f}"
+        results = place.games, f"{round(place.wins, 1):g}", f"{place.league_points:.2f}", f"{place.mean:.1f}"
+        return place.rank, place.player, *results, rating
+
+    heading = ("RANK", "PLAYER", "GAMES", "WINS", "LEAGUE POINTS", "MEAN", "RATING")
+    terminal.table(heading, map(row, table), right=("RANK", *heading[2:]))
+
+
+def _print_player(terminal: Terminal, season: Season) -> None:
+    own = tuple(filter(lambda place: place.player == season.player, season.standings))
+    if own:
+        _print_table(terminal, own)
+        terminal.say("")
+    heading = ("DATE", "GAME", "PLACE", "POINTS", "LEAGUE POINTS", "RATING CHANGE", "NOTES")
+    by_date = sorted(season.games, key=lambda game: game.date)
+    terminal.table(heading, map(partial(_game_row, season), by_date), right=heading[2:-1])
+    if season.earlier_games:
+        terminal.note(f"{season.earlier_games:,} earlier games count too; see them with --until.")
+    if season.head_to_head:
+        records = map(lambda met: (met.opponent, met.ahead, met.tied, met.behind), season.head_to_head)
+        terminal.say("")
+        terminal.table(("AGAINST", "AHEAD", "TIED", "BEHIND"), records, right=("AHEAD", "TIED", "BEHIND"))
+
+
+def _game_row(season: Season, game: SeasonGame) -> tuple[object, ...]:
+    seat = min(game.seats, key=lambda seat: (seat.player != season.player, seat.rank))
+    earned = "-" if game.voided else f"{seat.league_points:.2f}"
+    change = "-" if seat.rating_change is None else f"{seat.rating_change:+.1f}"
+    why = f"void: {game.voided}" if game.voided else game.unrated and f"not rated: {game.unrated}"
+    notes = filter(
+        None, ("reported" if "reported" in game.labels else "", "hinted or absent" if seat.aided else "", why)
+    )
+    place = f"{seat.rank} of {len(game.seats)}"
+    return game.date, game.name or "(unlisted)", place, seat.points, earned, change, "; ".join(notes)
+
+
+COMMANDS = {"standings": standings, "leagues": leagues}

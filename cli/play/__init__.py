@@ -1,0 +1,1 @@
+"""The commands that start a game or move in one."""

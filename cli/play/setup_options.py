@@ -1,0 +1,127 @@
+"""From SETUP on the command line to a plan for a game."""
+
+from collections.abc import Iterable
+from functools import partial
+from itertools import chain
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+from more_itertools import unique_everseen
+from msgspec.structs import replace
+
+from gamestore.errors import InputError
+from gamestore.game import AnyGame, Names, Option
+from gamestore.games import GAMES, game_named
+from gamestore.play.creation import Plan, setup_of
+from gamestore.play.effects import fresh_opening
+from gamestore.play.names import BOT, check_player_name
+from gamestore.sequences import each
+from gamestore.text import listed
+
+from ..options import FILE, name_option, seats_option, together
+from ..session import Session
+
+if TYPE_CHECKING:
+    from gamestore.play.outside_bots import Program
+
+
+class SetupCommand(click.Command):
+    """Takes the options of every listed game, so a new game needs no change here."""
+
+    def get_params(self, ctx: click.Context) -> list[click.Parameter]:
+        options = chain.from_iterable(map(_game_options, GAMES.values()))
+        *own, help_option = super().get_params(ctx)
+        return [*own, *unique_everseen(options, key=lambda option: option.name), help_option]
+
+
+def _complete_kinds(_ctx: click.Context, _parameter: click.Parameter, typed: str) -> list[str]:
+    return list(filter(lambda name: name.startswith(typed), GAMES))
+
+
+kind_argument = click.argument("kind", metavar="|".join(GAMES), shell_complete=_complete_kinds)
+league_option = click.option("--league", metavar="NAME", help="Count the game in this league's standings.")
+unlisted_option = click.option(
+    "--unlisted", is_flag=True, help="A server gives the game only to those who have its whole id."
+)
+setup_options = together(
+    kind_argument,
+    name_option,
+    seats_option,
+    league_option,
+    click.option("--no-hints", is_flag=True, help="Let nobody take a hint."),
+    click.option("--seed", type=int, metavar="N", help="Repeat the same deals and bot moves on any machine."),
+    click.option("--deck", type=FILE, metavar="FILE", help="Stack the first deal: its cards, front first."),
+    unlisted_option,
+)
+
+
+def plan_from(
+    session: Session,
+    kind: str,
+    name: str | None,
+    seats: Names | None,
+    league: str | None,
+    no_hints: bool,
+    seed: int | None,
+    deck: Path | None,
+    unlisted: bool,
+    **given: Any,
+) -> Plan:
+    game = game_named(kind)
+    plan = Plan(
+        game=kind,
+        name=name,
+        seats=seats,
+        league=league,
+        no_hints=no_hints,
+        seed=seed,
+        options=given_options(given),
+        unlisted=unlisted,
+    )
+    setup = setup_of(game, fresh_opening(plan).created)
+    if deck is None:
+        return plan
+    from gamestore.files.decks import read_deck
+
+    found = read_deck(deck, game.cards(setup))
+    each(session.terminal.note, found.notes)
+    return replace(plan, decks=(found.deck,))
+
+
+def given_options(flags: dict[str, Any]) -> dict[str, Any]:
+    """Those of a game's own options that were typed."""
+    return dict(filter(lambda flag: flag[1] is not None, flags.items()))
+
+
+def programs_from(
+    session: Session, game: AnyGame, seats: Names, bots: Iterable[str], seconds: float, hears_results: bool
+) -> "dict[str, Program]":
+    """The programs that `--bot` names. They are stopped when the command ends."""
+    from gamestore.play.outside_bots import Program
+
+    def program(typed: str) -> tuple[str, Program]:
+        name, _, command = typed.partition("=")
+        player = BOT + name.removeprefix(BOT)
+        check_player_name(player)
+        if player.removeprefix(BOT) in game.bots:
+            raise InputError(f"{player} is built in; give your program another name.")
+        if player not in seats:
+            raise InputError(f"{player} has no seat in this game; its seats are {listed(seats)}.")
+        made = Program(player, command, seconds, hears_results)
+        session.callback(made.close)
+        return player, made
+
+    return dict(map(program, bots))
+
+
+def _game_options(game: AnyGame) -> Iterable[click.Option]:
+    return map(partial(_game_option, game), game.options)
+
+
+def _game_option(game: AnyGame, option: Option) -> click.Option:
+    flag = f"--{option.name.replace('_', '-')}"
+    declare = partial(click.Option, [flag], help=f"{game.wording.title}: {option.help}", default=None)
+    if option.choices:
+        return declare(type=click.Choice(option.choices))
+    return declare(type=int, metavar="N") if option.most else declare(is_flag=True)

@@ -1,1 +1,0 @@
-"""Where a command that only reads gets its game: a database or a server."""

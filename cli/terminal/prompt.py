@@ -1,0 +1,99 @@
+"""Asking a person. `play`, `resume` and `join` all ask through here, so a pipe works like a keyboard."""
+
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+from gamestore.game import AnyGame, Lines
+from gamestore.play.decisions import plain_answer
+from gamestore.play.views.screens import ends_with
+from gamestore.play.views.visibility import Question
+from gamestore.sequences import each, until
+from gamestore.text import wrapped
+
+from .output import Terminal
+
+LONGEST_ANSWER = 1_000
+KEYS = "Type ? for the rules, h for a hint, or q to save and leave."
+
+
+class Leave(Exception):  # noqa: N818
+    """The player typed q, or the input ended."""
+
+
+def next_line(readline: Callable[[int], str]) -> str:
+    """Empty at the end of the input."""
+    line = readline(LONGEST_ANSWER)
+    if _is_cut_short(line):
+        # The rest of an overlong line must not be taken for the next answers.
+        until(lambda: not _is_cut_short(readline(LONGEST_ANSWER)))
+    return line
+
+
+def _standard_input() -> str:
+    return next_line(sys.stdin.readline)
+
+
+class Keyboard:
+    def __init__(
+        self, terminal: Terminal, game: AnyGame, typed_line: Callable[[], str] = _standard_input, keys: str = KEYS
+    ) -> None:
+        self._keys = keys
+        self._typed_line = typed_line
+        self._terminal = terminal
+        self._game = game
+        self._last_said: Lines = ()
+
+    def say(self, *lines: str) -> None:
+        self._terminal.tell(*lines, paint=self._game.wording.paint)
+        self._last_said = lines or self._last_said
+
+    def explain_keys(self) -> None:
+        if self._terminal.interactive:
+            self._terminal.say(self._keys)
+
+    def ask(self, question: Question, refusal: Callable[[str], str], hint: Callable[[], Lines]) -> str:
+        """One of the question's moves. Anything else gets an answer of its own, and the question again."""
+
+        def attempt() -> str | None:
+            typed = self._read()
+            answer = plain_answer(typed)
+            if answer in question.moves:
+                return answer
+            if answer in ("?", "help"):
+                self.say(*self._game.wording.rules.splitlines(), self._keys)
+            elif answer in ("h", "hint"):
+                self.say(*hint())
+            elif not answer:
+                self._terminal.note(f"Nothing was typed. {self._keys}")
+            else:
+                each(self._terminal.note, wrapped(refusal(typed.strip()), self._terminal.columns))
+            self.say(*question.prompt[-1:])
+            return None
+
+        if not ends_with(self._last_said, question.prompt):
+            self.say(*question.prompt)
+        answer = until(attempt)
+        self._last_said = ()
+        return answer
+
+    @contextmanager
+    def in_private(self, name: str, board: Lines) -> Iterator[None]:
+        """On a screen that leaves nothing in the scrollback for the next player."""
+        self._terminal.tell("", f"Pass the keyboard to {name}, then press Enter.")
+        self._read()
+        with self._terminal.own_screen():
+            self.say(*board)
+            yield
+
+    def _read(self) -> str:
+        if self._terminal.interactive:
+            self._terminal.control("> ")
+        line = self._typed_line()
+        if not line or plain_answer(line) in ("q", "quit"):
+            raise Leave
+        return line
+
+
+def _is_cut_short(line: str) -> bool:
+    return len(line) == LONGEST_ANSWER and not line.endswith("\n")

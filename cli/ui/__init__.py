@@ -1,1 +1,0 @@
-"""Asking and showing at a terminal."""

@@ -1,1 +1,0 @@
-"""Studying games: review, simulation and statistics."""

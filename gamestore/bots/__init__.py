@@ -1,1 +1,0 @@
-"""Letting bots move, whether they are built in or programs of their own."""

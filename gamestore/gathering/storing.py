@@ -1,0 +1,117 @@
+"""Gatherings in the database. The draft that starts a game is stored with that game, or not at all."""
+
+from collections.abc import Sequence
+from datetime import datetime, timedelta
+from itertools import chain
+from typing import Any
+
+from msgspec.structs import replace
+
+from gamestore.core import cycle
+from gamestore.core.decider import Decision
+from gamestore.core.records import Tail
+from gamestore.core.stream import Change, Draft, Stream, StreamRef
+from gamestore.errors import ConflictError, DamagedError, InputError, LimitError, NotFoundError
+from gamestore.gathering.decisions import NoteEnd
+from gamestore.gathering.events import GameEnded, GameStarted
+from gamestore.gathering.rules import GATHERING
+from gamestore.gathering.state import Chair, Gathering
+from gamestore.gathering.views import latest_plan
+from gamestore.play.creation import ID
+from gamestore.play.names import HOST
+from gamestore.sequences import places
+from gamestore.store import lookup, summaries
+from gamestore.store.writer import Writer
+
+UNSTARTED_HOURS = 24
+MOST_EVENTS = 2_000  # a gathering is read whole for each request
+
+
+class Gatherings:
+    """An event store for the cycle, which adds to the writer's."""
+
+    def __init__(self, writer: Writer) -> None:
+        self._writer = writer
+
+    def find(self, gathering_id: str) -> Stream[Gathering]:
+        """Only its whole id opens one."""
+        stream = self._writer.load_stream(GATHERING.empty(gathering_id)) if ID.fullmatch(gathering_id) else None
+        if stream is None or stream.state.opened is None:
+            raise NotFoundError("There is no such table on this server; check that the link is whole.")
+        return self.caught_up(stream)
+
+    def is_open(self, gathering_id: str) -> bool:
+        return self._writer.load_stream(GATHERING.empty(gathering_id)).state.opened is not None
+
+    def caught_up(self, stream: Stream[Gathering]) -> Stream[Gathering]:
+        latest = self._writer.catch_up(stream).after
+        if _has_expired(latest, self.now()):
+            raise NotFoundError(f"This table has expired: no game began within {UNSTARTED_HOURS} hours. Open another.")
+        return latest
+
+    def unnoted_end(self, state: Gathering) -> NoteEnd | None:
+        if state.playing is None:
+            return None
+        with self._writer.database.connection() as connection:
+            ref = lookup.with_id(connection, state.playing.game)
+            game = summaries.stored(connection, ref.key) if ref else None
+        if game is None or game.status not in ("finished", "abandoned"):
+            return None
+        return NoteEnd(game.id, GameEnded(game.scores, game.winners))
+
+    def with_end_foreseen(self, stream: Stream[Gathering]) -> Stream[Gathering]:
+        """As it is about to be, if its game has just ended. So a look need neither write nor be out of date."""
+        end = self.unnoted_end(stream.state)
+        return cycle.decide(stream, end, self.now()).change.after if end else stream
+
+    def execute(self, stream: Stream[Gathering], decision: Decision[Gathering]) -> Change[Gathering]:
+        if stream.last.seq >= MOST_EVENTS and not isinstance(decision, NoteEnd):
+            raise LimitError(f"This table has reached its limit of {MOST_EVENTS:,} changes; open another.")
+        return cycle.execute(self, stream, decision)
+
+    def now(self) -> str:
+        return self._writer.now()
+
+    def read_after(self, ref: StreamRef, version: int) -> Tail | None:
+        return self._writer.read_after(ref, version)
+
+    def append(self, drafts: Sequence[Draft[Any]]) -> None:
+        (draft,) = drafts
+        if any(map(lambda event: isinstance(event, GameStarted), draft.change.events)):
+            self._start(draft)
+        else:
+            self._writer.append(drafts)
+
+    def _start(self, draft: Draft[Gathering]) -> None:
+        """The secrets that hold the chairs become the game's tokens, so nobody needs a new link."""
+        state = draft.change.after.state
+        plan, started = latest_plan(state), state.rounds[-1]
+        digests = dict(chain.from_iterable(map(_token, places(started.chairs), started.chairs)))
+        digests[HOST] = _as_bytes(state.terms.host_digest)
+        with self._writer.database.connection() as connection:
+            is_taken = plan.name and not plan.unlisted and lookup.named(connection, plan.name, public=True)
+        plan = replace(plan, name=None) if is_taken else plan
+        try:
+            self._writer.create(plan, digests=digests, public=True, along=(draft,))
+        except InputError as error:
+            if self.read_after(draft.change.before.ref, draft.change.before.last.seq):
+                raise ConflictError("Another server started this game first; try again.") from error
+            raise
+
+
+def _token(seat: int, chair: Chair) -> tuple[tuple[int, bytes], ...]:
+    return ((seat, _as_bytes(chair.digest)),) if chair.digest else ()
+
+
+def _as_bytes(digest: str) -> bytes:
+    try:
+        return bytes.fromhex(digest)
+    except ValueError as error:
+        raise DamagedError("This table is damaged: a stored digest is not hex digits. Open another.") from error
+
+
+def _has_expired(stream: Stream[Gathering], now: str) -> bool:
+    """It follows from the log and the clock, so no server has to sweep for it."""
+    earliest = datetime.fromisoformat(now) - timedelta(hours=UNSTARTED_HOURS)
+    # As text, since the audit holds a stored time to its form but not to the calendar.
+    return not stream.state.rounds and stream.created_at < f"{earliest:%Y-%m-%dT%H:%M:%S}"

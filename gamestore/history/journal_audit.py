@@ -1,0 +1,92 @@
+"""Holding the journal, its facts and the logs that it names to each other."""
+
+from collections.abc import Iterator, Sequence
+from functools import cache, partial
+from itertools import islice, starmap, zip_longest
+
+from msgspec.structs import asdict
+from sqlalchemy import Connection, select
+
+from gamestore.core.audit import Fault
+from gamestore.core.journal import entry
+from gamestore.core.records import Record, canonical
+from gamestore.play.audit import AuditedLog
+from gamestore.play.views.summary import summarise
+from gamestore.sequences import find
+from gamestore.store import journal
+from gamestore.store.facts import CorrectionMade, Ending, Facts, Import
+from gamestore.store.journal import Note
+from gamestore.store.projections import Journaller
+from gamestore.store.schema import games, journal_facts
+from gamestore.text import printable
+
+MOST_FAULTS = 20
+
+OPENINGS = (
+    select(journal_facts, games.c.number)
+    .outerjoin(games, games.c.id == journal_facts.c.subject)
+    .order_by(journal_facts.c.seq)
+)
+
+
+def entry_faults(connection: Connection, entries: Sequence[Record]) -> tuple[Fault, ...]:
+    """Each entry must be opened by its facts, and the game that it tells of must be here."""
+    key_of = cache(partial(journal.key_of, connection))
+
+    def fault(record: Record | None, opening: Sequence[object] | None) -> Fault | None:
+        if record is None:
+            return Fault(len(entries) + 1, "an entry for the facts that are kept", "the end of the journal")
+        seq, subject, salt, text, game_number = opening or (None,) * 5
+        facts = journal.decoded(str(text)) if seq == record.seq else None
+        if facts is None:
+            return Fault(record.seq, "the facts that open this entry", "none")
+        sealed = entry(
+            journal.kind_of(type(facts)), record.seq, str(text), str(salt), facts.league and key_of(facts.league)
+        )
+        if (sealed.type, canonical(sealed)) != (record.type, record.data):
+            return Fault(record.seq, "the facts and the league's key that this entry was made with", "others")
+        if game_number is None and not isinstance(facts, CorrectionMade):
+            return Fault(record.seq, f"the game {printable(str(subject))}", "that it is missing")
+        return None
+
+    with connection.execute(OPENINGS) as openings:
+        return tuple(islice(filter(None, starmap(fault, zip_longest(entries, openings))), MOST_FAULTS))
+
+
+def game_fault(connection: Connection, log: AuditedLog) -> Fault | None:
+    """An abandoned game decides no result, so it may lack an entry, as when an older server has ended it."""
+    notes = journal.notes_on(connection, log.ref.id)
+    if log.position.status == "finished" and not (log.position.created.simulated or journal.ending_in(notes)):
+        return Fault(None, "an entry in the journal for its result", "none")
+    return find(bool, map(lambda note: _difference(note, _as_logged(log, note.facts)), notes))
+
+
+def stream_faults(
+    connection: Connection, journaller: Journaller, subject: str, records: Sequence[Record]
+) -> Iterator[Fault]:
+    """For a stream whose every event has an entry."""
+
+    def fault(record: Record | None, note: Note | None) -> Fault | None:
+        if note is None:
+            return Fault(record.seq if record else None, "an entry in the journal for this event", "none")
+        if record is None:
+            return Fault(len(records) + 1, f"the event of the journal's entry {note.seq}", "the end of the log")
+        return _difference(note, journaller(connection, record, note.seq))
+
+    return islice(filter(None, starmap(fault, zip_longest(records, journal.notes_on(connection, subject)))), 1)
+
+
+def _as_logged(log: AuditedLog, noted: Facts) -> Facts:
+    if isinstance(noted, Import):
+        reached = log.records[: max(noted.events, 1)][-1]
+        return Import(events=reached.seq, head=reached.hash.hex(), source=noted.source)
+    return Ending.of(summarise(log.stream), log.stream.last.hash, noted.day if isinstance(noted, Ending) else "")
+
+
+def _difference(note: Note, logged: Facts) -> Fault | None:
+    if note.facts == logged:
+        return None
+    ours, theirs = asdict(note.facts), asdict(logged)
+    field = find(lambda name: ours[name] != theirs.get(name), ours) or "league"
+    expected = f"{field} {ours[field]}, as in the journal's entry {note.seq}"
+    return Fault(None, printable(expected), printable(str(theirs.get(field))))

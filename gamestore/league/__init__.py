@@ -1,0 +1,1 @@
+"""Results over many games: score sheets, corrections, standings and ratings."""

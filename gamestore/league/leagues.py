@@ -1,0 +1,79 @@
+"""The standings of a league or a range of dates, for the command line and the server alike."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import date
+
+from msgspec import Struct
+from sqlalchemy import Connection
+
+from gamestore.errors import InputError, NotFoundError
+from gamestore.league import finished_games as stored
+from gamestore.league.rules import NO_CORRECTIONS, Corrections
+from gamestore.league.season import Season, season
+from gamestore.league.standings import SINGLE_POOL, StandingsRow, standings
+from gamestore.league.totals import Finished, totalled
+from gamestore.play.views.summary import Summary
+from gamestore.store import event_log
+from gamestore.store.repository import Repository
+from gamestore.text import printable, quoted
+
+MOST_LEAGUES = 200
+
+
+class Scope(Struct, frozen=True, kw_only=True):
+    """Which games make a table. Both dates are included."""
+
+    league: str | None = None
+    since: date | None = None
+    until: date | None = None
+    game: str | None = None
+
+    def has(self, game: Summary, day: str) -> bool:
+        return self.game in (None, game.game) and str(self.since or "") <= day <= str(self.until or date.max)
+
+
+class _Selection(Struct, frozen=True):
+    league: str | None
+    corrections: Corrections
+    games: Iterator[Finished]
+
+
+def table_of(repository: Repository, scope: Scope) -> tuple[StandingsRow, ...]:
+    with _selected(repository, scope) as selection:
+        return standings(totalled(selection.corrections, selection.games))
+
+
+def season_of(repository: Repository, scope: Scope, player: str | None = None) -> Season:
+    with _selected(repository, scope) as selection:
+        return season(selection.corrections, tuple(selection.games), selection.league, player)
+
+
+def leagues(repository: Repository, public: bool) -> tuple[stored.League, ...]:
+    with repository.database.connection() as connection:
+        return stored.leagues(connection, public, MOST_LEAGUES)
+
+
+def known_league(connection: Connection, typed: str | None) -> str | None:
+    if typed is None:
+        return None
+    league = stored.league_named(connection, printable(typed))
+    if league is None:
+        raise NotFoundError(f"There is no league {quoted(typed)}; 'gamestore leagues' lists them.")
+    return league
+
+
+@contextmanager
+def _selected(repository: Repository, scope: Scope) -> Iterator[_Selection]:
+    if scope.since and scope.until and scope.since > scope.until:
+        raise InputError(f"The dates run backwards, from {scope.since} to {scope.until}; swap them.")
+    with repository.database.reading() as connection:
+        league, corrections = (
+            known_league(connection, scope.league),
+            event_log.audited(connection, NO_CORRECTIONS).or_raise().state,
+        )
+        with stored.in_order(connection, league=league) as games:
+            wanted = filter(lambda game: scope.has(game.summary, game.day), games)
+            yield _Selection(
+                league, corrections, map(lambda game: Finished(game.summary, SINGLE_POOL, game.day), wanted)
+            )

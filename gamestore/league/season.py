@@ -1,0 +1,145 @@
+"""The games behind a table, so that each of its figures can be traced."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from functools import reduce
+from itertools import chain, starmap
+from operator import itemgetter
+
+from more_itertools import map_reduce
+from msgspec import Struct
+
+from gamestore.game import Names
+from gamestore.league.rules import Corrections
+from gamestore.league.standings import SINGLE_POOL, StandingsRow, standings
+from gamestore.league.totals import AllTotals, Finished, counted, league_points, seats_by_player, why_unrated
+from gamestore.play.views.summary import Summary
+from gamestore.sequences import keyed, places
+
+MOST_GAMES_SHOWN = 1_000
+
+
+class SeasonSeat(Struct, frozen=True, kw_only=True):
+    player: str  # as the table has it
+    seated_as: str
+    points: int
+    rank: int
+    win: float
+    league_points: float
+    aided: bool
+    rating: float | None  # afterwards, if the game was rated
+    rating_change: float | None
+
+
+class SeasonGame(Struct, frozen=True, kw_only=True):
+    id: str | None  # this and the name are hidden for an unlisted game
+    name: str | None
+    game: str
+    league: str | None
+    date: str
+    labels: tuple[str, ...]
+    voided: str | None  # the reason
+    unrated: str | None  # the reason
+    seats: tuple[SeasonSeat, ...]
+
+
+class HeadToHead(Struct, frozen=True):
+    opponent: str
+    ahead: int
+    tied: int
+    behind: int
+
+
+class Season(Struct, frozen=True, kw_only=True):
+    league: str | None
+    standings: tuple[StandingsRow, ...]
+    games: tuple[SeasonGame, ...]  # the latest, in the order in which they were stored, and void ones too
+    earlier_games: int  # how many were left out
+    player: str | None = None  # if one was asked for, `games` are that player's
+    names: Names = ()  # every name under which that player sat
+    head_to_head: tuple[HeadToHead, ...] = ()
+
+
+def season(corrections: Corrections, games: Sequence[Finished], league: str | None, player: str | None) -> Season:
+    key = player and corrections.key(player)
+    summaries = map(lambda finished: finished.summary, games)
+    own = tuple(filter(lambda game: not key or key in map(corrections.key, game.seats), summaries))
+    shown = frozenset(map(lambda game: game.id, own[-MOST_GAMES_SHOWN:]))
+
+    def followed(so_far: _Followed, finished: Finished) -> _Followed:
+        game, before, after = finished.summary, so_far.all_totals, counted(corrections, so_far.all_totals, finished)
+        if game.id not in shown:
+            return _Followed(after, so_far.games)
+        return _Followed(after, (*so_far.games, _season_game(corrections, game, finished.day, before, after)))
+
+    end = reduce(followed, games, _Followed({}, ()))
+    seated = chain.from_iterable(map(lambda game: game.seats, own))
+    return Season(
+        league=league,
+        standings=standings(end.all_totals),
+        games=end.games,
+        earlier_games=len(own) - len(end.games),
+        player=player and _name(corrections, end.all_totals, player),
+        names=tuple(dict.fromkeys(filter(lambda name: corrections.key(name) == key, seated))),
+        head_to_head=_head_to_head(corrections, end.all_totals, own, key) if key else (),
+    )
+
+
+class _Followed(Struct, frozen=True):
+    all_totals: AllTotals
+    games: tuple[SeasonGame, ...]
+
+
+def _name(corrections: Corrections, all_totals: AllTotals, player: str) -> str:
+    totals = all_totals.get((corrections.key(player), SINGLE_POOL))
+    return totals.player if totals else corrections.counted_as(player)
+
+
+def _season_game(corrections: Corrections, game: Summary, date: str, before: AllTotals, after: AllTotals) -> SeasonGame:
+    voided, unrated = corrections.voided.get(game.id), why_unrated(game, seats_by_player(corrections, game))
+
+    def season_seat(seat: int, player: str) -> SeasonSeat:
+        at = (corrections.key(player), SINGLE_POOL)
+        rating = None if voided or unrated else after[at].rating.ordinal
+        return SeasonSeat(
+            player=_name(corrections, after, player),
+            seated_as=player,
+            points=game.scores[seat - 1],
+            rank=game.rank(seat),
+            win=game.win(seat),
+            league_points=league_points(game, seat),
+            aided=game.is_aided(seat),
+            rating=rating,
+            rating_change=None if rating is None else rating - (before[at].rating.ordinal if at in before else 0),
+        )
+
+    return SeasonGame(
+        id=None if game.unlisted else game.id,
+        name=None if game.unlisted else game.name,
+        game=game.game,
+        league=game.league,
+        date=date,
+        labels=game.labels,
+        voided=voided,
+        unrated=unrated,
+        seats=tuple(map(season_seat, places(game.seats), game.seats)),
+    )
+
+
+def _head_to_head(
+    corrections: Corrections, all_totals: AllTotals, games: Iterable[Summary], key: str
+) -> tuple[HeadToHead, ...]:
+    """The most often met first."""
+
+    def meetings(game: Summary) -> Iterator[tuple[str, int]]:
+        """Each opponent, and by how many places they were behind. A bot is judged by its best seat."""
+        seats = seats_by_player(corrections, game)
+        ranks = keyed(lambda other: min(map(game.rank, seats[other])), seats)
+        return map(lambda other: (other, ranks[other] - ranks[key]), ranks.keys() - {key})
+
+    def record(opponent: str, gaps: list[int]) -> HeadToHead:
+        ahead, tied = sum(map(lambda gap: gap > 0, gaps)), gaps.count(0)
+        return HeadToHead(all_totals[opponent, SINGLE_POOL].player, ahead, tied, len(gaps) - ahead - tied)
+
+    met = chain.from_iterable(map(meetings, filter(lambda game: game.id not in corrections.voided, games)))
+    gaps = map_reduce(met, itemgetter(0), itemgetter(1))
+    return tuple(starmap(record, sorted(gaps.items(), key=lambda item: (-len(item[1]), item[0]))))

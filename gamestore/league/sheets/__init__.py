@@ -1,0 +1,1 @@
+"""Reading the score sheets of games that were played with real cards."""

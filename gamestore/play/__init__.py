@@ -1,0 +1,1 @@
+"""A game as a stream: what every game shares, whatever its rules."""

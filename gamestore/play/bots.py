@@ -1,0 +1,79 @@
+"""Letting bots move. The terminal, the server and simulations all do it through here."""
+
+from collections.abc import Callable, Iterator, Mapping
+from functools import partial
+from itertools import islice, takewhile
+from typing import TypeAlias
+
+from more_itertools import iterate
+
+from gamestore.core.cycle import EventStore, execute
+from gamestore.core.decider import Decision
+from gamestore.core.stream import unchanged
+from gamestore.errors import BotError
+from gamestore.game import Move
+from gamestore.play.decisions import bot_move, plain_answer
+from gamestore.play.game_stream import GameChange, GameStream
+from gamestore.play.names import BOT
+from gamestore.play.position import Position
+from gamestore.play.referee import moves, question_id
+from gamestore.sequences import keyed, places
+from gamestore.text import listed, quoted
+
+Player: TypeAlias = Callable[[GameStream, int], Move]  # chooses for a seat that is waited for
+Lineup: TypeAlias = Mapping[int, Player]  # by seat; a person's seat is not in it
+
+
+def lineup(position: Position, outside: Mapping[str, Player] | None = None) -> Lineup:
+    """The built-in bots in this game, and the outside ones that are given by the name that they sit as."""
+    built_in = dict(map(lambda bot: (BOT + bot, partial(_built_in, bot)), position.game.bots))
+    players: dict[str, Player] = {**(outside or {}), **built_in}
+    names = position.created.seats
+    seats = filter(lambda seat: names[seat - 1] in players, places(names))
+    return keyed(lambda seat: players[names[seat - 1]], seats)
+
+
+def bots_to_move(position: Position, bots: Lineup) -> tuple[int, ...]:
+    return tuple(filter(partial(moves, position), bots))
+
+
+def think(stream: GameStream, bots: Lineup) -> Decision[Position]:
+    """A move for each bot that is waited for. Thinking is slow, so it is done once, before the cycle begins."""
+    chosen = tuple(map(lambda seat: bots[seat](stream, seat), bots_to_move(stream.state, bots)))
+    return partial(still_open, stream.state, chosen)
+
+
+def still_open(asked: Position, chosen: tuple[Move, ...], position: Position) -> tuple[Move, ...]:
+    """Those of the chosen moves whose questions nobody has answered meanwhile."""
+
+    def is_open(move: Move) -> bool:
+        return move in moves(position, move.seat) and question_id(position, move) == question_id(asked, move)
+
+    return chosen if position is asked else tuple(filter(is_open, chosen))
+
+
+def run_bots(store: EventStore, stream: GameStream, bots: Lineup) -> Iterator[GameChange]:
+    """Each change as it is stored, until only people are waited for."""
+
+    def next_change(last: GameChange) -> GameChange:
+        return execute(store, last.after, think(last.after, bots))
+
+    changes = islice(iterate(next_change, unchanged(stream)), 1, None)
+    return takewhile(lambda change: change.events, changes)
+
+
+def answered(player: str, choices: tuple[Move, ...], typed: str) -> Move:
+    """The move that an outside bot's answer names."""
+    answers = tuple(map(lambda move: move.answer, choices))
+    return choices[answers.index(legal_answer(player, answers, typed))]
+
+
+def legal_answer(player: str, answers: tuple[str, ...], typed: str) -> str:
+    answer = plain_answer(typed).strip('"')  # a JSON string is as good as the bare word
+    if answer not in answers:
+        raise BotError(f"{player} answered {quoted(typed.strip())}, but it must answer {listed(answers, 'or')}.")
+    return answer
+
+
+def _built_in(bot: str, stream: GameStream, seat: int) -> Move:
+    return bot_move(stream.state, seat, bot)

@@ -1,1 +1,0 @@
-"""Projections that are stored, for quick reading. `gamestore reindex` makes them again from the events."""

@@ -1,0 +1,42 @@
+"""When each served game next needs a server, so that no server has to read the games to find out."""
+
+from datetime import datetime
+
+from sqlalchemy import Connection, bindparam, delete, func, insert, select
+
+from gamestore.core.projection import Projection
+from gamestore.play.game_stream import GAME, GameStream, is_imported
+from gamestore.play.timers import can_go_on_by_itself, seconds_until_due
+from gamestore.store.event_log import Key
+from gamestore.store.projections import SqlProjection
+from gamestore.store.schema import events, wakeups
+from gamestore.store.sql import statements
+
+ADD = insert(wakeups)
+REMOVE = delete(wakeups).where(wakeups.c.game_number == bindparam("number"))
+LENGTH = select(func.max(events.c.seq)).where(events.c.game_number == wakeups.c.game_number).scalar_subquery()
+DUE = select(wakeups.c.game_number, LENGTH).where(wakeups.c.due_at < bindparam("moment"))
+
+
+def _update(connection: Connection, game: GameStream, _since: int) -> None:
+    if not can_go_on_by_itself(game.state):
+        return
+    statements.run(connection, REMOVE, game.ref.key)
+    seconds = None if is_imported(game.ref) else seconds_until_due(game.state)  # a copy must not play on by itself
+    if seconds is not None:
+        statements.insert(connection, ADD, ((game.ref.key, last_event_time(game) + seconds),))
+
+
+def due(connection: Connection, moment: float) -> dict[Key, int]:
+    """The number and length of each game that should have gone on by this Unix time."""
+    return dict(map(tuple, statements.rows(connection, DUE, moment)))
+
+
+def last_event_time(game: GameStream) -> float:
+    try:
+        return datetime.fromisoformat(game.last.at).timestamp()
+    except ValueError:  # the audit checks only a time's form
+        return 0.0
+
+
+WAKEUPS: SqlProjection = Projection(name="wakeups", version=2, category=GAME, tables=(wakeups.name,), update=_update)

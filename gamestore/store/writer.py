@@ -1,0 +1,191 @@
+"""The one writer: the event store that the cycle appends to, for the terminal, the bots and the server alike."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from functools import partial
+from itertools import chain, repeat
+from operator import ne
+from typing import Any, NamedTuple
+
+from msgspec.structs import replace
+from sqlalchemy import Connection
+
+from gamestore.core import cycle
+from gamestore.core.decider import Decision, Events, State
+from gamestore.core.projection import project
+from gamestore.core.stream import Change, Draft, Stream, StreamRef, unchanged
+from gamestore.errors import ConflictError, InputError
+from gamestore.play import effects
+from gamestore.play.audit import AuditedLog
+from gamestore.play.creation import Plan
+from gamestore.play.game_stream import GAME, GameChange, GameDraft, GameStream, first_draft, game_ref
+from gamestore.play.names import spare_name
+from gamestore.play.reporting import Report
+from gamestore.play.views.summary import summarise
+from gamestore.sequences import each
+from gamestore.store import event_log, journal, lookup, tokens
+from gamestore.store.facts import Ending, Facts, Import
+from gamestore.store.migrate import check_still_current
+from gamestore.store.rebuilding import rebuild
+from gamestore.store.repository import Repository
+from gamestore.store.sql import statements
+from gamestore.text import printable, quoted
+
+
+class _Noted(NamedTuple):
+    """A draft, and what the journal is to say of it."""
+
+    draft: Draft[Any]
+    facts: tuple[Facts, ...] = ()
+
+    def by_subject(self) -> Iterator[tuple[str, Facts]]:
+        return zip(repeat(self.draft.change.after.ref.id), self.facts)
+
+
+class Writer(Repository):
+    def now(self) -> str:
+        return effects.now()
+
+    @contextmanager
+    def writing(self) -> Iterator[Connection]:
+        with self.database.writing() as connection:
+            check_still_current(connection)
+            yield connection
+
+    def execute(self, stream: Stream[State], decision: Decision[State]) -> Change[State]:
+        """The change starts at `stream`, so it holds any other writer's events too."""
+        return cycle.execute(self, stream, decision)
+
+    def catch_up(self, stream: Stream[State]) -> Change[State]:
+        return cycle.catch_up(self, stream)
+
+    def append(self, drafts: Sequence[Draft[Any]]) -> tuple[Change[Any], ...]:
+        """Make these durable together, or store none of them. A new game's change comes back with its number."""
+        if not any(map(lambda draft: draft.records, drafts)):
+            return tuple(map(lambda draft: draft.change, drafts))
+        with self.writing() as connection:
+            return self._append(connection, drafts)
+
+    def create(
+        self,
+        plan: Plan,
+        events: Events = (),
+        digests: Mapping[int, bytes] | None = None,
+        *,
+        public: bool = False,
+        along: Sequence[Draft[Any]] = (),
+    ) -> GameChange:
+        """Store a new game, run up to its first choice, in one transaction with the drafts that come `along`.
+
+        A fork brings `events`, and a served game its tokens. For the `public`, only listed games' names can clash.
+        """
+        new = first_draft(effects.fresh_opening(plan), events, self.now())
+        ref = new.change.after.ref
+        with self.writing() as connection:
+            statements.lock(connection, "naming")
+            if (public and plan.unlisted) or lookup.named(connection, ref.name, public) is None:
+                *_, change = self._append(connection, (*along, new))
+                if digests:
+                    tokens.put(connection, change.after.ref.key, digests)
+                return change
+        if plan.name is not None:
+            raise _name_taken(ref.name)
+        longer = replace(plan, id=ref.id, name=spare_name(plan.game, ref.id))  # two ids start alike
+        return self.create(longer, events, digests, public=public, along=along)
+
+    def create_once(
+        self, plan: Plan, events: Events = (), digests: Mapping[int, bytes] | None = None, *, public: bool = False
+    ) -> GameStream:
+        """For a plan that has an id. Sent again, even to two servers at once, it gives the game that it made."""
+        try:
+            return self.create(plan, events, digests, public=public).after
+        except (ConflictError, InputError):
+            ref = self.with_id(printable(plan.id or ""))
+            if ref is None:
+                raise
+        return self.load(ref).stream
+
+    def create_reported(self, report: Report, public: bool = False) -> GameStream:
+        """Store a game that is played with real cards."""
+        stored = self.create_once(report.plan, report.events(self.now()), public=public)
+        report.check_is_repeat(stored.state)
+        return stored
+
+    def import_log(self, log: AuditedLog, source: str, keeps_name: bool = False) -> tuple[StreamRef, int]:
+        """Store an audited log, or the part of it that is new here. Gives the number of events added.
+
+        If its name is taken, it gets a spare one, or with `keeps_name` is refused.
+        """
+        with self.writing() as connection:
+            statements.lock(connection, "naming")
+            ref = lookup.with_id(connection, log.ref.id) or _free_ref(connection, log.ref, keeps_name)
+            stored = event_log.read(connection, ref) if ref.key else ()
+            if any(map(ne, stored, log.records)):
+                raise InputError(f"The game {ref.id} is here already, with a different history; use another database.")
+            added = Draft(unchanged(replace(log.stream, ref=ref)), tuple(log.records[len(stored) :]))
+            (change,) = self._append(connection, (added,), source)
+        return change.after.ref, len(added.records)
+
+    def reindex(self) -> int:
+        """Gives the number of games."""
+        with self.writing() as connection:
+            rebuild(connection, self.features, self.features.projections)
+            return len(lookup.every(connection))
+
+    def set_tokens(self, ref: StreamRef, digests: Mapping[int, bytes]) -> None:
+        with self.writing() as connection:
+            tokens.put(connection, ref.key, digests)
+
+    def _append(
+        self, connection: Connection, drafts: Sequence[Draft[Any]], source: str | None = None
+    ) -> tuple[Change[Any], ...]:
+        """The events, what the journal says of them, and the projections. An import has a `source`."""
+        noted = tuple(map(partial(self._noted, connection, source), drafts))
+        facts = tuple(chain.from_iterable(map(_Noted.by_subject, noted)))
+        entries = (journal.draft(connection, facts, self.now()),) if facts else ()
+        changed = (*filter(lambda draft: draft.records, map(lambda one: one.draft, noted)), *entries)
+        records = dict(map(lambda draft: (draft.change.after.ref, draft.records), changed))
+        if len(records) < len(changed):
+            raise ConflictError("Two changes to one stream cannot share a commit; try again.")
+        event_log.append(connection, records)
+        each(partial(self._project, connection), changed)
+        return tuple(map(lambda one: one.draft.change, noted))
+
+    def _noted(self, connection: Connection, source: str | None, draft: Draft[Any]) -> _Noted:
+        ref = draft.change.after.ref
+        if ref.category == GAME and draft.records:
+            return _noted_game(connection, draft, source)
+        journaller = self.features.journallers.get(ref.name) if ref.category != GAME else None
+        return _Noted(
+            draft, tuple(map(journaller, repeat(connection), draft.records, repeat(None))) if journaller else ()
+        )
+
+    def _project(self, connection: Connection, draft: Draft[Any]) -> None:
+        project(self.features.projections, connection, draft.change.after, since=draft.records[0].seq - 1)
+
+
+def _noted_game(connection: Connection, draft: GameDraft, source: str | None) -> _Noted:
+    """A new game gets its number. An import and an ending get an entry, but a move does not, or writers would queue."""
+    game, created = draft.change.after, draft.change.after.state.created
+    if game.ref.key and not (source or game.state.ended):
+        return _Noted(draft)
+    notes = journal.notes_on(connection, game.ref.id)
+    is_news = journal.ending_in(notes) is None  # or it is a lost game, which an import is putting back
+    number = game.ref.key or event_log.add_game(connection, game.ref, created.unlisted)
+    ref = game_ref(game.ref.id, game.ref.name, number, journal.has_import(notes) or (is_news and source is not None))
+    change = Change(replace(draft.change.before, ref=ref), draft.change.events, replace(game, ref=ref))
+    imported = Import(events=game.last.seq, head=game.last.hash.hex(), source=source) if source else None
+    has_ended = game.state.ended and not created.simulated
+    ending = Ending.of(summarise(change.after), game.last.hash, effects.local_day(game.last.at)) if has_ended else None
+    return _Noted(Draft(change, draft.records), tuple(filter(None, (imported, ending))) if is_news else ())
+
+
+def _free_ref(connection: Connection, ref: StreamRef, keeps_name: bool) -> StreamRef:
+    is_taken = lookup.named(connection, ref.name) is not None
+    if is_taken and keeps_name:
+        raise _name_taken(ref.name)
+    return game_ref(ref.id, spare_name(ref.name, ref.id) if is_taken else ref.name)
+
+
+def _name_taken(name: str) -> InputError:
+    return InputError(f"There is already a game called {quoted(name)}; choose another name.")

@@ -1,0 +1,1 @@
+"""Learning from games: reviews, practice and simulations."""

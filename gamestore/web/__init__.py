@@ -1,0 +1,1 @@
+"""The network: the `protocol`, the `server` and `client` that speak it, and the browser's `page`."""

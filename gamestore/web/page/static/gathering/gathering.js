@@ -1,0 +1,77 @@
+// A gathering's one address. It shows the waiting room or the game that is being played, and carries on into the next.
+import { get } from "../common/api.js";
+import { rulesButton } from "../common/dialogs.js";
+import { h } from "../common/dom.js";
+import { linksOf, remember, rememberGathering } from "../common/memory.js";
+import { gameHeading, offlineNotice, showFailure, showScreen } from "../common/shell.js";
+import { ignoreRepeatedClicks } from "../play/gestures.js";
+import { openLiveGame } from "../play/play.js";
+import { company } from "./company.js";
+import { connectToGathering } from "./connection.js";
+import { stalledGame } from "./going-on.js";
+import { invitation } from "./invitation.js";
+import { nextGame } from "./next-game.js";
+
+async function acceptHostToken(id, token) {
+  if ((await get(`/tables/${id}`, token)).host) rememberGathering(id, { host: token });
+}
+
+export async function openEvening(id, token, hideToken) {
+  const [catalogue, first] = await Promise.all([get("/catalogue"), get(`/tables/${id}`), token && acceptHostToken(id, token)]);
+  hideToken();
+  const kind = catalogue.kinds.find(({ name }) => name === first.game);
+  const offline = offlineNotice();
+  const connection = connectToGathering(id, { table: show, online: (is) => (offline.hidden = is), failed: showFailure });
+  const [next, seats, invite] = [nextGame(connection), company(kind, connection), invitation(first, connection.host)];
+  const booked = h("p.notice", { role: "status", hidden: true }, "You play in the next game.");
+  const stalled = stalledGame(connection);
+  let [shownGame, isInRoom] = [null, false];
+
+  function showRoom(table) {
+    isInRoom = true;
+    const heading = gameHeading(kind, { ...table, name: table.name ?? (connection.host ? "Your table" : "A table of friends") });
+    showScreen({ title: table.name ?? kind.title, heading, actions: rulesButton(kind, []) },
+      h("main.room", {}, offline, h("div.stage", {}, seats.sitting, next.element, seats.element), invite));
+    ignoreRepeatedClicks();
+    seats.focus();
+  }
+
+  function showGame(table) {
+    shownGame = table.games.at(-1);
+    remember(shownGame, { gathering: id, wasDealtIn: table.dealt_in, watch: table.link });
+    invite.querySelector("details").open = false;
+    const evening = {
+      catalogue,
+      host: connection.host,
+      above: [stalled.element, h("div.stage", {}, !table.dealt_in && [seats.sitting, booked])],
+      beside: h("div.stage", {}, seats.element, invite),
+      replaced() {
+        remember(shownGame, { wasReplaced: true });
+        location.reload();
+      },
+      ended(ending) {
+        ending.querySelector(".result .muted").after(seats.sitting, next.element);
+        // Until now, the game's own connection has said when it was lost.
+        ending.append(offline, seats.element);
+        connection.follow(); // at once, since the table hears of the end only when someone looks
+      },
+    };
+    openLiveGame(shownGame, table.dealt_in && !linksOf(shownGame).wasReplaced ? connection.secret : null, evening).catch(showFailure);
+  }
+
+  function show(table) {
+    if (shownGame && shownGame !== table.games.at(-1)) {
+      connection.hangUp();
+      return location.reload();
+    }
+    next.draw(table);
+    seats.draw(table);
+    stalled.draw(table);
+    booked.hidden = table.status !== "playing" || table.you === null;
+    if (!shownGame && table.status === "playing") showGame(table);
+    else if (!shownGame && !isInRoom) showRoom(table);
+  }
+
+  await connection.look();
+  connection.follow();
+}

@@ -1,0 +1,91 @@
+"""What the holder of a token may do. HTTP and the WebSocket both come through here."""
+
+from functools import partial
+
+from gamestore.core.decider import Events
+from gamestore.errors import DeniedError, StaleError
+from gamestore.game import PUBLIC, Move
+from gamestore.history.perspective import Perspective
+from gamestore.play.decisions import Answer, Hint, plain_answer
+from gamestore.play.events import WordAdded
+from gamestore.play.game_stream import GameChange
+from gamestore.play.position import Position
+from gamestore.play.referee import question_id
+from gamestore.play.replay import Transition, as_change, transitions
+from gamestore.play.views.visibility import Asker
+from gamestore.store import tokens
+from gamestore.store.writer import Writer
+from gamestore.web.protocol.advice import advice_for
+from gamestore.web.protocol.links import digest
+from gamestore.web.protocol.messages import Accepted, Advice, Answering, Hinting
+from gamestore.web.server.live.live_game import LiveGame
+from gamestore.web.server.live.live_games import LiveGames
+from gamestore.web.server.routes.readings import Reading, reply_to
+
+REVOKED = "This link is not valid for this game, or has been replaced; ask the host for a new one."
+
+
+async def role_of(live_games: LiveGames, live_game: LiveGame, token: str | None) -> int | None:
+    """A seat, `HOST`, or None for someone without a token."""
+    if token is None:
+        return None
+    role = await live_games.query(tokens.seat_of, live_game.stream.ref.key, digest(token))
+    if role is None:
+        raise DeniedError(REVOKED)
+    return role
+
+
+def seat_of(role: int | None) -> int:
+    if not role:
+        raise DeniedError("Only a seat's own link can play it; this one can watch.")
+    return role
+
+
+async def answer(live_games: LiveGames, live_game: LiveGame, seat: int, given: Answering) -> Accepted:
+    try:
+        await live_games.commits.execute(live_game, Answer(seat, given.answer, given.question, given.word))
+    except StaleError:
+        if await _is_repeated(live_games, live_game, seat, given):
+            return Accepted(given.question, repeated=True)
+        raise
+    return Accepted(given.question, repeated=False)
+
+
+async def hint(live_games: LiveGames, live_game: LiveGame, seat: int, asked: Hinting) -> Advice:
+    positions: list[Position] = []
+
+    def decision(position: Position) -> Events:
+        positions.append(position)
+        taken = Hint(seat, asked.question)(position)
+        return taken if position.game.appraise and None not in position.words else ()
+
+    live_games.workers.check_room_for_a_hint()
+    await live_games.commits.execute(live_game, decision)
+    return await live_games.workers.search(advice_for, positions[-1], seat, asked.question)
+
+
+async def _is_repeated(live_games: LiveGames, live_game: LiveGame, seat: int, given: Answering) -> bool:
+    """Whether this is a retry of a move that the log already has. Nearly always, a recent one."""
+    recent, turn = await live_game.recent(), given.question.partition("-")[0]
+    if _was_given(recent, seat, given):
+        return True
+    if not (turn.isdecimal() and int(turn) <= recent.before.state.outcome.turns + 1 and recent.before.last.seq > 2):
+        return False
+    stream = recent.after
+    reading = Reading(stream.ref, stream.last, Asker(), PUBLIC, partial(_was_ever_given, seat, given))
+    return await reply_to(reading, live_games, f"seat {seat} of {stream.ref.id}") == b"true"
+
+
+def _was_ever_given(seat: int, given: Answering, _writer: Writer, game: Perspective) -> bool:
+    return _was_given(as_change(game.log), seat, given)
+
+
+def _was_given(change: GameChange, seat: int, given: Answering) -> bool:
+    def is_that_move(transition: Transition) -> bool:
+        move = transition.event
+        if not isinstance(move, Move) or (isinstance(move, WordAdded) and move.word != given.word):
+            return False
+        asked = question_id(transition.before, move)
+        return (move.seat, asked, move.answer) == (seat, given.question, plain_answer(given.answer))
+
+    return any(map(is_that_move, transitions(change)))

@@ -1,0 +1,120 @@
+"""The operations on a gathering. Each may be repeated safely, so a client that heard no reply just asks again."""
+
+import re
+from contextlib import nullcontext
+from io import BytesIO
+
+import segno
+from msgspec.structs import replace
+from starlette.responses import Response
+
+from gamestore.core.decider import Decision
+from gamestore.core.stream import Stream
+from gamestore.errors import InputError
+from gamestore.gathering.decisions import AddBot, AskRematch, Open, Sit, Start, Unseat
+from gamestore.gathering.rules import GATHERING
+from gamestore.gathering.state import Gathering
+from gamestore.league.players import name_notes
+from gamestore.play.names import BOT
+from gamestore.web.protocol.gatherings import AddingBot, NewTable, OpenedTable, Rematching, Sitting, Table
+from gamestore.web.protocol.links import TableLink, derived_id, hex_digest, new_token
+from gamestore.web.protocol.messages import SECRET
+from gamestore.web.server.routes.keys import SERVER_KEY, check_key
+from gamestore.web.server.routes.play import HOST_TOKEN, plan_of, seat_number
+from gamestore.web.server.routes.routing import UNCACHED, Call, Operation
+
+
+async def open_table(call: Call, wanted: NewTable) -> OpenedTable:
+    """Open a table, where people sit down by one link. The same `secret` gives the same table."""
+    check_key(call, "creating games")
+    secret = wanted.secret or new_token()
+    table_id = derived_id(secret, "table")
+    decision = Open(table_id, hex_digest(secret), plan_of(wanted, wanted.seats or ()), wanted.people)
+    with nullcontext() if await call.gatherings.is_open(table_id) else call.limits.tables.taking(call.client):
+        await call.gatherings.execute(GATHERING.empty(table_id), decision)
+    return OpenedTable(table_id, str(TableLink(call.address, table_id)), str(TableLink(call.address, table_id, secret)))
+
+
+async def table(call: Call) -> Table:
+    """Who is at a table, its games, and the running score."""
+    return await _shown(call, await call.gatherings.look_up(call.table))
+
+
+async def qr_code(call: Call) -> Response:
+    """The table's link as a QR code, in SVG."""
+    stream = await call.gatherings.look_up(call.table)
+    drawn = await call.live_games.reading.run(_qr_svg, str(TableLink(call.address, stream.ref.id)))
+    return Response(drawn, headers=UNCACHED, media_type="image/svg+xml")
+
+
+async def sit(call: Call, sitting: Sitting) -> Table:
+    """Take a seat. The secret is then the seat's token in each of the table's games."""
+    if not re.match(SECRET, call.token or ""):
+        raise InputError("Sitting down needs a random secret of your own as the bearer: 32 to 200 letters and digits.")
+    digest, stream = hex_digest(call.token or ""), await call.gatherings.find(call.table)
+    if stream.state.chair_of(digest):
+        return await _shown(call, stream)
+    with call.limits.seats.taking(call.client):
+        stream = (await call.gatherings.execute(stream, Sit(digest, sitting.name, sitting.wait))).after
+    notes = await call.live_games.scanning.run(name_notes, call.live_games.writer, (sitting.name,), True)
+    return replace(await _shown(call, stream), notes=notes)
+
+
+async def add_bot(call: Call, adding: AddingBot) -> Table:
+    """Seat a built-in bot."""
+    return await _decided(call, AddBot(_asker(call), BOT + adding.bot.removeprefix(BOT), adding.bots))
+
+
+async def unseat(call: Call) -> Table:
+    """Leave a table, or remove someone. Their game keeps its seats once it is dealt, and until then is abandoned."""
+    decision = Unseat(_asker(call), seat_number(call))
+    change = await call.gatherings.execute(await call.gatherings.find(call.table), decision)
+    return await _shown(call, await call.gatherings.without_a_hopeless_game(change.after))
+
+
+async def start(call: Call) -> Table:
+    """Start a game with everyone who is seated."""
+    return await _decided(call, Start(_asker(call)))
+
+
+async def rematch(call: Call, asked: Rematching) -> Table:
+    """Ask for another game. It starts when every person at the table has asked."""
+    return await _decided(call, AskRematch(_asker(call), asked.after))
+
+
+async def go_on(call: Call) -> Table:
+    """Go on without those who have kept the table waiting. A game that waits for them is abandoned."""
+    return await _shown(call, await call.gatherings.go_on(await call.gatherings.find(call.table), _asker(call)))
+
+
+async def _decided(call: Call, decision: Decision[Gathering]) -> Table:
+    change = await call.gatherings.execute(await call.gatherings.find(call.table), decision)
+    return await _shown(call, change.after)
+
+
+async def _shown(call: Call, stream: Stream[Gathering]) -> Table:
+    return await call.gatherings.shown(stream, call.address, _asker(call))
+
+
+def _qr_svg(link: str) -> bytes:
+    drawn = BytesIO()
+    segno.make_qr(link).save(drawn, kind="svg", light="white", omitsize=True)
+    return drawn.getvalue()
+
+
+def _asker(call: Call) -> str | None:
+    return hex_digest(call.token) if call.token else None
+
+
+SEAT_SECRET, EITHER = "The seat's secret.", "A seat's secret, or the host's token."
+OPERATIONS = (
+    Operation("POST", "/tables", open_table, OpenedTable, NewTable, SERVER_KEY, cost=4, status=201),
+    Operation("GET", "/tables/{table}", table, Table, bearer=f"Optional. {EITHER}"),
+    Operation("GET", "/tables/{table}/qr", qr_code, None, cost=9),
+    Operation("POST", "/tables/{table}/seats", sit, Table, Sitting, "A random secret that you make and keep.", cost=4),
+    Operation("POST", "/tables/{table}/bots", add_bot, Table, AddingBot, HOST_TOKEN, cost=4),
+    Operation("POST", "/tables/{table}/seats/{seat}/leave", unseat, Table, bearer=EITHER, cost=4),
+    Operation("POST", "/tables/{table}/start", start, Table, bearer=HOST_TOKEN, cost=4),
+    Operation("POST", "/tables/{table}/rematch", rematch, Table, Rematching, SEAT_SECRET, cost=4),
+    Operation("POST", "/tables/{table}/go-on", go_on, Table, bearer=SEAT_SECRET, cost=4),
+)

@@ -1,0 +1,96 @@
+"""The journal's secrets, and its projections. Its entries need the rules, so gamestore writes them afterwards."""
+
+import sqlalchemy as sa
+from alembic import op
+
+revision = "gamestore_0003"
+down_revision = "gamestore_0002"
+
+# A game is imported exactly when the journal says so.
+UNTRUE_IMPORT = """NEW.imported != EXISTS (
+    SELECT 1 FROM journal_facts
+    JOIN stream_events ON stream = 'journal-journal' AND stream_events.seq = journal_facts.seq
+    WHERE subject = NEW.id AND type = 'game_imported'
+)"""
+CHANGED_GAME = f"""(NEW.number, NEW.id, NEW.name, coalesce(NEW.unlisted_name, ''), NEW.unlisted_name IS NULL)
+    != (OLD.number, OLD.id, OLD.name, coalesce(OLD.unlisted_name, ''), OLD.unlisted_name IS NULL) OR {UNTRUE_IMPORT}"""
+# An older server that is still running would make a correction that the journal never hears of.
+UNNOTED_CORRECTION = """NEW.stream = 'club-corrections'
+    AND NEW.seq > (SELECT count(*) FROM journal_facts WHERE subject = 'corrections')"""
+
+
+def upgrade() -> None:
+    op.create_table(
+        "journal_facts",
+        sa.Column("seq", sa.Integer, primary_key=True, autoincrement=False),
+        sa.Column("subject", sa.Text, nullable=False),
+        sa.Column("salt", sa.Text, nullable=False),
+        sa.Column("facts", sa.Text, nullable=False),
+    )
+    op.create_index("journal_facts_by_subject", "journal_facts", ["subject"])
+    _make_immutable("journal_facts", "seq")
+    op.create_table(
+        "league_keys", sa.Column("league", sa.Text, primary_key=True), sa.Column("secret", sa.Text, nullable=False)
+    )
+    _make_immutable("league_keys", "league")
+    op.create_table(
+        "in_play", sa.Column("gathering", sa.Text, primary_key=True), sa.Column("game", sa.Text, nullable=False)
+    )
+    _make_endings_a_projection()
+    # `games` is not rebuilt: on SQLite that would drop its triggers, and the view `seats` would block it.
+    _drop_trigger("games_no_update" if _is_sqlite() else "games_stay_imported", "games")
+    _refuse("games", "update", "UPDATE", CHANGED_GAME)
+    _refuse("stream_events", "unnoted_correction", "INSERT", UNNOTED_CORRECTION)
+
+
+def downgrade() -> None:
+    raise SystemExit("There is no downgrade from this revision: it would delete the journal.")
+
+
+def _is_sqlite() -> bool:
+    return op.get_bind().dialect.name == "sqlite"
+
+
+def _make_endings_a_projection() -> None:
+    """Its order is set aside until the journal has it. An older server gives no `day`, so it can finish no game."""
+    op.execute("CREATE TABLE order_before_the_journal AS SELECT position, game_number FROM endings")
+    day = sa.Column("day", sa.Text, nullable=False)
+    if _is_sqlite():
+        op.drop_table("endings")
+        op.create_table(
+            "endings",
+            sa.Column("position", sa.Integer, primary_key=True, autoincrement=False),
+            sa.Column("game_number", sa.Integer, sa.ForeignKey("games.number"), nullable=False, unique=True),
+            day,
+        )
+    else:
+        _drop_trigger("endings_no_change", "endings")
+        op.execute("DELETE FROM endings")
+        op.add_column("endings", day)
+
+
+def _drop_trigger(name: str, table: str) -> None:
+    op.execute(f"DROP TRIGGER IF EXISTS {name}" + ("" if _is_sqlite() else f" ON {table}"))
+
+
+def _make_immutable(table: str, key: str) -> None:
+    if _is_sqlite():
+        _refuse(table, "update", "UPDATE")
+        _refuse(table, "delete", "DELETE")
+        # INSERT OR REPLACE deletes without firing a DELETE trigger.
+        _refuse(table, "replace", "INSERT", f"EXISTS (SELECT 1 FROM {table} WHERE {key} = NEW.{key})")
+    else:
+        _refuse(table, "change", "UPDATE OR DELETE OR TRUNCATE", each="STATEMENT")
+
+
+def _refuse(table: str, what: str, action: str, when: str = "true", each: str = "ROW") -> None:
+    name, message = f"{table}_no_{what}", f"'{table} are immutable'"
+    trigger = f"CREATE TRIGGER {name} BEFORE {action} ON {table}"
+    if _is_sqlite():
+        op.execute(f"{trigger} WHEN {when} BEGIN SELECT RAISE(ABORT, {message}); END")
+        return
+    op.execute(
+        f"CREATE FUNCTION {name}() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN "
+        f"IF {when} THEN RAISE integrity_constraint_violation USING MESSAGE = {message}; END IF; RETURN NEW; END $$"
+    )
+    op.execute(f"{trigger} FOR EACH {each} EXECUTE FUNCTION {name}()")

@@ -1,0 +1,132 @@
+"""An evening with real cards, scored on a small phone."""
+
+from playwright.sync_api import expect
+
+from tests.web.page.browsing import overflow
+from tests.web.server.serving import Served
+
+SMALL_PHONE = {"viewport": {"width": 360, "height": 640}, "has_touch": True}
+KEY = "the-clubs-own-long-key"
+
+
+def press(page, name):
+    page.get_by_role("button", name=name, exact=True).last.click()
+
+
+def type_points(page, *points):
+    for box, number in zip(page.locator(".points input").all(), points, strict=True):
+        box.fill(str(number))
+
+
+def expect_totals(page, *totals):
+    expect(page.locator("tfoot td")).to_have_text([str(total) for total in totals])
+
+
+def new_sheet(served, digit, token=None):
+    sheet = {"id": digit * 16, "game": "take5", "seats": ["Ann", "Bo"], "played_on": "2025-03-06"}
+    return served.api("POST", "/sheets", sheet, token)["view"]["id"]
+
+
+def test_an_evening_with_a_slip_in_the_last_deal(visit, served):
+    page = visit(f"{served.url}/record", SMALL_PHONE)
+    for seat, name in enumerate(("Ann", "<b>Bo</b>", "Cyprian"), 1):
+        page.get_by_label(f"Player {seat}").fill(name)
+    page.get_by_role("button", name="Start the score sheet").dblclick()
+    expect(page.get_by_role("note")).to_contain_text("Reported")
+    type_points(page, 12, "", 23)
+    page.reload()
+    page.get_by_role("button", name="Save deal 1").dblclick()
+    expect_totals(page, 12, 0, 23)
+    type_points(page, 200, 7, 4)
+    press(page, "Save deal 2")
+    expect(page.get_by_role("alert")).to_contain_text("the whole deck has 171")
+    type_points(page, 60, 70, 4)
+    press(page, "Save deal 2")
+    expect(page.get_by_role("heading", name="That was the last deal")).to_be_visible()
+    press(page, "Correct deal 2")
+    type_points(page, 60, 7, 4)
+    press(page, "Save the correction")
+    expect_totals(page, 72, 7, 27)
+    press(page, "Confirm the result")
+    expect(page.get_by_role("dialog")).to_contain_text("Ann 72")
+    press(page, "Confirm the result")
+    expect(page.locator(".outcome")).to_have_text("<b>Bo</b> wins!")
+    assert overflow(page) <= 0
+    (game,) = served.api("GET", "/games?player=Cyprian")
+    assert (game["status"], game["turn"], game["labels"]) == ("finished", 3, ["reported"])
+    page.get_by_role("link", name="Log and audit").click()
+    expect(page.get_by_role("region", name="Audit")).to_contain_text("Not checked: the cards and the play")
+    visit.forgive("Failed to load resource")
+
+
+def test_a_deal_whose_reply_is_lost_counts_once_through_a_reload(visit, served):
+    def lose_the_reply(route):
+        route.fetch()
+        route.abort()
+
+    game = new_sheet(served, "a")
+    page = visit(f"{served.url}/g/{game}", SMALL_PHONE)
+    expect_totals(page, 0, 0)
+    page.route("**/entries", lose_the_reply)
+    type_points(page, 3, 9)
+    press(page, "Save deal 1")
+    expect(page.get_by_role("alert")).to_contain_text("Not saved yet")
+    page.unroute("**/entries")
+    page.reload()
+    expect(page.get_by_role("button", name="Save deal 2")).to_be_enabled()
+    expect(page.locator(".problem")).to_be_empty()
+    assert served.api("GET", f"/games/{game}")["view"]["deals"] == [[3, 9]]
+    visit.forgive("Failed to load resource")
+
+
+def test_a_deal_is_saved_once_a_dead_network_returns(visit, served, relay):
+    game = new_sheet(served, "c")
+    page = visit(relay.link(f"{served.url}/record/{game}"), SMALL_PHONE)
+    expect_totals(page, 0, 0)
+    relay.cut()
+    type_points(page, 3, 9)
+    page.get_by_role("button", name="Save deal 1").tap()
+    expect(page.get_by_role("alert")).to_contain_text("Not saved yet")
+    relay.restore()
+    expect_totals(page, 3, 9)
+    visit.forgive("Failed to load resource")
+
+
+def test_ten_players_with_like_names_fit_a_small_phone(visit, served):
+    seats = ["Alexandra", "Alexander", "Christopher", "Christine", "Bo", "Cy", "Di", "Ed", "Flo", "Gus"]
+    sheet = {"id": "e" * 16, "game": "take5", "seats": seats, "played_on": "2025-03-06", "league": "Spring"}
+    served.api("POST", "/sheets", {**sheet, "deals": [list(range(10))] * 5})
+    page = visit(f"{served.url}/record/{sheet['id']}", SMALL_PHONE)
+    expect(page.locator(".points small")).to_have_text([f"Total {5 * points}" for points in range(10)])
+    expect(page.get_by_text("League: Spring")).to_be_visible()
+    page.locator(".points input").first.tap()
+    expect(page.get_by_role("button", name="Save deal 6")).to_be_in_viewport()
+    assert page.locator(".record .player bdi").evaluate_all("all => all.every(n => n.scrollWidth <= n.clientWidth)")
+    assert overflow(page) <= 0
+
+
+def test_the_second_phone_is_told_and_needs_the_key(visit, tmp_path):
+    with Served(tmp_path / "games.db", "--key", KEY) as served:
+        game = new_sheet(served, "b", KEY)
+        page = visit(f"{served.url}/record/{game}", SMALL_PHONE)
+        expect_totals(page, 0, 0)
+        type_points(page, 3, 9)
+        press(page, "Save deal 1")
+        expect(page.get_by_role("alert")).to_contain_text("needs the server's key")
+        page.get_by_label("Server's key").fill("a guess")
+        press(page, "Save deal 1")
+        expect(page.get_by_role("alert")).to_contain_text("That key is wrong")
+        page.get_by_label("Server's key").fill(KEY)
+        page.route("**/entries", lambda route: enter_first(served, game) and route.continue_())
+        press(page, "Save deal 1")
+        expect(page.get_by_role("alert")).to_contain_text("your points for deal 1 were not saved")
+        expect_totals(page, 3, 8)
+        expect(page.locator(".points input").first).to_have_value("")
+        page.close()
+    visit.forgive("Failed to load resource")
+
+
+def enter_first(served, game):
+    return served.api(
+        "POST", f"/sheets/{game}/entries", {"turn": 0, "action": "report", "deal": 1, "points": [3, 8]}, KEY
+    )
