@@ -13,7 +13,7 @@ from gamestore.game import Move, Names
 from gamestore.play.audit import AuditedLog
 from gamestore.play.position import is_shared
 from gamestore.play.referee import moves
-from gamestore.play.replay import Transition, as_change, transitions
+from gamestore.play.replay import Transition, as_change, in_force
 from gamestore.play.support import rules_for
 from gamestore.play.views.summary import Summary
 from gamestore.sequences import places
@@ -73,14 +73,14 @@ def per_choice(heading: Heading, log: AuditedLog) -> Iterator[Row]:
         move = transition.event
         return isinstance(move, Move) and not is_shared(move) and move.ask not in hidden
 
-    return map(partial(_choice, heading.cells()), filter(is_shown, transitions(as_change(log))))
+    return map(partial(_choice, heading.cells()), filter(is_shown, in_force(as_change(log))))
 
 
 def _totals(log: AuditedLog) -> tuple[tuple[int, ...], ...]:
     """The scores after each deal. A correction counts in the deal that it corrects, whenever it was made."""
     if log.position.game.is_reported:
         return tuple(accumulate(log.position.game_state.deals, lambda total, deal: tuple(map(add, total, deal))))
-    outcomes = map(lambda transition: transition.after.outcome, transitions(as_change(log)))
+    outcomes = map(lambda transition: transition.after.outcome, in_force(as_change(log)))
     dealt = filter(lambda outcome: outcome.deals, outcomes)
     return tuple(dict(map(lambda outcome: (outcome.deals, outcome.scores), dealt)).values())
 

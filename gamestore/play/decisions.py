@@ -10,8 +10,9 @@ from gamestore.game import Appraisal, Move, Viewer
 from gamestore.play.events import GameAbandoned, HintTaken, TimedOut, WordAdded
 from gamestore.play.names import check_text, is_bot
 from gamestore.play.position import Position
-from gamestore.play.referee import moves, question_id, waiting_for
+from gamestore.play.referee import moves, question_id, take_back, waiting_for
 from gamestore.play.shuffle import bot_seed
+from gamestore.play.taking_back import MOST_IN_A_ROW, why_moves_stand
 from gamestore.sequences import find
 from gamestore.text import listed
 
@@ -49,6 +50,19 @@ class Hint(Struct, frozen=True):
         return (HintTaken(self.seat),)
 
 
+class TakeBack(Struct, frozen=True):
+    """Go back to just before the seat's last move."""
+
+    seat: int
+
+    def __call__(self, position: Position) -> Events:
+        check_seat(position, self.seat)
+        event = take_back(position, self.seat)
+        if event is None:
+            raise MoveError(_why_not_taken_back(position))
+        return (event,)
+
+
 class Timeout(Struct, frozen=True):
     """A bot moves for an idle seat."""
 
@@ -64,6 +78,10 @@ class Timeout(Struct, frozen=True):
 def abandon(position: Position) -> Events:
     _check_playing(position)
     return (GameAbandoned(),)
+
+
+def may_take_back(position: Position, seat: int) -> bool:
+    return take_back(position, seat) is not None
 
 
 def refusal(position: Position, seat: int, typed: str) -> str:
@@ -125,6 +143,15 @@ def appraisals(position: Position, seat: int) -> tuple[Appraisal, ...]:
     if position.game.appraise is None or isinstance(choices[0], WordAdded):
         return ()
     return position.game.appraise(position.view(Viewer(seat)), choices)
+
+
+def _why_not_taken_back(position: Position) -> str:
+    if where := why_moves_stand(position.created):
+        return f"A move cannot be taken back {where}."
+    if position.ended:
+        return "A move cannot be taken back once the game is over; fork it to play on from an earlier turn."
+    limit = f" At most {MOST_IN_A_ROW} go back in a row." if position.taken_back else ""
+    return f"You have no move to take back.{limit}"
 
 
 def _check_playing(position: Position) -> None:

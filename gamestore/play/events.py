@@ -66,6 +66,14 @@ class HintTaken(Event, frozen=True):
     seat: int
 
 
+class MoveTakenBack(Event, frozen=True):
+    """The game is again as it was before this seat's move, event `since`. That and what followed stay in the log."""
+
+    type = "move_taken_back"
+    seat: int
+    since: int
+
+
 class TimedOut(Event, frozen=True):
     """The next move is a bot's, made for this idle seat."""
 
@@ -88,4 +96,4 @@ class SecretShown(Event, frozen=True):
     secret: str
 
 
-SharedEvent: TypeAlias = WordAdded | HintTaken | TimedOut | GameFinished | GameAbandoned | SecretShown
+SharedEvent: TypeAlias = WordAdded | HintTaken | MoveTakenBack | TimedOut | GameFinished | GameAbandoned | SecretShown

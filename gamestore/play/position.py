@@ -15,6 +15,7 @@ from gamestore.play.events import (
     GameCreated,
     GameFinished,
     HintTaken,
+    MoveTakenBack,
     SecretKept,
     SecretShown,
     SharedEvent,
@@ -22,6 +23,7 @@ from gamestore.play.events import (
     WordAdded,
 )
 from gamestore.play.names import distinct, is_bot
+from gamestore.play.taking_back import Checkpoint, Checkpoints, why_moves_stand, with_checkpoint
 from gamestore.sequences import places, put
 
 Status: TypeAlias = Literal["playing", "finished", "abandoned"]
@@ -37,9 +39,12 @@ class Position(Struct, frozen=True, gc=False):
     words: tuple[str | None, ...]  # None for a seat that the first deal still waits for
     status: Status = "playing"
     winners: tuple[int, ...] = ()
-    hinted: tuple[int, ...] = ()  # the seats that took a hint
+    hinted: tuple[int, ...] = ()  # the seats that took a hint, or took back a move
     attendance: Attendance | None = None  # only with a turn timer
     secret_shown: bool = False
+    seq: int = 2  # of the last event
+    checkpoints: Checkpoints | None = None  # only where a move may be taken back
+    taken_back: bool = False
 
     @property
     def names(self) -> Names:
@@ -80,15 +85,19 @@ def initial(opening: Opening) -> Position:
     words = map(lambda player: None if created.awaits_words and not is_bot(player) else "", created.seats)
     attendance = Attendance.of(len(created.seats)) if created.turn_seconds else None
     start = game.initial(setup_of(game, created))
-    return Position(game, created, opening.kept, start, tuple(words), attendance=attendance)
+    checkpoints = None if why_moves_stand(created) else ()
+    return Position(game, created, opening.kept, start, tuple(words), attendance=attendance, checkpoints=checkpoints)
 
 
 def evolve(position: Position, event: Event) -> Position:
     if type(event) in SHARED:
-        return _evolve_shared(position, cast(SharedEvent, event))
+        return replace(_evolve_shared(position, cast(SharedEvent, event)), seq=position.seq + 1)
+    if position.checkpoints is not None and isinstance(event, Move) and _is_persons_own(position, event):
+        latest = Checkpoint(position.seq + 1, position.game_state)
+        position = replace(position, checkpoints=with_checkpoint(position.checkpoints, latest))
     if position.attendance and isinstance(event, Move):
         position = replace(position, attendance=position.attendance.moved(event.seat))
-    return replace(position, game_state=position.game.evolve(position.game_state, event))
+    return replace(position, game_state=position.game.evolve(position.game_state, event), seq=position.seq + 1)
 
 
 def is_shared(event: Event) -> bool:
@@ -99,12 +108,30 @@ def _with_rules(created: GameCreated, *rest: Any) -> Position:
     return Position(rules_of(created), created, *rest)
 
 
+def _is_persons_own(position: Position, move: Move) -> bool:
+    """The moves that a fork begins with are its parent's."""
+    created = position.created
+    is_inherited = created.parent is not None and position.outcome.turns < created.parent.turn
+    return not (is_bot(created.seats[move.seat - 1]) or is_inherited)
+
+
+def _aided(position: Position, seat: int) -> Position:
+    return replace(position, hinted=tuple(sorted({*position.hinted, seat})))
+
+
+def _rewound(position: Position) -> Position:
+    *earlier, latest = position.checkpoints or ()
+    return replace(position, game_state=latest.game_state, checkpoints=tuple(earlier), taken_back=True)
+
+
 def _evolve_shared(position: Position, event: SharedEvent) -> Position:
     match event:
         case WordAdded():
             return replace(position, words=put(position.words, event.seat, event.word))
         case HintTaken():
-            return replace(position, hinted=tuple(sorted({*position.hinted, event.seat})))
+            return _aided(position, event.seat)
+        case MoveTakenBack():
+            return _aided(_rewound(position), event.seat)
         case TimedOut():
             if position.attendance is None or None in position.words:
                 return position

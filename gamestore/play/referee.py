@@ -5,14 +5,22 @@ from functools import partial
 from gamestore.core.event import Event
 from gamestore.errors import UnexpectedEventError
 from gamestore.game import Deck, Entry, Move
-from gamestore.play.events import GameAbandoned, GameFinished, HintTaken, SecretShown, TimedOut, WordAdded
-from gamestore.play.names import LONGEST_NAME
+from gamestore.play.events import (
+    GameAbandoned,
+    GameFinished,
+    HintTaken,
+    MoveTakenBack,
+    SecretShown,
+    TimedOut,
+    WordAdded,
+)
+from gamestore.play.names import LONGEST_NAME, is_bot
 from gamestore.play.position import Position
 from gamestore.play.shuffle import shuffled
 from gamestore.sequences import places
 from gamestore.text import UNPRINTABLE, listed
 
-CHOICES = (Move, Entry, HintTaken, TimedOut, GameAbandoned)  # every other event falls due by the rules
+CHOICES = (Move, Entry, HintTaken, MoveTakenBack, TimedOut, GameAbandoned)  # every other event falls due by the rules
 
 
 def moves(position: Position, seat: int) -> tuple[Move, ...]:
@@ -24,12 +32,19 @@ def moves(position: Position, seat: int) -> tuple[Move, ...]:
     return position.game.moves(position.game_state, seat)
 
 
+def take_back(position: Position, seat: int) -> MoveTakenBack | None:
+    """The event with which this seat may take back its last move now, if it may."""
+    if position.ended or not position.checkpoints or seat not in places(position.words):
+        return None
+    return None if is_bot(position.created.seats[seat - 1]) else MoveTakenBack(seat, position.checkpoints[-1].seq)
+
+
 def waiting_for(position: Position) -> tuple[int, ...]:
     return tuple(filter(partial(moves, position), places(position.words)))
 
 
 def question_id(position: Position, move: Move) -> str:
-    """Names the question that a move answers, such as `3-card`. No seat is asked the same one twice."""
+    """Names the question that a move answers, such as `3-card`. Only taking back a move asks one again."""
     return f"{position.outcome.turns + 1}-{move.ask}"
 
 
@@ -73,6 +88,8 @@ def _is_other_choice(position: Position, event: Event) -> bool:
             return is_text and WordAdded(event.seat, "") in moves(position, event.seat)
         case HintTaken():
             return not position.created.no_hints and bool(moves(position, event.seat))
+        case MoveTakenBack():
+            return event == take_back(position, event.seat) and not due(position)
         case TimedOut():
             return position.created.turn_seconds is not None and bool(moves(position, event.seat))
         case _:

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 from functools import partial
-from itertools import accumulate, count, islice, tee
+from itertools import accumulate, chain, count, filterfalse, islice, takewhile, tee
 
-from more_itertools import split_after
+from more_itertools import split_after, spy
 from msgspec import Struct
 from msgspec.structs import replace
 
@@ -16,7 +16,7 @@ from gamestore.game import Names, Points, TurnEnded
 from gamestore.play.audit import AuditedLog
 from gamestore.play.creation import Plan
 from gamestore.play.decisions import check_is_dealt_here
-from gamestore.play.events import Parent
+from gamestore.play.events import MoveTakenBack, Parent
 from gamestore.play.game_stream import GameChange, GameStream
 from gamestore.play.names import check_visible
 from gamestore.play.position import Position, evolve, initial, is_shared
@@ -33,7 +33,7 @@ class Transition(Struct, frozen=True):
     @property
     def turn(self) -> int:
         """The turn that the event belongs to. Up to the first deal that is 0, and the result is in the last."""
-        outcome = self.before.outcome
+        outcome = (self.after if isinstance(self.event, MoveTakenBack) else self.before).outcome
         return outcome.turns if outcome.over or not outcome.deals else outcome.turns + 1
 
 
@@ -68,6 +68,22 @@ def transitions(change: GameChange) -> Iterator[Transition]:
     return map(Transition, count(change.before.last.seq + 1), change.events, befores, afters)
 
 
+def undone(change: GameChange) -> frozenset[int]:
+    """The numbers of the events that were taken back: each such move, and all that had followed it."""
+
+    def span(seq: int, event: Event) -> range:
+        return range(event.since, seq) if isinstance(event, MoveTakenBack) else range(0)
+
+    spans = map(span, count(change.before.last.seq + 1), change.events)
+    return frozenset(chain.from_iterable(spans) if change.after.state.taken_back else ())
+
+
+def in_force(change: GameChange) -> Iterator[Transition]:
+    """The game as it counts. Of a move that was taken back, only the event that says so is left."""
+    gone = undone(change)
+    return filter(lambda transition: transition.seq not in gone, transitions(change))
+
+
 def as_change(log: AuditedLog) -> GameChange:
     """The game as one change, from its opening to its last event."""
     start = replace(log.stream, state=initial(log.opening), last=log.records[1])
@@ -88,11 +104,13 @@ def turns(log: AuditedLog) -> Iterator[Turn]:
 
 
 def turns_in(change: GameChange) -> Iterator[Turn]:
-    before = change.before.state.outcome
+    head, played = spy(in_force(change))
+    goes_back = head and isinstance(head[0].event, MoveTakenBack)  # perhaps to before this change
+    before = (head[0].after if goes_back else change.before.state).outcome
     first_turn = before.turns + 1 if before.deals else 0
     if not change.events:
         return iter((Turn(first_turn, (), change.after.state),))
-    return map(_turn, count(first_turn), split_after(transitions(change), _closes_turn))
+    return map(_turn, count(first_turn), split_after(played, _closes_turn))
 
 
 def stream_at(log: AuditedLog, turn: int) -> GameStream:
@@ -110,7 +128,7 @@ def stream_at(log: AuditedLog, turn: int) -> GameStream:
 
 def ledger(log: AuditedLog) -> tuple[LedgerLine, ...]:
     """Every point, traced to its turn and cards."""
-    return tuple(filter(None, map(_ledger_line, transitions(as_change(log)))))
+    return tuple(filter(None, map(_ledger_line, in_force(as_change(log)))))
 
 
 def points(transition: Transition) -> Points | None:
@@ -139,7 +157,8 @@ def fork(log: AuditedLog, turn: int, name: str | None, seats: Names | None) -> F
         unlisted=created.unlisted,  # or it would give away its parent's id
         parent=Parent(created.id, stream.last.hash.hex(), turn),
     )
-    return Fork(plan, tuple(filter(lambda event: not is_shared(event), log.events[: then.last.seq - 2])))
+    past = takewhile(lambda transition: transition.seq <= then.last.seq, in_force(as_change(log)))
+    return Fork(plan, tuple(filterfalse(is_shared, map(lambda transition: transition.event, past))))
 
 
 def _closes_turn(transition: Transition) -> bool:

@@ -17,7 +17,7 @@ from gamestore.play.decisions import check_is_dealt_here
 from gamestore.play.events import GameCreated, TimedOut
 from gamestore.play.position import is_shared
 from gamestore.play.referee import moves
-from gamestore.play.replay import Transition, as_change, transitions
+from gamestore.play.replay import Transition, as_change, in_force
 
 Grade: TypeAlias = Literal["best", "good", "inaccuracy", "mistake", "blunder"]
 Maker: TypeAlias = Literal["player", "timer", "parent"]  # "parent" is the game that a fork came from
@@ -87,7 +87,7 @@ def played_moves(log: AuditedLog, seats: Collection[int]) -> tuple[PlayedMove, .
         is_choice = len(moves(transition.before, move.seat)) > 1
         return PlayedMove(transition, move, _maker(previous, transition)) if is_choice else None
 
-    steps = tuple(transitions(as_change(log)))
+    steps = tuple(in_force(as_change(log)))
     return tuple(filter(None, map(made, chain((None,), steps), steps)))
 
 

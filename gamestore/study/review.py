@@ -12,7 +12,7 @@ from msgspec.structs import replace
 from gamestore.game import Lines, Viewer
 from gamestore.play.audit import AuditedLog
 from gamestore.play.position import Position
-from gamestore.play.replay import as_change, transitions
+from gamestore.play.replay import as_change, in_force
 from gamestore.study.choices import (
     MISTAKES,
     ONE_CORE,
@@ -144,7 +144,7 @@ def _choice(made: PlayedMove, options: Ranking) -> Choice:
 
 def _scores_by_deal(log: AuditedLog) -> ScoresByDeal:
     """The last scores that each deal had."""
-    outcomes = map(lambda transition: transition.after.outcome, transitions(as_change(log)))
+    outcomes = map(lambda transition: transition.after.outcome, in_force(as_change(log)))
     return dict(map(lambda outcome: (outcome.deals, outcome.scores), outcomes))
 
 

@@ -5,7 +5,16 @@ from typing import assert_never, cast
 
 from gamestore.game import PUBLIC, Appraisal, Lines, Move, Names, OptionValue, TurnEnded
 from gamestore.games.appraising.ranking import percent
-from gamestore.play.events import GameAbandoned, GameFinished, HintTaken, SecretShown, SharedEvent, TimedOut, WordAdded
+from gamestore.play.events import (
+    GameAbandoned,
+    GameFinished,
+    HintTaken,
+    MoveTakenBack,
+    SecretShown,
+    SharedEvent,
+    TimedOut,
+    WordAdded,
+)
 from gamestore.play.game_stream import GameChange, GameStream
 from gamestore.play.position import Position, is_shared
 from gamestore.play.replay import Transition, transitions
@@ -91,6 +100,8 @@ def _shared(position: Position, event: SharedEvent, names: Names) -> Lines:
             return (f"{names[event.seat - 1]} is ready{stirred}.",)
         case HintTaken():
             return (f"{names[event.seat - 1]} takes a hint.",)
+        case MoveTakenBack():
+            return (f"{names[event.seat - 1]} takes back a move, in turn {position.outcome.turns + 1}.",)
         case TimedOut():
             return (f"{names[event.seat - 1]} ran out of time, so a bot moves for them.",)
         case GameFinished():

@@ -131,6 +131,7 @@ def labels(stream: GameStream) -> tuple[str, ...]:
         "simulated": created.simulated,
         "imported": is_imported(stream.ref),
         "hinted": position.hinted,
+        "taken-back": position.taken_back,
         "reported": created.played_on,
         "unattended": position.is_unattended,
     }

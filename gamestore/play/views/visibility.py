@@ -18,6 +18,7 @@ from gamestore.play.events import (
     GameCreated,
     GameFinished,
     HintTaken,
+    MoveTakenBack,
     SecretKept,
     SecretShown,
     SharedEvent,
@@ -135,7 +136,9 @@ def _shared_fields(event: SharedEvent | GameCreated | SecretKept, viewer: Viewer
     match event:
         case SecretKept():
             return dict(to_builtins(event)) if viewer.everything else {}
-        case GameCreated() | WordAdded() | HintTaken() | TimedOut() | GameFinished() | GameAbandoned() | SecretShown():
+        case GameCreated() | GameFinished() | GameAbandoned() | SecretShown():
+            return dict(to_builtins(event))
+        case WordAdded() | HintTaken() | MoveTakenBack() | TimedOut():
             return dict(to_builtins(event))
         case _:
             return withheld(event)
