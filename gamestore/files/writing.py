@@ -3,10 +3,12 @@
 import errno
 import os
 import secrets
-import shutil
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, nullcontext, suppress
 from pathlib import Path
+from tempfile import TemporaryFile
+
+from boltons.fileutils import atomic_save
 
 from gamestore.errors import InputError
 from gamestore.text import printable
@@ -29,7 +31,7 @@ def check_writable(path: Path) -> None:
     """Find out before a game starts, not when its scores are due."""
     with _explaining(path):
         if not _is_stream(path):
-            _draft_beside(path.resolve()).unlink()
+            TemporaryFile(dir=_replaceable(path).parent).close()
 
 
 @contextmanager
@@ -38,28 +40,28 @@ def replacing(path: Path) -> Iterator[Path]:
     with _explaining(path):
         if _is_stream(path):
             raise OSError(errno.EINVAL, "It is not an ordinary file")
-        target = path.resolve()
-        draft = _draft_beside(target)
+        target = _replaceable(path)
+        draft = target.with_name(draft_name())
         try:
-            yield draft
-            with draft.open("rb+") as file:
-                os.fsync(file.fileno())
-            draft.replace(target)
+            with atomic_save(str(target), part_file=draft.name):
+                yield draft
         finally:
-            draft.unlink(missing_ok=True)
+            draft.unlink(missing_ok=True)  # boltons leaves it behind if the disk fails to sync
         _sync_folder(target.parent)
 
 
-def _draft_beside(target: Path) -> Path:
+def draft_name() -> str:
+    """A new one each time, so that neither a crash nor a second writer leaves one in the way."""
+    return f".gamestore-{secrets.token_hex(6)}.tmp"
+
+
+def _replaceable(path: Path) -> Path:
+    target = path.resolve()
     if target.is_dir():
         raise IsADirectoryError(errno.EISDIR, "It is a folder")
     if target.exists() and not os.access(target, os.W_OK):
         raise PermissionError(errno.EACCES, "It is read-only")
-    draft = target.with_name(f".gamestore-{secrets.token_hex(6)}.tmp")
-    draft.touch(exist_ok=False)
-    if target.exists():
-        shutil.copymode(target, draft)
-    return draft
+    return target
 
 
 def _is_stream(path: Path) -> bool:
