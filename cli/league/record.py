@@ -26,6 +26,7 @@ from ..session import Session, pass_session
 @name_option
 @league_option
 @click.option("--date", "played_on", metavar="DATE", help="When it was played, as 2026-03-31. The default is today.")
+@click.option("--encoding", metavar="NAME", help="The code page of a sheet that is not Unicode, such as windows-1250.")
 @unlisted_option
 @key_option
 @json_option
@@ -38,6 +39,7 @@ def record(
     name: str | None,
     league: str | None,
     played_on: str | None,
+    encoding: str | None,
     unlisted: bool,
     as_json: bool,
     **given: Any,
@@ -52,7 +54,7 @@ def record(
       gamestore record take5 friday.csv --league spring --date 2026-03-06
       gamestore --server http://127.0.0.1:8000 record match15 sheet.txt
     """
-    found, terminal = read_score_sheet(file, game_named(kind)), session.terminal
+    found, terminal = read_score_sheet(file, game_named(kind), encoding), session.terminal
     day = datetime.now().astimezone().date().isoformat() if played_on is None else played_on
     options = given_options(given)
     sheet = NewSheet(fresh_id(), kind, found.names, day, name, league, unlisted, options, found.deals, finished=True)

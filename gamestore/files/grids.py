@@ -13,6 +13,7 @@ from more_itertools import first, first_true
 from msgspec import Struct
 
 from gamestore.files.reading import Line
+from gamestore.sequences import find
 from gamestore.text import quoted
 
 Splitter: TypeAlias = Callable[[str], Sequence[str]]
@@ -24,6 +25,7 @@ NUMBER = re.compile(r"'?([+-]?[0-9]{1,9}(?:[.,][0-9]{0,15})?(?:[eE][+-]0?[0-9])?
 THOUSANDS = re.compile(r"[+-]?[1-9][0-9]{0,2}[.,][0-9]{3}")
 LONGEST_NUMBER = 40
 MOST_TITLES = 100
+MOST_COLUMNS = 100
 
 
 class Row(Struct, frozen=True):
@@ -55,7 +57,11 @@ class Grid(Struct, frozen=True):
 
 def find_grid(lines: Sequence[Line]) -> Grid | None:
     """Two numbers under a row of words are a surer sign of the table than one."""
-    return _best_grid(partial(_grid, lines, 2)) or _best_grid(partial(_grid, lines, 1))
+    grid = _best_grid(partial(_grid, lines, 2)) or _best_grid(partial(_grid, lines, 1))
+    too_wide = grid and find(lambda row: row.cell(MOST_COLUMNS), (grid.headings, *grid.below))
+    if too_wide:
+        raise too_wide.line.error(f"it is over the limit of {MOST_COLUMNS} columns.")
+    return grid
 
 
 def _best_grid(grid_by: Callable[[Splitter, bool], Grid | None]) -> Grid | None:
@@ -110,7 +116,10 @@ def _grid(lines: Sequence[Line], fewest_numbers: int, split: Splitter, is_delimi
 
 
 def _row(split: Splitter, line: Line) -> Row:
-    return Row(line, tuple(map(lambda cell: "" if NOTHING.fullmatch(cell) else cell.strip(), split(line.raw))))
+    """Whatever lies beyond the last column that is allowed becomes one cell, so a wide row costs no more."""
+    cells = split(line.raw)
+    kept = (*cells[:MOST_COLUMNS], "".join(cells[MOST_COLUMNS:])) if len(cells) > MOST_COLUMNS else cells
+    return Row(line, tuple(map(lambda cell: "" if NOTHING.fullmatch(cell) else cell.strip(), kept)))
 
 
 def _is_comment(headings: Row, row: Row) -> bool:

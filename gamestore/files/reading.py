@@ -12,7 +12,7 @@ from msgspec import Struct
 
 from gamestore.errors import InputError
 from gamestore.sequences import find
-from gamestore.text import printable
+from gamestore.text import printable, quoted
 
 MEGABYTE = 1_000_000
 LONGEST_LINE = MEGABYTE
@@ -20,12 +20,8 @@ MOST_LINES = 1_000_000
 MOST_TYPED_LINES = 10_000  # of a deck or score file
 LINE_END = re.compile(r"\r{0,2}\n|\r")  # not str.splitlines, which also breaks inside JSON strings
 COMMENT = re.compile(r"#(?!(?:DIV/0|NULL|NUM|REF|VALUE)!|NAME\?|N/A)")  # but not a spreadsheet's error
-MARKS = {
-    codecs.BOM_UTF32_LE: "utf-32",
-    codecs.BOM_UTF32_BE: "utf-32",
-    codecs.BOM_UTF16_LE: "utf-16",
-    codecs.BOM_UTF16_BE: "utf-16",
-}
+UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be")
+WESTERN = "cp1252"  # cards, numbers and keywords are ASCII, which every other code page spells alike
 
 
 class Line(Struct, frozen=True):
@@ -33,6 +29,7 @@ class Line(Struct, frozen=True):
     number: int
     text: str
     raw: str = ""  # with the white space at its ends, where a tab may stand for an empty cell
+    is_guessed: bool = False  # the file is not Unicode, and nobody named its code page
 
     @property
     def is_comment(self) -> bool:
@@ -48,7 +45,9 @@ class Line(Struct, frozen=True):
         return InputError(f"{self.source}, line {self.number}: {complaint}")
 
 
-def read_lines(path: Path, most_bytes: int, most_lines: int = MOST_LINES) -> tuple[Line, ...]:
+def read_lines(
+    path: Path, most_bytes: int, most_lines: int = MOST_LINES, code_page: str | None = None
+) -> tuple[Line, ...]:
     """The lines that are not blank. The path `-` is standard input."""
     source = printable(str(path))
     try:
@@ -57,18 +56,21 @@ def read_lines(path: Path, most_bytes: int, most_lines: int = MOST_LINES) -> tup
         raise InputError(f"{source} cannot be read ({error.strerror}); check its path.") from error
     if len(content) > most_bytes:
         raise InputError(f"{source} is over the limit of {most_bytes // MEGABYTE} MB for such a file.")
-    return lines_of(content, source, most_lines)
+    return lines_of(content, source, most_lines, code_page)
 
 
-def lines_of(content: bytes, source: str, most_lines: int = MOST_LINES) -> tuple[Line, ...]:
-    text = decoded(content)
-    if "\0" in text or content.startswith(b"PK\3\4"):
+def lines_of(
+    content: bytes, source: str, most_lines: int = MOST_LINES, code_page: str | None = None
+) -> tuple[Line, ...]:
+    encoding = _encoding_of(content, code_page or WESTERN)
+    if encoding is None or "\0" in (text := content.removeprefix(codecs.BOM_UTF8).decode(encoding, errors="replace")):
         raise InputError(f"{source} is not a text file; save it as plain text or CSV.")
     texts = LINE_END.split(text.rstrip("\x1a\r\n"), maxsplit=most_lines)
     if len(texts) > most_lines:
         raise InputError(f"{source} is over the limit of {most_lines:,} lines.")
     unmarked = map(lambda raw: raw.lstrip("\ufeff"), texts)
-    numbered = map(lambda number, raw: Line(source, number, raw.strip(), raw), count(1), unmarked)
+    is_guessed = encoding == WESTERN and not code_page
+    numbered = map(lambda number, raw: Line(source, number, raw.strip(), raw, is_guessed), count(1), unmarked)
     lines = tuple(filter(lambda line: line.text, numbered))
     too_long = find(lambda line: len(line.text) > LONGEST_LINE, lines)
     if too_long:
@@ -83,19 +85,18 @@ def _start_of(path: Path, size: int) -> bytes:
         return file.read(size)
 
 
-def decoded(content: bytes) -> str:
-    mark = find(content.startswith, MARKS)
+def _encoding_of(content: bytes, code_page: str) -> str | None:
+    """None if it is not text. A short file cannot show which code page it is in, so only one is on offer."""
+    import chardet  # slow to load
+
     try:
-        return content.decode(MARKS[mark] if mark else _unmarked_encoding(content))
-    except UnicodeDecodeError:
-        # Cards, numbers and keywords are ASCII, which every Windows code page spells alike.
-        return content.removeprefix(codecs.BOM_UTF8).decode("cp1252", errors="replace")
-
-
-def _unmarked_encoding(content: bytes) -> str:
-    """UTF-16 without a mark gives itself away by the zero beside each ASCII character."""
-    start = content[:4000]
-    even, odd = start[::2].count(0), start[1::2].count(0)
-    if abs(even - odd) <= len(start) // 10:
-        return "utf-8"
-    return "utf-16-be" if even > odd else "utf-16-le"
+        return chardet.detect(
+            content.rstrip(b"\x1a"),  # the Ctrl-Z with which DOS ends a text file
+            include_encodings=(*UNICODE, code_page),
+            no_match_encoding=code_page,
+            max_bytes=len(content) + 1,
+            compat_names=False,
+            prefer_superset=False,
+        )["encoding"]
+    except ValueError as error:
+        raise InputError(f"{quoted(code_page)} is not a known encoding; give one such as windows-1250.") from error

@@ -7,6 +7,7 @@ import pytest
 from gamestore.errors import InputError
 from gamestore.games import GAMES
 from gamestore.league.sheets.reading import read_score_sheet
+from tests.console import Console
 
 NAMES, DEALS = ("Ann", "Zoë", "Cy"), ((12, 0, 23), (0, 7, 4), (25, 11, 0))
 PLAIN = "Ann,Zoë,Cy\n12,0,23\n0,7,4\n25,11,0\n"
@@ -16,10 +17,10 @@ GAPS = "Ann,Zoë,Cy\n12,,23\n,7,4\n\n,,\n25,11,\n"
 
 @pytest.fixture
 def read(tmp_path):
-    def reading(content, game="take5"):
+    def reading(content, game="take5", code_page=None):
         path = tmp_path / "sheet.csv"
         path.write_bytes(content if isinstance(content, bytes) else content.encode())
-        return read_score_sheet(path, GAMES[game])
+        return read_score_sheet(path, GAMES[game], code_page)
 
     return reading
 
@@ -169,3 +170,55 @@ def test_a_damaged_sheet_is_refused_or_still_has_its_total(read):
         passed += 1
         assert anywhere or (sheet.names, tuple(map(sum, zip(*sheet.deals, strict=True)))) == (NAMES, (37, 18, 27)), text
     assert passed > 20
+
+
+def sheet_of(name):
+    return f"{name};Bo\n12;3\n0;7\n"
+
+
+FOREIGN = [
+    ("Paweł", "windows-1250"),
+    ("Staś", "cp1250"),
+    ("Иван", "windows-1251"),
+    ("Ян", "koi8-r"),
+    ("太郎", "shift_jis"),
+]
+
+
+@pytest.mark.parametrize(("name", "code_page"), FOREIGN)
+def test_another_code_page_is_refused_until_it_is_named(read, name, code_page):
+    with pytest.raises(InputError, match=r"line 1: the name .* --encoding"):
+        read(sheet_of(name).encode(code_page))
+    for saved_as in (code_page, "utf-8", "utf-16"):
+        found = read(sheet_of(name).encode(saved_as), code_page=code_page)
+        assert (found.names, found.notes) == ((name, "Bo"), ())
+
+
+@pytest.mark.parametrize("name", ["José", "Ümit", "Úrsula", "Michał"])
+@pytest.mark.parametrize("saved_as", ["utf-8", "utf-8-sig"])
+def test_a_stray_byte_never_garbles_a_name(read, name, saved_as):
+    content = sheet_of(name).encode(saved_as) + b"# caf\xe9\n"
+    with pytest.raises(InputError, match="--encoding"):
+        read(content)
+    assert read(content, code_page="utf-8").names == (name, "Bo")
+
+
+@pytest.mark.parametrize("name", ["José", "Åsa", "Þórður", "Lebœuf", "O\u2019Neil", "João", "Šárka", "Mª Luz", "Väinö"])
+def test_western_names_need_no_option_and_are_shown_for_checking(read, name):
+    found = read(sheet_of(name).encode("cp1252"))
+    assert found.names == (name, "Bo")
+    assert f"Windows-1252 gives '{name}'" in found.notes[0]
+
+
+def test_record_takes_the_encoding(tmp_path):
+    console = Console(tmp_path)
+    (tmp_path / "sheet.csv").write_bytes(sheet_of("Paweł").encode("cp1250"))
+    words = ("record", "take5", str(tmp_path / "sheet.csv"), "--deals", "2", "--encoding")
+    assert "'klingon' is not a known encoding" in console.run(*words, "klingon", status=1).stderr
+    assert console.json(*words, "windows-1250")["seats"] == ["Paweł", "Bo"]
+
+
+def test_columns_are_limited_but_empty_ones_do_no_harm(read):
+    assert read(PLAIN.replace("\n", "," * 1000 + "\n")).deals == DEALS
+    with pytest.raises(InputError, match="line 1: it is over the limit of 100 columns"):
+        read(PLAIN.replace("Cy", "," * 400_000 + "Cy"))

@@ -24,6 +24,7 @@ from gamestore.league.sheets.columns import (
     has_numbers,
     with_corner,
 )
+from gamestore.league.sheets.spelling import check_spelling, doubts_of_spelling
 from gamestore.play.creation import EARLIEST_DATE, Opening, Plan
 from gamestore.play.effects import fresh_opening
 from gamestore.play.position import initial
@@ -39,8 +40,8 @@ class ScoreSheet(Struct, frozen=True):
     notes: tuple[str, ...]  # what was passed over
 
 
-def read_score_sheet(path: Path, game: AnyGame) -> ScoreSheet:
-    grid = find_grid(read_lines(path, MEGABYTE, MOST_TYPED_LINES))
+def read_score_sheet(path: Path, game: AnyGame, code_page: str | None = None) -> ScoreSheet:
+    grid = find_grid(read_lines(path, MEGABYTE, MOST_TYPED_LINES, code_page))
     if grid is None:
         wanted = "row of names with a row of points under it"
         raise InputError(f"{printable(str(path))} has no {wanted}; names go across the top, and none is just a number.")
@@ -72,7 +73,7 @@ def parse_score_sheet(grid: Grid, game: AnyGame) -> ScoreSheet:
         raise rows[-1].line.error("this could be a deal or the total; label it 'Total', or number the deals.")
     doubts = () if totals else _doubts_of_running_totals(game, opening, deals, rows[-1].line)
     passed_over = _notes(grid.above + grid.below[len(body) :], headings.pick(columns.passed_over))
-    return ScoreSheet(names, deals, (*passed_over, *doubts))
+    return ScoreSheet(names, deals, (*passed_over, *doubts, *doubts_of_spelling(headings.line, names)))
 
 
 def _doubts_of_running_totals(
@@ -119,8 +120,7 @@ def _notes(rows: Sequence[Row], headings: Sequence[str]) -> tuple[str, ...]:
 
 def _opening(headings: Row, columns: Columns, game: AnyGame) -> Opening:
     names = headings.pick(columns.players)
-    if any(map(lambda name: "\ufffd" in name, names)):
-        raise headings.line.error("a name has a letter that cannot be read; save the file as UTF-8.")
+    check_spelling(headings.line, names)
     try:
         return fresh_opening(Plan(game=game.name, seats=names, played_on=EARLIEST_DATE))
     except InputError as error:
