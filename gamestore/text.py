@@ -1,16 +1,12 @@
 """Small pieces of English, and keeping other people's text harmless."""
 
 import re
-from collections.abc import Iterable
-from functools import reduce
-from itertools import chain
+from collections.abc import Iterable, Sequence
 
 # Control codes, line breaks, lone surrogates and the marks that reorder text. They are listed, not looked
 # up by category, so that every Python version judges a name alike.
 UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufeff]")
 LINK_TOKEN = re.compile(r"#(?:key=\S+|[0-9a-f]{32,})")
-AFTER_CLAUSE = re.compile(r"(?<=[,.;] )(?! )")
-AFTER_WORD = re.compile(r"(?<=[^ ] )(?! )")
 
 
 def printable(text: str) -> str:
@@ -50,27 +46,26 @@ def width(text: str) -> int:
     return wcwidth.width(text)
 
 
-def padded(text: str, cells: int) -> str:
-    return text + " " * (cells - width(text))
+def aligned(column: Sequence[str], right: bool = False) -> tuple[str, ...]:
+    """A column of a table: each text, padded to the width of the widest."""
+    widest = max(map(width, column), default=0)
 
+    def padded(text: str) -> str:
+        gap = " " * (widest - width(text))
+        return gap + text if right else text + gap
 
-def right_aligned(text: str, cells: int) -> str:
-    return " " * (cells - width(text)) + text
+    return tuple(map(padded, column))
 
 
 def wrapped(line: str, cells: int) -> tuple[str, ...]:
-    """The line, broken between short clauses or else between words, with a hanging indent. No word is cut."""
+    """The line, broken at spaces, with a hanging indent. No word or link is cut."""
     if width(line) <= cells:
         return (line,)
+    import wcwidth
+
     indent = " " * (len(line) - len(line.lstrip()) + 2)
-
-    def unbroken(clause: str) -> Iterable[str]:
-        return (clause,) if width(clause) <= cells * 3 // 5 else filter(None, AFTER_WORD.split(clause))
-
-    def added(lines: tuple[str, ...], piece: str) -> tuple[str, ...]:
-        longer = lines[-1] + piece
-        return (*lines[:-1], longer) if width(longer.rstrip()) <= cells else (*lines, indent + piece)
-
-    start, *pieces = chain.from_iterable(map(unbroken, filter(None, AFTER_CLAUSE.split(line))))
-    lines: tuple[str, ...] = (start,)
-    return tuple(map(str.rstrip, reduce(added, pieces, lines)))
+    return tuple(
+        wcwidth.wrap(
+            line, cells, subsequent_indent=indent, line_break="ascii", break_long_words=False, break_on_hyphens=False
+        )
+    )

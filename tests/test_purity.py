@@ -36,7 +36,7 @@ PARTS_OF_MODULES = {
     "__future__": "annotations",
     "datetime": "UTC timedelta date.fromisoformat datetime.fromisoformat",
     "more_itertools": """all_equal all_unique chunked duplicates_everseen first first_true flatten ilen is_sorted
-        iter_suppress iterate last locate map_reduce nth one only partition sliced split_after split_before tail take
+        iter_suppress iterate last locate map_reduce nth one only partition sliced split_after split_before spy tail take
         takewhile_inclusive unique_everseen""",
     "numpy": """abs add all any arange argmax argmin argsort array asarray ascontiguousarray bincount bool_
         broadcast_arrays broadcast_to clip concatenate cumsum divmod einsum exp eye float32 float64 fromiter
@@ -45,7 +45,8 @@ PARTS_OF_MODULES = {
         uint8 unique vstack where zeros zeros_like""",
     "difflib": "get_close_matches",
     "statistics": "fmean mean median stdev",
-    "wcwidth": "width",
+    "regex": "sub",
+    "wcwidth": "width wrap",
 }
 ALLOWED = {
     *WHOLE_MODULES.split(),

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from gamestore.text import counted, listed, padded, printable, quoted, right_aligned, width, wrapped
+from gamestore.text import aligned, counted, listed, printable, quoted, width, wrapped
 
 
 def test_lists_and_counts_read_as_english():
@@ -17,8 +17,8 @@ def test_other_peoples_text_cannot_drive_a_terminal():
 
 def test_width_is_in_terminal_cells():
     assert (width("ann"), width("太郎"), width("e\u0301")) == (3, 4, 1)
-    assert padded("太郎", 6) == "太郎  "
-    assert right_aligned("太郎", 6) == "  太郎"
+    assert aligned(("太郎", "Bertha")) == ("太郎  ", "Bertha")
+    assert aligned(("太郎", "Bertha"), right=True) == ("  太郎", "Bertha")
 
 
 @pytest.mark.parametrize("text", ["👩\u200d💻", "❤\ufe0f", "👍🏽", "🇫🇷", "\u1112\u1161\u11ab"])
@@ -30,12 +30,13 @@ def test_several_code_points_that_draw_one_wide_character_fill_two_cells(text):
     ("line", "expected"),
     [
         ("it fits in exactly 21", ("it fits in exactly 21",)),
-        ("  a plays 1, b plays 2, c plays 3", ("  a plays 1,", "    b plays 2,", "    c plays 3")),
+        ("  a plays 1, b plays 2, c plays 3", ("  a plays 1, b plays", "    2, c plays 3")),
+        ("go to http://a.example/b-c/d/e", ("go to", "  http://a.example/b-c/d/e")),
         ("one long clause with no comma in it", ("one long clause with", "  no comma in it")),
         (f"hash {'f' * 30}", ("hash", f"  {'f' * 30}")),
     ],
 )
-def test_a_line_is_broken_between_clauses_or_words(line, expected):
+def test_a_line_is_broken_at_spaces(line, expected):
     assert wrapped(line, 21) == expected
 
 

@@ -10,7 +10,8 @@ from itertools import chain, repeat
 
 import click
 
-from gamestore.text import padded, printable, right_aligned, width, wrapped
+from gamestore.sequences import among
+from gamestore.text import aligned, printable, width, wrapped
 
 Paint = Callable[[str], str]
 
@@ -78,19 +79,15 @@ class Terminal:
         """
         columns = self.columns
         cells = (tuple(heading), *map(lambda row: tuple(map(printable, map(str, row))), rows))
-        widths = tuple(map(lambda column: max(map(width, column)), zip(*cells, strict=True)))
-
-        def cell(text: str, size: int, title: str) -> str:
-            return right_aligned(text, size) if title in right else padded(text, size)
+        by_column = map(aligned, zip(*cells, strict=True), map(among(right), heading))
 
         def lines(row: Sequence[str]) -> tuple[str, ...]:
-            aligned = tuple(map(cell, row, widths, heading))
-            whole = "  ".join(aligned).rstrip()
+            whole = "  ".join(row).rstrip()
             if width(whole) <= columns or heading[-1] in right:
                 return (whole,)
-            return "  ".join(aligned[:-1]).rstrip(), *wrapped(f"     {row[-1]}", columns)
+            return "  ".join(row[:-1]).rstrip(), *wrapped(f"     {row[-1].rstrip()}", columns)
 
-        top, *body = map(lines, cells)
+        top, *body = map(lines, zip(*by_column, strict=True))
         self.say(*top, paint=bold)
         self.say(*chain.from_iterable(body))
 

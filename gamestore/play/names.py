@@ -2,8 +2,10 @@
 
 import re
 import unicodedata
+from collections.abc import Callable
 from functools import lru_cache
 from itertools import filterfalse
+from typing import Any
 
 from gamestore.errors import InputError
 from gamestore.game import Names
@@ -16,11 +18,7 @@ BOT_NAME = re.compile(r"[A-Za-z0-9_.-]+")
 LAST = "last"
 HOST = 0  # the seat under which the host's token is kept
 
-# Unicode's default ignorable code points, and the blank Braille cell.
-INVISIBLE = re.compile(
-    "[\xad\u034f\u061c\u115f\u1160\u17b4\u17b5\u180b-\u180f\u200b-\u200f\u202a-\u202e\u2060-\u206f\u2800\u3164"
-    "\ufe00-\ufe0f\ufeff\uffa0\ufff0-\ufffb\U0001bca0-\U0001bca3\U0001d173-\U0001d17a\U000e0000-\U000e0fff]"
-)
+INVISIBLE = r"[\p{Default_Ignorable_Code_Point}\u2800\ufff9-\ufffb]"  # with blank Braille and the annotation marks
 # Where one of them does change what is drawn: a joiner in Persian or an Indic script, and the parts of an emoji.
 _JOINING, _PICTURE = "[\u0620-\u0dff]", "[\u2190-\u27bf\u2b00-\u2bff\U0001f000-\U0001faff]"
 SHAPING = re.compile(f"{_JOINING}[\u200c\u200d](?={_JOINING})|{_PICTURE}\ufe0f?(?:\u200d(?={_PICTURE}))?")
@@ -35,7 +33,7 @@ def tidied(name: str) -> str:
 def name_key(name: str) -> str:
     """Equal for names that a reader takes for one, whatever their letter case, width or spacing."""
     folded = unicodedata.normalize("NFKC", unicodedata.normalize("NFKC", name).casefold())
-    return " ".join(INVISIBLE.sub("", folded).split()) or name
+    return " ".join(_with_invisible_as("", folded).split()) or name
 
 
 def player_key(player: str) -> str:
@@ -56,9 +54,9 @@ def unaccented(key: str) -> str:
 
 def check_visible(name: str) -> None:
     """For new names only: old logs may hold any printable one."""
-    unseen = INVISIBLE.search(SHAPING.sub("", name))
-    if unseen:
-        shown = quoted(INVISIBLE.sub(lambda found: f"<U+{ord(found[0]):04X}>", name))
+    unshaped = SHAPING.sub("", name)
+    if _with_invisible_as("", unshaped) != unshaped:
+        shown = quoted(_with_invisible_as(lambda found: f"<U+{ord(found[0]):04X}>", name))
         raise InputError(f"The name {shown} has a character that draws nothing; type it again without that.")
 
 
@@ -110,6 +108,14 @@ def distinct(players: Names) -> Names:
         return player if players.count(player) == 1 else f"{player}#{seat}"
 
     return tuple(map(label, places(players), players))
+
+
+def _with_invisible_as(replacement: str | Callable[[Any], str], text: str) -> str:
+    if text.isascii():
+        return text
+    import regex  # slow to load, and most names never need it
+
+    return str(regex.sub(INVISIBLE, replacement, text))
 
 
 def _check_name(what: str, name: str) -> None:

@@ -1,7 +1,6 @@
 """Match 15 in words. The lines that start at the margin are required to the letter."""
 
 import re
-from itertools import repeat
 from typing import assert_never
 
 from gamestore.game import Lines, Names, TurnEnded, Wording
@@ -20,7 +19,7 @@ from gamestore.games.match15.events import (
 )
 from gamestore.games.match15.view import View
 from gamestore.sequences import places
-from gamestore.text import padded, quoted, spaced, width
+from gamestore.text import aligned, quoted, spaced
 
 RULES = """\
 Match 15: make 15 with a card on the table. The most points win.
@@ -116,8 +115,7 @@ def _marked(end: str, cards: tuple[Card, ...]) -> str:
 
 
 def _everyone(view: View, names: Names) -> Lines:
-    aligned = map(padded, names, repeat(max(map(width, names))))
-    return tuple(map(_player, aligned, view.stacks, view.queues))
+    return tuple(map(_player, aligned(names), view.stacks, view.queues))
 
 
 def _player(name: str, stack: tuple[Card, ...], queue: tuple[Card, ...]) -> str:

@@ -12,7 +12,7 @@ from gamestore.games.take5.board import HAND_SIZE, ROW_LENGTH, ROWS, Row, heads,
 from gamestore.games.take5.events import CardChosen, CardPlaced, CardsDealt, CardsRevealed, RowChosen, Take5Event
 from gamestore.games.take5.view import Prospect, View
 from gamestore.sequences import places
-from gamestore.text import counted, listed, padded, quoted, spaced, width
+from gamestore.text import aligned, counted, listed, quoted, spaced
 
 RULES = """\
 Take5: avoid bull heads. The fewest points win.
@@ -132,8 +132,7 @@ def _prospect(prospect: Prospect) -> str:
 
 def _hands(view: View, names: Names) -> Lines:
     if view.hands is not None and view.choices is not None:
-        aligned = map(padded, names, repeat(max(map(width, names))))
-        return tuple(filter(None, map(_hand, aligned, view.hands, view.choices)))
+        return tuple(filter(None, map(_hand, aligned(names), view.hands, view.choices)))
     own = _hand(names[view.seat - 1], view.hand or (), view.choice) if view.seat else ""
     return (own,) if own else ()
 

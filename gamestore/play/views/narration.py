@@ -1,6 +1,6 @@
 """A game in words. Play, replay and the server all tell it through these, from the public view."""
 
-from itertools import chain, repeat
+from itertools import chain
 from typing import assert_never, cast
 
 from gamestore.game import PUBLIC, Appraisal, Lines, Move, Names, OptionValue, TurnEnded
@@ -19,7 +19,7 @@ from gamestore.play.game_stream import GameChange, GameStream
 from gamestore.play.position import Position, is_shared
 from gamestore.play.replay import Transition, transitions
 from gamestore.sequences import places
-from gamestore.text import listed, padded, width
+from gamestore.text import aligned, listed
 
 
 def introduction(stream: GameStream) -> Lines:
@@ -54,8 +54,8 @@ def result(position: Position) -> Lines:
     """A finished game's scores, best first, and who won."""
     names, scores, best = position.names, position.outcome.scores, position.game.best
     ranking = sorted(places(scores), key=lambda seat: scores[seat - 1], reverse=best == "most")
-    aligned = tuple(map(padded, names, repeat(max(map(width, names)))))
-    standings = map(lambda seat: f"  {aligned[seat - 1]} {scores[seat - 1]:>4}", ranking)
+    padded = aligned(names)
+    standings = map(lambda seat: f"  {padded[seat - 1]} {scores[seat - 1]:>4}", ranking)
     winners = listed(map(lambda seat: names[seat - 1], position.winners))
     who_won = f"{winners} wins!" if len(position.winners) == 1 else f"{winners} win!"
     return f"Game over. The {best} points win.", *standings, who_won
