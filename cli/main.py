@@ -165,7 +165,7 @@ def run() -> None:
     # Start-up makes many objects and little garbage, so it is not worth searching them often.
     gc.set_threshold(100_000)
     try:
-        gamestore(prog_name="gamestore")
+        gamestore(prog_name="gamestore", windows_expand_args=False)  # or Click would rewrite a $ or * in a key or name
     except OSError as error:
         failure = f"{error.filename} cannot be used" if error.filename else "The output cannot be written"
         click.echo(f"Error: {printable(failure)} ({error.strerror}); any game is saved.", err=True)

@@ -1,7 +1,5 @@
 """An option that is given twice. Click would keep the last value, and drop the other in silence."""
 
-from copy import copy
-
 import click
 
 from gamestore.sequences import each
@@ -20,27 +18,23 @@ SETTINGS = frozenset(
 
 def refuse_repeats(ctx: click.Context, words: list[str]) -> None:
     """Wrong usage, if these words give two different values to an option that uses only one."""
-    command = ctx.command
-    single = tuple(filter(_takes_one_value, command.params))
-
-    def collecting(parameter: click.Parameter) -> click.Parameter:
-        twin = copy(parameter)
-        twin.multiple = parameter.multiple or parameter in single
-        return twin
-
+    options = filter(_takes_a_value, ctx.command.get_params(ctx))
+    twins: list[click.Parameter] = list(map(_collecting, options))
     # This parse converts nothing and forgives everything: other mistakes are for the real one to report.
-    lenient = click.Command(command.name, params=list(map(collecting, command.get_params(ctx))), add_help_option=False)
-    typed, _, _ = lenient.make_parser(click.Context(lenient, resilient_parsing=True)).parse_args(list(words))
+    lenient = click.Command(None, params=twins, add_help_option=False)
+    typed = lenient.make_context(None, list(words), resilient_parsing=True, ignore_unknown_options=True).params
 
     def check(option: click.Parameter) -> None:
-        values = tuple(dict.fromkeys(map(str, typed.get(option.name or "", ()))))
-        if len(values) > 1:
+        values = tuple(dict.fromkeys(typed.get(option.name or "") or ()))
+        if len(values) > 1 and not option.multiple and SETTINGS.isdisjoint(option.opts):
             ctx.fail(f"{option.opts[-1]} takes one value, but got {listed(map(quoted, values))}; give it once.")
 
-    each(check, single)
+    each(check, ctx.command.params)
 
 
-def _takes_one_value(parameter: click.Parameter) -> bool:
-    if not isinstance(parameter, click.Option):
-        return False
-    return not (parameter.is_flag or parameter.count or parameter.multiple) and SETTINGS.isdisjoint(parameter.opts)
+def _collecting(option: click.Parameter) -> click.Option:
+    return click.Option([option.name or "", *option.opts], multiple=True)
+
+
+def _takes_a_value(parameter: click.Parameter) -> bool:
+    return isinstance(parameter, click.Option) and not (parameter.is_flag or parameter.count)

@@ -1,8 +1,14 @@
-"""An option that is given twice."""
+"""No word of a command is dropped or changed, as when an option is given twice."""
+
+import os
+import sys
+from types import SimpleNamespace
+from unittest.mock import Mock
 
 import click
 import pytest
 
+from gamestore.cli import main
 from gamestore.cli.main import COMMANDS, gamestore
 from gamestore.cli.repeats import SETTINGS
 from tests.console import Console, duel_deck
@@ -64,3 +70,13 @@ def test_a_command_overrides_the_settings_of_its_alias(console):
     shown = console.json("--db", "b.db", "show", "last")
     assert (shown["names"], shown["rules"]) == (["cy", "di"], "official")
     assert not (console.folder / "a.db").exists()
+
+
+def test_words_stay_as_typed_on_windows(monkeypatch, capsys):
+    monkeypatch.setattr(click.core, "os", SimpleNamespace(**vars(os) | {"name": "nt"}))
+    monkeypatch.setattr(main, "gc", Mock())
+    monkeypatch.setenv("word99", "oops")
+    monkeypatch.setattr(sys, "argv", ["gamestore", "--color", "pa$word99"])
+    with pytest.raises(SystemExit):
+        main.run()
+    assert "'pa$word99' is not one of" in capsys.readouterr().err

@@ -1,6 +1,6 @@
 import pytest
 
-from gamestore.errors import GamestoreError
+from gamestore.errors import GamestoreError, StoreError
 from gamestore.store.sql.locations import url_of, without_secrets, written
 from tests.console import Console
 
@@ -57,3 +57,9 @@ def test_memory_is_no_files_name_unless_the_first_release_made_one(tmp_path, mon
         url_of(":memory:")
     (tmp_path / ":memory:").touch()
     assert url_of(":memory:").database == str(tmp_path / ":memory:")
+
+
+@pytest.mark.parametrize("location", ["", " "])
+def test_an_empty_name_is_not_the_default_database(location):
+    with pytest.raises(StoreError, match="name is empty"):
+        url_of(location)

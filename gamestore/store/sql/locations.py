@@ -20,6 +20,8 @@ AT_SIGN_IN_PASSWORD = re.compile(r"://[^:/]*:[^@]*@(?:[^?]*|[^=]*)@")  # its end
 
 def url_of(location: str | None) -> URL:
     """It opens the same database from any folder. The default is in the user's data folder."""
+    if location is not None and not location.strip():  # as from a shell variable that was never set
+        raise StoreError("The database's name is empty; give a path or a URL, or leave it out for the default.")
     if location and "://" in location:
         return _checked(_parsed(location))
     if location and MISTAKEN_FOR_A_PATH.match(location):
