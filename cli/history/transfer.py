@@ -14,6 +14,16 @@ from ..backend.interface import ViewRequest
 from ..options import FILE, game_argument, viewer_options
 from ..session import Session, pass_session
 
+# The formats that suit a file's name. The first is the one to suggest.
+FORMATS = {
+    ".csv": ("csv", "excel"),
+    ".json": ("json", "log"),
+    ".jsonl": ("log",),
+    ".html": ("html",),
+    ".htm": ("html",),
+}
+WORKBOOKS = (".xlsx", ".xls", ".ods")
+
 
 @click.command()
 @game_argument()
@@ -43,6 +53,18 @@ def export(session: Session, game: str, form: str, output: Path | None, seat: in
     else:
         session.check_output(output)
         write(output, content)
+        _note_misleading_name(session, output, form)
+
+
+def _note_misleading_name(session: Session, output: Path, form: str) -> None:
+    """The name never chooses the format, since scripts rely on the default."""
+    suffix, name = output.suffix.lower(), click.format_filename(output)
+    if suffix in WORKBOOKS:
+        session.terminal.note(f"{name} is not a workbook; for a spreadsheet, use --format excel and a name in .csv.")
+    elif suffix in FORMATS and form not in FORMATS[suffix]:
+        session.terminal.note(
+            f"{name} is in the format '{form}'; for a {suffix} file, use --format {FORMATS[suffix][0]}."
+        )
 
 
 @click.command("import")

@@ -16,6 +16,9 @@ def copy(database: Database, empty_file: Path) -> None:
     with database.connection() as connection:
         source = connection.connection.driver_connection
         assert isinstance(source, sqlite3.Connection)
+        _, _, original = source.execute("PRAGMA database_list").fetchone()
+        # It holds hidden cards, so nobody may read it who cannot read the original.
+        empty_file.chmod(empty_file.stat().st_mode & (Path(original).stat().st_mode | 0o600))
         try:
             with closing(sqlite3.connect(empty_file)) as target:
                 source.backup(target)

@@ -218,3 +218,29 @@ def test_a_file_is_replaced_whole_or_not_at_all(tmp_path):
         assert repository.read() == "old"
     assert (target.read_text(), target.stat().st_mode & 0o777, link.is_symlink()) == ("new", 0o600, True)
     assert sorted(path.name for path in tmp_path.iterdir()) == ["link", "scores.txt"]
+
+
+@pytest.mark.parametrize(("original", "older_copy"), [(0o600, None), (0o600, 0o644), (0o644, 0o600)])
+def test_a_backup_is_no_easier_to_read_than_the_database_or_the_file_it_replaces(db, tmp_path, original, older_copy):
+    copy = tmp_path / "copy.db"
+    db.chmod(original)
+    if older_copy:
+        copy.touch()
+        copy.chmod(older_copy)
+    run(db, "backup", copy)
+    assert copy.stat().st_mode & 0o777 == 0o600
+
+
+@pytest.mark.parametrize(
+    ("form", "name", "advice"),
+    [
+        ("scores", "x.csv", "--format csv"),
+        ("scores", "X.HTML", "--format html"),
+        ("excel", "x.xlsx", "--format excel and a name in .csv"),
+        ("excel", "x.csv", None),
+        ("scores", "x.txt", None),
+    ],
+)
+def test_a_name_that_promises_another_format_gets_a_note(db, tmp_path, form, name, advice):
+    note = run(db, "export", "take5", "--format", form, "-o", tmp_path / name).stderr
+    assert advice in note if advice else note == ""
