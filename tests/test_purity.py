@@ -36,8 +36,8 @@ PARTS_OF_MODULES = {
     "__future__": "annotations",
     "datetime": "UTC timedelta date.fromisoformat datetime.fromisoformat",
     "more_itertools": """all_equal all_unique chunked duplicates_everseen first first_true flatten ilen is_sorted
-        iter_suppress iterate last locate map_reduce nth one only partition sliced split_after split_before spy tail take
-        takewhile_inclusive unique_everseen""",
+        iter_suppress iterate last locate map_reduce nth one only partition sliced split_after split_before spy tail
+        take takewhile_inclusive unique_everseen""",
     "numpy": """abs add all any arange argmax argmin argsort array asarray ascontiguousarray bincount bool_
         broadcast_arrays broadcast_to clip concatenate cumsum divmod einsum exp eye float32 float64 fromiter
         full full_like hstack inf int16 int32 int64 int8 intp isin log log1p maximum mean minimum ones
