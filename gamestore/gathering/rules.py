@@ -1,4 +1,4 @@
-"""What may happen at a gathering, whoever asks, and when a game starts by itself."""
+"""What may happen at a gathering, whoever asks, and when a game starts by itself. `decisions.py` says who may ask."""
 
 from hashlib import sha256
 

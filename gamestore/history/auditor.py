@@ -10,17 +10,17 @@ from sqlalchemy import Connection, Table
 
 from gamestore.core.audit import Fault
 from gamestore.core.projection import faults_in
-from gamestore.core.receipts import Receipt
+from gamestore.core.receipts import Receipt, broken_promise
 from gamestore.core.records import Record
 from gamestore.core.stream import StreamRef
 from gamestore.errors import StoreError
 from gamestore.history.audit_report import AuditReport, report
-from gamestore.history.journal_audit import game_fault
+from gamestore.history.journal_audit import game_fault, unsupported_game_fault
 from gamestore.parallel import in_parallel
 from gamestore.play.audit import AuditedLog, audit
 from gamestore.play.game_stream import game_ref, is_imported
 from gamestore.play.names import spare_name
-from gamestore.sequences import keyed
+from gamestore.sequences import find, keyed
 from gamestore.store import event_log, lookup
 from gamestore.store.rebuilding import tables_of
 from gamestore.store.repository import Repository
@@ -42,7 +42,10 @@ def examine(repository: Repository, receipts: Receipts, ref: StreamRef) -> Repor
     try:
         # One snapshot for the log and its caches, and only for as long as this one game takes.
         with database.reading() as connection:
-            checked = audit(event_log.read(connection, ref), ref)
+            records = event_log.read(connection, ref)
+            checked = audit(records, ref)
+            if checked.unsupported and (fault := _fault_without_rules(connection, receipts, ref, records)):
+                return ReportedLog(None, AuditReport.unreadable(ref.id, ref.name, fault))
             faults = _store_faults(repository, connection, checked.log) if checked.log and not checked.fault else ()
     except StoreError as error:
         if checked is None:
@@ -120,6 +123,14 @@ def _store_faults(repository: Repository, connection: Connection, log: AuditedLo
     """Only the first, since the rest would follow from it."""
     fault = _listing_fault(connection, log) or game_fault(connection, log)
     return (fault,) if fault else faults_in(repository.features.projections, connection, log.stream)[:1]
+
+
+def _fault_without_rules(
+    connection: Connection, receipts: Receipts, ref: StreamRef, records: Sequence[Record]
+) -> Fault | None:
+    """Or a forger could hide any change by rewriting a game as one that is not installed."""
+    broken = find(bool, map(partial(broken_promise, records), receipts.get(ref.id, ())))
+    return broken or unsupported_game_fault(connection, ref, records)
 
 
 def _listing_fault(connection: Connection, log: AuditedLog) -> Fault | None:

@@ -4,16 +4,17 @@ from collections.abc import Iterator, Sequence
 from functools import cache, partial
 from itertools import islice, starmap, zip_longest
 
-from msgspec.structs import asdict
+from msgspec.structs import asdict, replace
 from sqlalchemy import Connection, select
 
 from gamestore.core.audit import Fault
 from gamestore.core.journal import entry
 from gamestore.core.records import Record, canonical
+from gamestore.core.stream import StreamRef
 from gamestore.play.audit import AuditedLog
 from gamestore.play.views.summary import summarise
 from gamestore.sequences import find
-from gamestore.store import journal
+from gamestore.store import journal, summaries
 from gamestore.store.facts import CorrectionMade, Ending, Facts, Import
 from gamestore.store.journal import Note
 from gamestore.store.projections import Journaller
@@ -59,6 +60,17 @@ def game_fault(connection: Connection, log: AuditedLog) -> Fault | None:
     if log.position.status == "finished" and not (log.position.created.simulated or journal.ending_in(notes)):
         return Fault(None, "an entry in the journal for its result", "none")
     return find(bool, map(lambda note: _difference(note, _as_logged(log, note.facts)), notes))
+
+
+def unsupported_game_fault(connection: Connection, ref: StreamRef, records: Sequence[Record]) -> Fault | None:
+    """Its log cannot be read here, but its last hash and its cached summary can be held to its entry."""
+    ended, cached = journal.ending_in(journal.notes_on(connection, ref.id)), summaries.stored(connection, ref.key)
+    if ended is None or not isinstance(ended.facts, Ending):
+        return None
+    is_cached = cached is not None and cached.status != "unsupported"  # as a reindex leaves it, if its row was lost
+    head = records[-1].hash
+    logged = Ending.of(cached, head, ended.facts.day) if cached and is_cached else replace(ended.facts, head=head.hex())
+    return _difference(ended, logged)
 
 
 def stream_faults(

@@ -30,6 +30,7 @@ Kept: TypeAlias = Mapping[int, tuple[Insert, ...]]  # by a game's number, what p
 def rebuild(connection: Connection, features: Features, projections: Sequence[SqlProjection]) -> None:
     """The games come first and the journal last, as in an append, since its projections may read the others."""
     statements.lock(connection, JOURNAL)
+    entries = event_log.audited(connection, journal.NEW_JOURNAL).or_raise()  # or every later game would stop counting
     of_games, tables = tuple(filter(lambda one: one.category == GAME, projections)), tables_of(projections)
     metadata.create_all(connection, tables)
     kept = _unsupported_games(connection, tables_of(of_games))
@@ -38,7 +39,7 @@ def rebuild(connection: Connection, features: Features, projections: Sequence[Sq
         each(partial(_rebuild_game, connection, of_games, kept), lookup.every(connection))
     streams = filter(lambda name: name != journal.NEW_JOURNAL.ref.name, lookup.other_streams(connection))
     each(partial(_rebuild_stream, connection, features, projections), streams)
-    project(projections, connection, event_log.audited(connection, journal.NEW_JOURNAL).valid)
+    project(projections, connection, entries)
 
 
 def tables_of(projections: Sequence[SqlProjection]) -> tuple[Table, ...]:

@@ -148,7 +148,8 @@ class Writer(Repository):
         if len(records) < len(changed):
             raise ConflictError("Two changes to one stream cannot share a commit; try again.")
         event_log.append(connection, records)
-        each(partial(self._project, connection), changed)
+        # Games first, which is the order in which a reindex locks the tables.
+        each(partial(self._project, connection), sorted(changed, key=lambda one: one.change.after.ref.category != GAME))
         return tuple(map(lambda one: one.draft.change, noted))
 
     def _noted(self, connection: Connection, source: str | None, draft: Draft[Any]) -> _Noted:

@@ -16,7 +16,7 @@ from gamestore.league import snapshots
 from gamestore.play.creation import Plan
 from gamestore.store.rebuilding import tables_of
 from gamestore.store.schema import endings, games, journal_facts, league_keys, metadata, tokens
-from tests.evidence import FIXTURES, reports, run, tamper
+from tests.evidence import FIXTURES, contents, forged, reports, run, tamper
 from tests.league.season import reported, spring
 from tests.support import play_on
 from tests.web.server.tables import InThread
@@ -209,3 +209,23 @@ def test_the_published_journal_gives_nothing_away_and_opens_as_the_manual_says(d
         assert entry["data"]["commitment"] == sha256(f"{row.salt}\n{row.facts}".encode()).hexdigest()
         is_tagged = entry["data"]["tag"] == hmac.digest(key.encode(), b"%d" % row.seq, "sha256").hex()[:32]
         assert is_tagged == ("league" in json.loads(row.facts)) and unlisted not in row.facts
+
+
+def test_a_game_that_is_rewritten_as_an_unknown_one_is_a_fault(db):
+    with closing(open_writer(str(db))) as writer:
+        told = contents(writer.read(writer.find("one")))
+    told[0][2]["game"] = "take6"
+    edits = [
+        f"UPDATE events SET data = '{record.data}', hash = x'{record.hash.hex()}' "
+        f"WHERE game_number = {number_of('one')} AND seq = {record.seq}"
+        for record in forged(told)
+    ]
+    tamper(db, *edits)
+    assert "as in the journal's entry 1" in reports(db)["one"]["faults"][0]["expected"]
+
+
+def test_a_reindex_refuses_a_damaged_journal_and_loses_nothing(db):
+    before = answers(db)
+    tamper(db, "UPDATE stream_events SET hash = zeroblob(32) WHERE stream = 'journal-journal' AND seq = 1")
+    assert "journal is damaged at event 1" in run(db, "reindex", status=1).stderr
+    assert answers(db) == before
