@@ -3,10 +3,10 @@
 from collections.abc import Mapping
 from contextlib import AbstractContextManager, nullcontext
 from functools import partial
-from itertools import filterfalse
+from itertools import chain, filterfalse
 from pathlib import Path
 
-from more_itertools import first
+from more_itertools import first, ilen
 
 from gamestore.core.decider import Decision
 from gamestore.core.receipts import receipt
@@ -14,22 +14,23 @@ from gamestore.errors import BotError, StaleError
 from gamestore.game import PUBLIC, Lines
 from gamestore.play.audit import AuditedLog
 from gamestore.play.bots import lineup, run_bots
-from gamestore.play.decisions import NO_HINTS, Answer, Hint, appraisals, refusal
-from gamestore.play.events import WordAdded
+from gamestore.play.decisions import NO_HINTS, Answer, Hint, TakeBack, appraisals, refusal
+from gamestore.play.events import SecretShown, WordAdded
 from gamestore.play.game_stream import GameChange, GameStream
 from gamestore.play.moving import outside_bots
 from gamestore.play.names import BOT, is_bot
 from gamestore.play.outside_bots import Program
 from gamestore.play.position import Position
 from gamestore.play.referee import waiting_for
-from gamestore.play.replay import as_change
-from gamestore.play.views.narration import advice, introduction, narrate_all
+from gamestore.play.replay import as_change, transitions
+from gamestore.play.taking_back import why_moves_stand
+from gamestore.play.views.narration import advice, introduction, narrate, narrate_all
 from gamestore.play.views.screens import drawing, recap
 from gamestore.play.views.visibility import Question, question
 from gamestore.sequences import each, places, until
 
 from ..session import Session
-from ..terminal.prompt import Keyboard, Leave
+from ..terminal.prompt import KEYS, KEYS_WITH_TAKE_BACK, Keyboard, Leave, TookBack
 from .score_files import save_scores
 
 
@@ -42,7 +43,9 @@ class LocalPlay:
         self._programs = programs
         self._bots = lineup(stream.state, programs)
         self._score_file = score_file
-        self._keyboard = Keyboard(session.terminal, stream.state.game)
+        offers_take_back = session.terminal.interactive and not why_moves_stand(stream.state.created)
+        keys = KEYS_WITH_TAKE_BACK if offers_take_back else KEYS
+        self._keyboard = Keyboard(session.terminal, stream.state.game, keys=keys)
 
     def start(self, first_change: GameChange) -> None:
         self._play(narrate_all(first_change))
@@ -62,7 +65,7 @@ class LocalPlay:
             self._say_saved()
             raise
         if self._stream.state.ended:
-            self._session.terminal.say(f"Receipt: {receipt(self._stream)}")
+            self._say_farewell()
             position = self._stream.state
             save_scores(self._session, self._score_file, position.outcome.scores, position.winners)
             each(self._tell_program, places(position.created.seats), position.created.seats)
@@ -81,6 +84,9 @@ class LocalPlay:
         asked = self._next_question()
         try:
             self._execute(Answer(asked.seat, self._answer(asked), asked.id))
+        except TookBack:
+            self._session.terminal.note("That counts as a hint, so this game cannot raise your rating.")
+            self._keyboard.say(*drawing(self._stream, PUBLIC))
         except StaleError:
             self._session.terminal.note("That question was settled elsewhere, so your answer was not used.")
         return False
@@ -98,8 +104,9 @@ class LocalPlay:
         if asked.ask == WordAdded.ask:
             return asked.moves[0]  # the owner of the database knows the secret, so a word would add nothing
         reason = partial(refusal, self._stream.state, asked.seat)
+        board, take_back = drawing(self._stream, PUBLIC), partial(self._execute, TakeBack(asked.seat))
         with self._privacy(asked):
-            return self._keyboard.ask(asked, reason, partial(self._hint, asked))
+            return self._keyboard.ask(asked, reason, partial(self._hint, asked), board, take_back)
 
     def _privacy(self, asked: Question) -> AbstractContextManager[None]:
         position = self._stream.state
@@ -120,7 +127,25 @@ class LocalPlay:
 
     def _tell(self, change: GameChange) -> None:
         self._stream = change.after
-        self._keyboard.say(*narrate_all(change))
+        told = filter(lambda step: self._shows_proof or not isinstance(step.event, SecretShown), transitions(change))
+        self._keyboard.say(*chain.from_iterable(map(narrate, told)))
+
+    @property
+    def _shows_proof(self) -> bool:
+        """The secret and the receipt settle disputes. Someone alone with bots has none, and can look them up."""
+        created = self._stream.state.created
+        is_alone = ilen(filterfalse(is_bot, created.seats)) <= 1 and not created.league
+        return not (is_alone and self._session.terminal.interactive)
+
+    def _say_farewell(self) -> None:
+        terminal, game = self._session.terminal, self._stream.state.game
+        if self._shows_proof:
+            terminal.say(f"Receipt: {receipt(self._stream)}")
+        if terminal.interactive:
+            command = partial(self._session.backend.command, ref=self._stream.ref)
+            review = (f"Learn from it:  {command('review')}",) if game.appraise else ()
+            terminal.say("", *review, f"Watch it again: {command('replay')}", f"Check it:       {command('audit')}")
+            terminal.say("Play another:   gamestore")
 
     def _say_saved(self) -> None:
         position = self._stream.state

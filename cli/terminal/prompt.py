@@ -2,23 +2,33 @@
 
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from itertools import filterfalse
 
+import click
+
+from gamestore.errors import MoveError
 from gamestore.game import AnyGame, Lines
 from gamestore.play.decisions import plain_answer
 from gamestore.play.views.screens import ends_with
 from gamestore.play.views.visibility import Question
-from gamestore.sequences import each, until
+from gamestore.sequences import among, each, until
 from gamestore.text import wrapped
 
 from .output import Terminal
 
 LONGEST_ANSWER = 1_000
+PROMPT = "> "
 KEYS = "Type ? for the rules, h for a hint, or q to save and leave."
+KEYS_WITH_TAKE_BACK = "Type ? for the rules, h for a hint, u to take back, or q to save and leave."
 
 
 class Leave(Exception):  # noqa: N818
     """The player typed q, or the input ended."""
+
+
+class TookBack(Exception):  # noqa: N818
+    """The player took back a move, so the question is gone."""
 
 
 def next_line(readline: Callable[[int], str]) -> str:
@@ -30,13 +40,26 @@ def next_line(readline: Callable[[int], str]) -> str:
     return line
 
 
-def _standard_input() -> str:
-    return next_line(sys.stdin.readline)
+def _edited_line() -> str:
+    """The arrows edit the line. There is no history, which would show the next player a hidden card."""
+    if sys.platform != "win32":
+        with suppress(ImportError):
+            import readline
+
+            readline.set_auto_history(False)
+    try:
+        return input(PROMPT)[:LONGEST_ANSWER] + "\n"
+    except EOFError:
+        return ""
+
+
+def _cannot_take_back() -> None:
+    raise MoveError("A move cannot be taken back here.")
 
 
 class Keyboard:
     def __init__(
-        self, terminal: Terminal, game: AnyGame, typed_line: Callable[[], str] = _standard_input, keys: str = KEYS
+        self, terminal: Terminal, game: AnyGame, typed_line: Callable[[], str] | None = None, keys: str = KEYS
     ) -> None:
         self._keys = keys
         self._typed_line = typed_line
@@ -52,7 +75,14 @@ class Keyboard:
         if self._terminal.interactive:
             self._terminal.say(self._keys)
 
-    def ask(self, question: Question, refusal: Callable[[str], str], hint: Callable[[], Lines]) -> str:
+    def ask(
+        self,
+        question: Question,
+        refusal: Callable[[str], str],
+        hint: Callable[[], Lines],
+        board: Lines = (),
+        take_back: Callable[[], None] = _cannot_take_back,
+    ) -> str:
         """One of the question's moves. Anything else gets an answer of its own, and the question again."""
 
         def attempt() -> str | None:
@@ -62,8 +92,14 @@ class Keyboard:
                 return answer
             if answer in ("?", "help"):
                 self.say(*self._game.wording.rules.splitlines(), self._keys)
+                if self._terminal.interactive:
+                    self.say("Press Enter to see the cards again.")
             elif answer in ("h", "hint"):
                 self.say(*hint())
+            elif answer in ("u", "undo"):
+                self._try(take_back)
+            elif not answer and self._terminal.interactive:
+                self.say(*filterfalse(among(question.prompt), board), *question.prompt[:-1])
             elif not answer:
                 self._terminal.note(f"Nothing was typed. {self._keys}")
             else:
@@ -86,10 +122,25 @@ class Keyboard:
             self.say(*board)
             yield
 
+    def _try(self, take_back: Callable[[], None]) -> None:
+        try:
+            take_back()
+        except MoveError as refused:
+            each(self._terminal.note, wrapped(str(refused), self._terminal.columns))
+        else:
+            raise TookBack
+
+    def _next_line(self) -> str:
+        is_typed = self._terminal.interactive
+        if self._typed_line is None:
+            return _edited_line() if is_typed else next_line(sys.stdin.readline)
+        if not is_typed:
+            return self._typed_line()
+        self._terminal.control(PROMPT)
+        return click.unstyle(self._typed_line())  # without an editor, an arrow key arrives as an escape
+
     def _read(self) -> str:
-        if self._terminal.interactive:
-            self._terminal.control("> ")
-        line = self._typed_line()
+        line = self._next_line()
         if not line or plain_answer(line) in ("q", "quit"):
             raise Leave
         return line

@@ -12,11 +12,12 @@ from msgspec import Struct
 from gamestore.core.decider import Decider, Ruling, State, rule_on
 from gamestore.core.records import ORIGIN, UNREADABLE, Record, canonical, decoders, link
 from gamestore.core.stream import Stream
-from gamestore.errors import DamagedError, GamestoreError, UnexpectedEventError
-from gamestore.text import shortened
+from gamestore.errors import DamagedError, GamestoreError, UnexpectedEventError, UnsupportedError
+from gamestore.text import quoted, shortened
 
 TIME = re.compile(r"[0-9]{4}-[0-9]{2}-[0-9]{2}T[0-9]{2}:[0-9]{2}:[0-9]{2}\.[0-9]{3}Z")
 LONGEST_QUOTE = 600
+NEWER = "it is from a newer release, with {}; upgrade gamestore, and any package that extends it."
 
 
 class Fault(Struct, frozen=True):
@@ -32,8 +33,11 @@ class Fault(Struct, frozen=True):
 class StreamAudit(Struct, Generic[State], frozen=True):
     valid: Stream[State]  # as far as the first fault
     fault: Fault | None
+    unsupported: str | None = None  # set when the fault is only that this release does not know an event
 
     def or_raise(self) -> Stream[State]:
+        if self.unsupported:
+            raise UnsupportedError(f"{self.valid.ref.name} is unsupported: {self.unsupported}")
         if self.fault:
             raise damaged(self.valid.ref.name, self.fault)
         return self.valid
@@ -76,13 +80,16 @@ def audit_stream(start: Stream[State], records: Sequence[Record]) -> StreamAudit
     except _StoppedError as stopped:
         end, fault = stopped.args
     created_at = start.created_at or (records[0].at if end.last.seq else "")
-    return StreamAudit(Stream(start.ref, decider, end.ruling.state, created_at, end.last), fault)
+    rest = records[end.last.seq - start.last.seq :]
+    is_newer = rest and is_chained(rest, end.last) and rest[0].type not in decode
+    unsupported = NEWER.format(f"the event {quoted(str(rest[0].type))}") if is_newer else None
+    return StreamAudit(Stream(start.ref, decider, end.ruling.state, created_at, end.last), fault, unsupported)
 
 
-def is_chained(records: Iterable[Record]) -> bool:
+def is_chained(records: Iterable[Record], after: Record = ORIGIN) -> bool:
     """All that can be said of a log whose rules are not here."""
     try:
-        reduce(_linked, records, ORIGIN)
+        reduce(_linked, records, after)
     except (_MismatchError, *UNREADABLE):
         return False
     return True

@@ -30,7 +30,7 @@ def catch_up(store: EventStore, stream: Stream[State]) -> Change[State]:
         events = decoded(stream.decider.events, tail)
         state = fold(stream, events)
     except (*UNREADABLE, LookupError, ValueError, OverflowError) as error:
-        raise DamagedError(f"{stream.ref.name} is damaged; an audit says where.") from error
+        raise DamagedError(f"{stream.ref.name} is damaged, or from a newer release; an audit says which.") from error
     return Change(stream, events, replace(stream, state=state, last=tail.last))
 
 

@@ -96,6 +96,8 @@ def stream_report(
 ) -> AuditReport:
     """For a stream that is not a game. One that has receipts is the only one of its category, and goes by its name."""
     stream = checked.valid
+    if checked.unsupported:
+        return AuditReport.unsupported(stream.ref, checked.unsupported)
     broken = map(partial(broken_promise, records[: stream.last.seq]), promised)
     faults = tuple(filter(None, (checked.fault, *broken)))
     return AuditReport(

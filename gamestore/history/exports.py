@@ -2,8 +2,9 @@
 
 import codecs
 import csv
+from functools import partial
 from io import StringIO
-from itertools import chain, repeat
+from itertools import chain
 
 from msgspec import json
 
@@ -13,7 +14,7 @@ from gamestore.files.spreadsheets import as_text
 from gamestore.game import Names, Viewer
 from gamestore.history.perspective import Perspective
 from gamestore.play.audit import AuditedLog
-from gamestore.play.replay import Transition, as_change, ledger, points, transitions
+from gamestore.play.replay import Transition, as_change, ledger, points, transitions, undone
 from gamestore.play.views.visibility import Disclosed, check_log_is_open, disclosed, snapshot
 
 COLUMNS = ("seq", "at", "turn", "type", "seat", "player", "card", "points", "data")
@@ -25,10 +26,11 @@ def as_scores(log: AuditedLog, _viewer: Viewer) -> bytes:
 
 
 def as_csv(log: AuditedLog, viewer: Viewer) -> bytes:
-    """A row for each event."""
+    """A row for each event. One that was taken back has no points, so the column adds up to the scores."""
     text = StringIO()
-    opening_then_steps = chain((None, None), transitions(as_change(log)))
-    rows = map(_row, repeat(log.position.names), disclosed(log, viewer), opening_then_steps)
+    game = as_change(log)
+    opening_then_steps = chain((None, None), transitions(game))
+    rows = map(partial(_row, log.position.names, undone(game)), disclosed(log, viewer), opening_then_steps)
     csv.writer(text).writerows(chain((COLUMNS,), rows))
     return text.getvalue().encode()
 
@@ -58,9 +60,11 @@ def exported(game: Perspective, form: str) -> bytes:
     return EXPORTS[form](game.log, game.viewer)
 
 
-def _row(names: Names, event: Disclosed, transition: Transition | None) -> tuple[object, ...]:
+def _row(
+    names: Names, taken_back: frozenset[int], event: Disclosed, transition: Transition | None
+) -> tuple[object, ...]:
     seat = event.data.get("seat")
-    scored = points(transition) if transition else None
+    scored = points(transition) if transition and event.seq not in taken_back else None
     return (
         event.seq,
         event.at,

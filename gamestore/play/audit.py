@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from gamestore.core.audit import Fault, audit_stream, damaged, is_chained
 from gamestore.core.cycle import fold
 from gamestore.core.decider import Events
-from gamestore.core.records import Record, Tail, decoded
+from gamestore.core.records import Record, Tail, decoded, decoders
 from gamestore.core.stream import Stream, StreamRef
 from gamestore.errors import UnsupportedError
 from gamestore.play.creation import OPENING, Opening
@@ -77,6 +77,8 @@ def _audit_play(opening: Stream[Events], records: Sequence[Record], ref: StreamR
     game = opened(opening)
     named = replace(game, ref=ref or game_ref(game.state.created.id, game.state.created.name))
     rest = audit_stream(named, records[2:])
+    if rest.unsupported and records[rest.valid.last.seq].type not in decoders(OPENING.events):
+        return Audit(None, None, rest.unsupported)
     return Audit(AuditedLog(records[: rest.valid.last.seq], rest.valid), rest.fault)
 
 

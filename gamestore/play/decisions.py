@@ -150,8 +150,7 @@ def _why_not_taken_back(position: Position) -> str:
         return f"A move cannot be taken back {where}."
     if position.ended:
         return "A move cannot be taken back once the game is over; fork it to play on from an earlier turn."
-    limit = f" At most {MOST_IN_A_ROW} go back in a row." if position.taken_back else ""
-    return f"You have no move to take back.{limit}"
+    return f"You have no move to take back; a game remembers up to {MOST_IN_A_ROW} of your own."
 
 
 def _check_playing(position: Position) -> None:

@@ -1,5 +1,7 @@
 """The journal's secrets, and its projections. Its entries need the rules, so gamestore writes them afterwards."""
 
+import re
+
 import sqlalchemy as sa
 from alembic import op
 
@@ -17,6 +19,37 @@ CHANGED_GAME = f"""(NEW.number, NEW.id, NEW.name, coalesce(NEW.unlisted_name, ''
 # An older server that is still running would make a correction that the journal never hears of.
 UNNOTED_CORRECTION = """NEW.stream = 'club-corrections'
     AND NEW.seq > (SELECT count(*) FROM journal_facts WHERE subject = 'corrections')"""
+
+# As in the last revision, `dealt@deal` stands for the field `deal` of that event's JSON.
+FIELD = re.compile(r"(\w+)@(\w+)")
+IN_FORCE = """NOT EXISTS (
+    SELECT 1 FROM events AS back {index}
+    WHERE back.type = 'move_taken_back' AND back.game_number = {event}.game_number AND back.seq > {event}.seq
+        AND CAST(back@since AS integer) <= {event}.seq
+)"""
+DEALS = """VIEW deals AS
+SELECT seats.game_number, game_id, name, game, league, date, reported, seat, player,
+    coalesce(CAST(dealt@deal AS integer), 1) AS deal,
+    (
+        SELECT coalesce(sum(CAST(coalesce(scored@heads, scored@points) AS integer)), 0) FROM events AS scored
+        WHERE scored.game_number = dealt.game_number AND scored.seq > dealt.seq
+            AND scored.seq < coalesce((
+                SELECT min(seq) FROM events AS later
+                WHERE game_number = dealt.game_number AND seq > dealt.seq AND type = 'cards_dealt' AND {later}
+            ), 2147483647)
+            AND scored.type IN ('card_placed', 'match_made', 'points_counted')
+            AND CAST(scored@seat AS integer) = seats.seat AND (scored@deal IS NULL OR scored@deal = dealt@deal)
+            AND {scored}
+    ) AS points
+FROM seats
+JOIN events AS dealt ON dealt.game_number = seats.game_number
+WHERE (dealt.type = 'cards_dealt' AND game IN ('match15', 'take5') AND {dealt})
+    OR (dealt.type = 'deal_reported' AND NOT EXISTS (
+        SELECT 1 FROM events AS undone
+        WHERE undone.game_number = dealt.game_number AND undone.seq > dealt.seq AND undone.type = 'deal_withdrawn'
+            AND undone@deal = dealt@deal
+    ))
+"""
 
 
 def upgrade() -> None:
@@ -37,6 +70,7 @@ def upgrade() -> None:
         "in_play", sa.Column("gathering", sa.Text, primary_key=True), sa.Column("game", sa.Text, nullable=False)
     )
     _make_endings_a_projection()
+    _leave_take_backs_out_of_deals()
     # `games` is not rebuilt: on SQLite that would drop its triggers, and the view `seats` would block it.
     _drop_trigger("games_no_update" if _is_sqlite() else "games_stay_imported", "games")
     _refuse("games", "update", "UPDATE", CHANGED_GAME)
@@ -67,6 +101,28 @@ def _make_endings_a_projection() -> None:
         _drop_trigger("endings_no_change", "endings")
         op.execute("DELETE FROM endings")
         op.add_column("endings", day)
+
+
+def _leave_take_backs_out_of_deals() -> None:
+    takes_back = sa.text("type = 'move_taken_back'")
+    op.create_index(
+        "take_backs", "events", ["game_number", "seq"], sqlite_where=takes_back, postgresql_where=takes_back
+    )
+    database = sa.inspect(op.get_bind())
+    if "deals" not in database.get_view_names() or "deal_withdrawn" not in database.get_view_definition("deals"):
+        return  # the name is the owner's, or they have dropped the view
+    # Without statistics, SQLite would choose the primary key, and read the rest of the game for each score.
+    index = "INDEXED BY take_backs" if _is_sqlite() else ""
+    view = DEALS.format(
+        later=IN_FORCE.format(event="later", index=index),
+        scored=IN_FORCE.format(event="scored", index=index),
+        dealt=IN_FORCE.format(event="dealt", index=index),
+    )
+    if _is_sqlite():
+        op.execute("DROP VIEW deals")
+        op.execute("CREATE " + FIELD.sub(r"json_extract(\1.data, '$.\2')", view))
+    else:
+        op.execute("CREATE OR REPLACE " + FIELD.sub(r"(CAST(\1.data AS json) ->> '\2')", view))
 
 
 def _drop_trigger(name: str, table: str) -> None:

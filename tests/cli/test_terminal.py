@@ -79,7 +79,19 @@ def test_a_whole_game_of_take5_fits_80_columns_and_respects_no_color(spawn, cons
     child = spawn("play", "take5", "--deck", deck, NO_COLOR="1")
     screen = "".join(answer(child, typed) for typed in ("1", *map(str, range(95, 105)))) + finish(child)
     assert "Game over." in screen and "\033" not in screen
-    assert [line for line in screen.splitlines() if len(line) > 80 and not line.startswith("Receipt: ")] == []
+    assert [line for line in screen.splitlines() if len(line) > 80] == []
+    ending = screen.split("Game over.")[1]
+    assert "gamestore review" in ending and "gamestore replay" in ending and "secret" not in ending
+
+
+def test_up_types_nothing_and_enter_draws_the_cards_again(spawn, console):
+    pytest.importorskip("readline")
+    child = spawn("play", "take5", "--seats", "ann,bot:greedy", "--deck", console.deck(duel_deck()))
+    answer(child, "?")
+    answer(child, "\033[A")
+    drawn = answer(child, "q")
+    assert "Row 4" in drawn and "29(1)" in drawn and "^[" not in drawn and "bull heads" not in drawn
+    finish(child)
 
 
 def test_people_who_share_a_keyboard_see_only_their_own_hands(spawn, console):

@@ -26,8 +26,11 @@ def verify(text):
         previous = sha256(previous + f"{seq}\n{event['at']}\n{event['type']}\n{data}".encode()).digest()
         require(event["seq"] == seq and event["hash"] == previous.hex(), "chain")
 
+    taken_back = [event for event in events if event["type"] == "move_taken_back"]
+    undone = {seq for event in taken_back for seq in range(event["data"]["since"], event["seq"])}
+
     def every(kind):
-        return [event["data"] for event in events if event["type"] == kind]
+        return [event["data"] for event in events if event["type"] == kind and event["seq"] not in undone]
 
     created, kept = events[0]["data"], events[1]["data"]
     secret, players = kept["secret"], len(created["seats"])
