@@ -101,7 +101,7 @@ seats_option = click.option(
     "--seats",
     metavar="LIST",
     callback=seat_list,
-    help="Who plays, as in ann,bo,bot:greedy. The bots are bot:random, bot:greedy and bot:expert.",
+    help="Who plays, as in ann,bo,bot:greedy. The bots are random, greedy, medium, hard and expert.",
 )
 server_options = together(
     click.option("--turn-seconds", type=int, metavar="N", help="On a server, let a bot move for whoever takes longer."),

@@ -212,6 +212,7 @@ class Game(Struct, Generic[StateT, EventT, ViewT], frozen=True, kw_only=True, eq
     disclose: Callable[[EventT, Viewer], Mapping[str, Any]]  # the fields of an event that a viewer may see
 
     bots: Mapping[str, Bot[ViewT]] = {}  # "random" is added if it is missing
+    later_bots: Names = ()  # those added since the game came out, whose names an outside bot may already have
     appraise: Appraiser[ViewT] | None = None  # best move first
     blunder: float = 4.0  # the loss that a review calls a blunder; the lesser grades are shares of it
     encoding: Encoding[ViewT] | None = None  # for `gamestore.rl`

@@ -78,7 +78,7 @@ def open_table(
 @click.command()
 @click.argument("link")
 @click.option("--remove", "leaving", multiple=True, metavar="NAME", help="Take this player's seat away.")
-@click.option("--add-bot", "bots", multiple=True, metavar="NAME", help="Seat random, greedy or expert.")
+@click.option("--add-bot", "bots", multiple=True, metavar="NAME", help="Seat a built-in bot, such as hard.")
 @click.option("--start", is_flag=True, help="Start a game with everyone who is seated.")
 @click.option("--name", metavar="NAME", help="The name under which you joined from this machine.")
 @click.option("--go-on", is_flag=True, help="With --name: go on without those who have kept the table waiting.")

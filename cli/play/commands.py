@@ -48,6 +48,8 @@ def play(
       gamestore play take5 --rules official --seats ann,bo,bot:expert
       gamestore play match15 --name friday --seats ann,bo,bot:greedy,bot:expert
     """
+    from gamestore.play.bots import leaving_seats_to
+
     from .local_play import LocalPlay
 
     plan = plan_from(session, **setup)
@@ -61,7 +63,7 @@ def play(
     writer = session.writer
     score_file = score_file_for(session, game, scores)
     notes = name_notes(writer, seats, league=plan.league)
-    change = writer.create(plan)
+    change = writer.create(leaving_seats_to(programs, plan))
     each(session.terminal.note, notes)
     LocalPlay(session, change.after, programs, score_file).start(change)
 

@@ -98,13 +98,14 @@ def programs_from(
     session: Session, game: AnyGame, seats: Names, bots: Iterable[str], seconds: float, hears_results: bool
 ) -> "dict[str, Program]":
     """The programs that `--bot` names. They are stopped when the command ends."""
+    from gamestore.play.bots import reserved_names
     from gamestore.play.outside_bots import Program
 
     def program(typed: str) -> tuple[str, Program]:
         name, _, command = typed.partition("=")
         player = BOT + name.removeprefix(BOT)
         check_player_name(player)
-        if player.removeprefix(BOT) in game.bots:
+        if player in reserved_names(game):
             raise InputError(f"{player} is built in; give your program another name.")
         if player not in seats:
             raise InputError(f"{player} has no seat in this game; its seats are {listed(seats)}.")

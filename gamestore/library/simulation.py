@@ -16,10 +16,10 @@ from gamestore.game import Move, Names, OptionValue, Viewer
 from gamestore.games import game_named
 from gamestore.library.arguments import between, checked, decks_from, text
 from gamestore.library.view import View, view_of
-from gamestore.play.bots import answered
+from gamestore.play.bots import answered, reserved_names
 from gamestore.play.creation import Plan
 from gamestore.play.game_stream import GameStream
-from gamestore.play.names import BOT, as_bot
+from gamestore.play.names import BOT
 from gamestore.play.referee import moves
 from gamestore.sequences import among, indexed
 from gamestore.study import simulation as simulations
@@ -67,7 +67,8 @@ def simulate(
     plugins.install_and_warn()
     if seats is not None and (isinstance(seats, str) or not isinstance(seats, Sequence)):
         raise InputError("The seats are a list of bots, such as ['bot:greedy', my_function].")
-    built_in = tuple(map(as_bot, game_named(text("game's kind", kind)).bots))
+    named = filter(lambda seat: isinstance(seat, str), seats or ())
+    built_in = (*reserved_names(game_named(text("game's kind", kind))), *map(str, named))
     functions: tuple[FunctionBot, ...] = reduce(partial(_with_a_name, built_in), filter(callable, seats or ()), ())
     entrants = None if seats is None else tuple(map(partial(_player, functions), seats))
     plan = checked(Plan, game=kind, seats=entrants, options=options, seed=seed, decks=decks_from(deck))

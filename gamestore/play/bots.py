@@ -1,23 +1,25 @@
 """Letting bots move. The terminal, the server and simulations all do it through here."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Container, Iterator, Mapping
 from functools import partial
-from itertools import islice, takewhile
+from itertools import filterfalse, islice, takewhile
 from typing import TypeAlias
 
 from more_itertools import iterate
+from msgspec.structs import replace
 
 from gamestore.core.cycle import EventStore, execute
 from gamestore.core.decider import Decision
 from gamestore.core.stream import unchanged
 from gamestore.errors import BotError
-from gamestore.game import Move
+from gamestore.game import AnyGame, Move
+from gamestore.play.creation import Plan
 from gamestore.play.decisions import bot_move, plain_answer
 from gamestore.play.game_stream import GameChange, GameStream
-from gamestore.play.names import BOT
+from gamestore.play.names import BOT, as_bot
 from gamestore.play.position import Position
 from gamestore.play.referee import moves, question_id
-from gamestore.sequences import keyed, places
+from gamestore.sequences import among, keyed, places
 from gamestore.text import listed, quoted
 
 Player: TypeAlias = Callable[[GameStream, int], Move]  # chooses for a seat that is waited for
@@ -27,10 +29,20 @@ Lineup: TypeAlias = Mapping[int, Player]  # by seat; a person's seat is not in i
 def lineup(position: Position, outside: Mapping[str, Player] | None = None) -> Lineup:
     """The built-in bots in this game, and the outside ones that are given by the name that they sit as."""
     built_in = dict(map(lambda bot: (BOT + bot, partial(_built_in, bot)), position.game.bots))
-    players: dict[str, Player] = {**(outside or {}), **built_in}
+    players: dict[str, Player] = {**built_in, **(outside or {})}
     names = position.created.seats
     seats = filter(lambda seat: names[seat - 1] in players, places(names))
     return keyed(lambda seat: players[names[seat - 1]], seats)
+
+
+def leaving_seats_to(outside: Container[str], plan: Plan) -> Plan:
+    """The plan, for a game in which these outside bots sit even if a later built-in bot has the same name."""
+    return replace(plan, built_in=tuple(filterfalse(among(outside), plan.seats or ())))
+
+
+def reserved_names(game: AnyGame) -> frozenset[str]:
+    """What no outside bot may sit as."""
+    return frozenset(map(as_bot, game.bots.keys() - game.later_bots))
 
 
 def bots_to_move(position: Position, bots: Lineup) -> tuple[int, ...]:

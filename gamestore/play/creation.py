@@ -3,13 +3,13 @@
 import re
 from collections.abc import Mapping
 from datetime import date
-from functools import partial
+from functools import cache, partial
 from itertools import filterfalse
 from typing import Any, Self
 
 from more_itertools import duplicates_everseen, first
 from msgspec import Struct, convert
-from msgspec.structs import asdict
+from msgspec.structs import asdict, replace
 
 from gamestore.core.decider import Decider, Events
 from gamestore.core.event import Event
@@ -19,6 +19,7 @@ from gamestore.games import game_named
 from gamestore.games.reported import reported
 from gamestore.play.events import FORMAT, GameCreated, Parent, SecretKept
 from gamestore.play.names import (
+    as_bot,
     check_game_name,
     check_league_name,
     check_player_name,
@@ -59,6 +60,7 @@ class Plan(Struct, frozen=True, kw_only=True, omit_defaults=True):
     played_on: str | None = None
     id: str | None = None  # chosen by someone who may have to ask twice
     rules_version: int | None = None  # a fork keeps its parent's; any other game gets the newest
+    built_in: Names | None = None  # if given, a later bot that is not among these leaves its seat to an outside bot
 
 
 class Opening(Struct, frozen=True):
@@ -77,13 +79,14 @@ def opening(plan: Plan, game_id: str, fresh_secret: str) -> Opening:
     game = game if plan.played_on is None else reported(game)
     each(partial(_check_option, game), plan.options, plan.options.values())
     secret = fresh_secret if plan.seed is None else seeded_secret(plan.seed)
+    seats = game.default_seats if plan.seats is None else tuple(map(tidied, plan.seats))
     created = GameCreated(
         format=FORMAT,
         id=game_id,
         name=default_name(game.name, game_id) if plan.name is None else tidied(plan.name),
         game=game.name,
         rules_version=game.rules_version,
-        seats=game.default_seats if plan.seats is None else tuple(map(tidied, plan.seats)),
+        seats=seats,
         options=dict(sorted(game.with_defaults(plan.options).items())),  # as they are read back
         league=None if plan.league is None else tidied(plan.league),
         no_hints=plan.no_hints,
@@ -96,6 +99,7 @@ def opening(plan: Plan, game_id: str, fresh_secret: str) -> Opening:
         parent=plan.parent,
         played_on=plan.played_on,
         unlisted=plan.unlisted,
+        built_in=tuple(filter(among(seats if plan.built_in is None else plan.built_in), _later_bots(game, seats))),
     )
     kept = SecretKept(secret, plan.seed, plan.decks)
     _check_created(created)
@@ -112,7 +116,10 @@ def rematch(earlier: Mapping[str, Any]) -> Plan:
 
 
 def rules_of(created: GameCreated) -> AnyGame:
-    return rules_for(created.game, created.rules_version, created.options, created.played_on is not None)
+    """A bot that a release adds never takes the seat of an outside bot that had its name first."""
+    game = rules_for(created.game, created.rules_version, created.options, created.played_on is not None)
+    outside = tuple(filterfalse(among(created.built_in), _later_bots(game, created.seats)))
+    return _without_bots(game, outside) if outside else game
 
 
 def setup_of(game: AnyGame, created: GameCreated) -> Setup:
@@ -129,6 +136,15 @@ def checked_date(text: str) -> date:
     if day is None or day.isoformat() != text or text < EARLIEST_DATE:
         raise InputError(f"{quoted(text)} is not a date; write year, month and day, as in 2026-03-31.")
     return day
+
+
+def _later_bots(game: AnyGame, seats: Names) -> Names:
+    return tuple(filter(among(seats), map(as_bot, game.later_bots)))
+
+
+@cache
+def _without_bots(game: AnyGame, players: Names) -> AnyGame:
+    return replace(game, bots=dict(filter(lambda bot: as_bot(bot[0]) not in players, game.bots.items())))
 
 
 def _check_opening(before: Events, event: Event) -> None:
@@ -169,6 +185,8 @@ def _check_created(created: GameCreated) -> None:
     if created.league is not None:
         check_league_name(created.league)
     _check_seats(game, created.seats)
+    if not set(created.built_in).issubset(_later_bots(game, created.seats)):
+        raise InputError("Only a later bot that has a seat can be marked as built in.")
     each(partial(_check_option, game), created.options, created.options.values())
 
 

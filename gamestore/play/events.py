@@ -38,6 +38,7 @@ class GameCreated(Event, frozen=True, kw_only=True):
     league: str | None = None
     no_hints: bool = False
     unlisted: bool = False
+    built_in: tuple[str, ...] = ()  # which of the game's later bots sit here, and not outside bots of the same name
 
 
 class SecretKept(Event, frozen=True):

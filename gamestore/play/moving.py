@@ -39,11 +39,14 @@ def outside_bots(game: AnyGame, seats: Names) -> Names:
 
 
 def check_bot_names(game: AnyGame, seats: Names, remedy: str) -> None:
-    """An outside bot may get its moves later. A misspelt built-in one would be waited for without end."""
+    """An outside bot may get its moves later. A misspelt built-in one would be waited for without end.
+
+    Names close to a later bot's, such as `median`, may be in use already.
+    """
 
     def check(player: str) -> None:
         name = player.removeprefix(BOT)
-        if get_close_matches(name.lower(), game.bots, cutoff=0.8) and not name[-1].isdigit():
+        if get_close_matches(name.lower(), game.bots.keys() - game.later_bots, cutoff=0.8) and not name[-1].isdigit():
             raise unknown_bot(game, player, remedy)
 
     each(check, outside_bots(game, seats))

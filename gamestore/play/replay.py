@@ -151,6 +151,7 @@ def fork(log: AuditedLog, turn: int, name: str | None, seats: Names | None) -> F
         game=created.game,
         name=name,
         seats=seats or created.seats,
+        built_in=None if seats else created.built_in,
         options=created.options,
         rules_version=created.rules_version,
         decks=tuple(map(partial(deck, then.state), range(1, then.state.outcome.deals + 1))),

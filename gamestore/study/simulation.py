@@ -20,7 +20,7 @@ from gamestore.game import Move, Names
 from gamestore.games import game_named
 from gamestore.parallel import in_parallel
 from gamestore.play.audit import audit
-from gamestore.play.bots import Player, lineup, run_bots
+from gamestore.play.bots import Player, leaving_seats_to, lineup, run_bots
 from gamestore.play.creation import opening
 from gamestore.play.effects import fresh_id, fresh_opening, now
 from gamestore.play.game_stream import GameDraft, GameStream, first_draft
@@ -168,7 +168,7 @@ def _play(simulation: Simulation, programs: Programs, number: int) -> SimulatedG
     name = f"{simulation.plan.name or 'simulated'}-{game_id}"
     plan = replace(simulation.plan, name=name, seats=fixture.seats, seed=fixture.seed, simulated=True)
 
-    store, new = MemoryStore(now), first_draft(opening(plan, game_id, ""), (), now())
+    store, new = MemoryStore(now), first_draft(opening(leaving_seats_to(programs, plan), game_id, ""), (), now())
     store.append((new,))
     start, seats = new.change.after, places(fixture.seats)
     players = tuple(map(partial(_timed, start.state, programs), seats, fixture.entrants))

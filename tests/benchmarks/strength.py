@@ -1,4 +1,4 @@
-"""Measure the expert through the real rules, with its seat rotated.
+"""Measure the expert, or another bot, through the real rules, with its seat rotated.
 
 python tests/benchmarks/strength.py take5 --against cautious --games 3000
 python tests/benchmarks/strength.py take5 --players 2 --program "python my_bot.py"
@@ -16,6 +16,7 @@ from tables import play, share_of_win, with_error
 
 from gamestore.game import Setup
 from gamestore.games import GAMES
+from gamestore.study.levels import LEVELS
 
 BASELINES = {"cautious": baseline.cautious, "competitive": baseline.competitive}
 
@@ -49,7 +50,8 @@ def outside(command):
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("game", choices=GAMES)
-    parser.add_argument("--against", choices=("random", "greedy", "expert", *BASELINES), default="greedy")
+    parser.add_argument("--bot", choices=LEVELS, default="expert")
+    parser.add_argument("--against", choices=("random", *LEVELS, *BASELINES), default="greedy")
     parser.add_argument("--program", help="play against this command instead")
     parser.add_argument("--games", type=int, default=200)
     parser.add_argument("--seed", type=int, default=1)
@@ -71,7 +73,7 @@ def main():
     milliseconds, wins, own, others = [], [], [], []
     for number in range(arguments.games):
         bots, index = [opponent] * setup.players, number % setup.players
-        bots[index] = clocked(game.bots["expert"], milliseconds)
+        bots[index] = clocked(game.bots[arguments.bot], milliseconds)
         scores = play(game, setup, bots, (arguments.seed, number))
         wins.append(100 * share_of_win(game, scores, index))
         own.append(scores[index])

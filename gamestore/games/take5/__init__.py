@@ -35,7 +35,14 @@ TAKE5: Game[state.State, Take5Event, view.View] = Game(
     scoring=SCORING,
     view=view.view,
     disclose=view.disclose,
-    bots={"random": bots.random, "greedy": bots.greedy, "expert": bots.expert},
+    bots={
+        "random": bots.random,
+        "greedy": bots.greedy,
+        "medium": bots.medium,
+        "hard": bots.hard,
+        "expert": bots.expert,
+    },
+    later_bots=("medium", "hard"),
     appraise=bots.appraise,
     encoding=ENCODING,
 )

@@ -1,4 +1,4 @@
-"""The Take5 opponents. The two plain ones always take the cheapest row."""
+"""The Take5 opponents. All but the expert always take the cheapest row."""
 
 from functools import partial
 
@@ -18,6 +18,14 @@ def greedy(view: View, moves: tuple[Move, ...], _seed: int) -> Move:
     return moves[hand.index(min(hand, key=partial(discomfort, view.rows)))]
 
 
+def medium(view: View, moves: tuple[Move, ...], seed: int) -> Move:
+    return _glance(view, moves, seed, turns=2, deals=30)
+
+
+def hard(view: View, moves: tuple[Move, ...], seed: int) -> Move:
+    return _glance(view, moves, seed, turns=5, deals=250)
+
+
 def expert(view: View, moves: tuple[Move, ...], _seed: int) -> Move:
     return moves[0] if len(moves) == 1 else appraise(view, moves)[0].move
 
@@ -27,3 +35,11 @@ def appraise(view: View, moves: tuple[Move, ...]) -> tuple[Appraisal, ...]:
     from gamestore.games.take5.expert.appraisal import appraise as search
 
     return search(view, moves)
+
+
+def _glance(view: View, moves: tuple[Move, ...], seed: int, turns: int, deals: int) -> Move:
+    from gamestore.games.take5.expert.glance import safest_card
+
+    if view.unplaced or len(moves) == 1:
+        return greedy(view, moves, seed)
+    return moves[(view.hand or ()).index(safest_card(view, turns, deals))]

@@ -1,7 +1,6 @@
 """Find the best plan that starts with each answer, and sum up its playouts."""
 
 from functools import partial
-from itertools import product
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,7 +12,7 @@ from gamestore.games.appraising.sampling import bits_for, standard_error
 from gamestore.games.match15.cards import MATCH, PLAYERS, TURNS, matching_place
 from gamestore.games.match15.expert.endings import wins_by_force
 from gamestore.games.match15.expert.guessing import FORESIGHT, HANDICAPS, Guesses, Mask, guess, read
-from gamestore.games.match15.expert.playouts import Playouts, play_out
+from gamestore.games.match15.expert.playouts import Playouts, plans_for, play_out
 from gamestore.games.match15.view import View
 
 PLANNING_GUESSES = 500
@@ -43,10 +42,9 @@ def appraise(view: View, moves: tuple[Move, ...]) -> tuple[Appraisal, ...]:
 
 def _best_plans(view: View, guesses: Guesses) -> Mask:
     """The best plan that starts with a discard, and the best that starts with a swap."""
-    own_turns = len(range(view.turn, TURNS, PLAYERS))
-    plans = np.array(tuple(product((False, True), repeat=own_turns)))
+    plans = plans_for(view)
     means = _worths(view, play_out(view, plans, guesses)).mean(axis=1).round(DIGITS)
-    chosen: Mask = plans.reshape(2, -1, own_turns)[(0, 1), means.reshape(2, -1).argmax(axis=1)]
+    chosen: Mask = plans.reshape(2, -1, plans.shape[1])[(0, 1), means.reshape(2, -1).argmax(axis=1)]
     return chosen
 
 

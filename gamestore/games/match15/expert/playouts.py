@@ -5,6 +5,7 @@ a better card to the front of its queue. On those later turns it always swaps fo
 """
 
 from functools import partial, reduce
+from itertools import product
 
 import numpy as np
 from msgspec import Struct
@@ -30,7 +31,7 @@ class Playouts(Struct, frozen=True):
 
 
 def play_out(view: View, plans: Mask, guesses: Guesses) -> Playouts:
-    """`plans` is by plan and own turn."""
+    """`plans` is by plan and own turn. Play stops where they do."""
     nothing = np.zeros((len(plans), guesses.decks.shape[1]), np.int8)
     start = Playouts(
         table=_numbers(tuple(filter(None, view.table))) + nothing,
@@ -40,7 +41,14 @@ def play_out(view: View, plans: Mask, guesses: Guesses) -> Playouts:
         unasked=nothing == 0,
         due=nothing,
     )
-    return reduce(partial(_turn, view, plans.T[..., None], guesses), range(view.turn, TURNS), start)
+    turns = range(view.turn, TURNS)[: PLAYERS * plans.shape[1]]
+    return reduce(partial(_turn, view, plans.T[..., None], guesses), turns, start)
+
+
+def plans_for(view: View, most_turns: int = PILE_SIZE) -> Mask:
+    """Every plan for the chooser's next turns. The first half start with a discard."""
+    own_turns = range(view.turn, TURNS, PLAYERS)[:most_turns]
+    return np.array(tuple(product((False, True), repeat=len(own_turns))))
 
 
 def popped_on(view: View, turn: int) -> int:

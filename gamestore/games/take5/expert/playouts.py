@@ -5,6 +5,7 @@ from functools import partial, reduce
 import numpy as np
 from msgspec import Struct
 
+from gamestore.games.take5.board import HAND_SIZE
 from gamestore.games.take5.expert.boards import Boards, Bytes, Mask, either, ones, place_all
 from gamestore.games.take5.expert.guessing import Guesses, Hands
 from gamestore.games.take5.expert.network import Conditions
@@ -31,14 +32,16 @@ class Playing(Struct, frozen=True):
     taken: tuple[Bytes, ...] = ()
 
 
-def play_out(conditions: Conditions, boards: Boards, guesses: Guesses, opening: Bytes | None) -> Playouts:
-    """The chooser plays `opening` first, if there is one, and then in its steady style."""
+def play_out(
+    conditions: Conditions, boards: Boards, guesses: Guesses, opening: Bytes | None, turns: int = HAND_SIZE
+) -> Playouts:
+    """For at most `turns`. The chooser plays `opening` first, if there is one, and then in its steady style."""
     start = Playing(boards, guesses.hands, np.zeros_like(guesses.styles))
     cards = picks(conditions, guesses.styles, boards, guesses.hands)
     if opening is not None:
         cards = np.stack(np.broadcast_arrays(opening, *cards[1:]))
     first = _after(start, cards)
-    last = reduce(partial(_turn, conditions, guesses.styles), range(len(first.hands.cards)), first)
+    last = reduce(partial(_turn, conditions, guesses.styles), range(min(turns - 1, len(first.hands.cards))), first)
     too_low = (cards[0] == cards.min(axis=0)) & (cards[0] < boards.ends.min(axis=0))
     return Playouts(last.heads, first.heads[0], too_low, np.stack(last.cards, axis=1), np.stack(last.taken, axis=1))
 

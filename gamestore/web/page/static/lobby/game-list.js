@@ -18,7 +18,7 @@ const once = (games) => [...new Map(games.map((game) => [game.id, game])).values
 const plain = (text) => text.normalize("NFKD").replace(/[\p{M}\s]/gu, "").toLowerCase();
 const mentions = (game, text) => [game.name, game.game, game.league ?? "", ...game.seats].some((name) => plain(name).includes(plain(text)));
 
-export function gameList(kinds) {
+export function gameList(kinds, onOwnResults) {
   const [yours, running, past, footer] = [h("ul.games"), h("ul.games"), h("ul.games"), h("div")];
   const own = Object.assign(panel("Your games", yours), { hidden: true });
   const search = h("input", { type: "search", maxlength: 100, placeholder: "Find by game or player", "aria-label": "Find by game or player", oninput });
@@ -40,6 +40,7 @@ export function gameList(kinds) {
       tables.map((table) => tableEntry(table, titleOf(table))),
       entries(games.filter((game) => isPlaying(game) && !atTables.includes(game.id))));
     own.hidden = !yours.firstChild;
+    onOwnResults(games.filter((game) => game.status === "finished").sort(latestFirst));
     update(running, orElse(others, games.some(isPlaying) ? "No other public game is running." : "No public game is running."));
     update(past, orElse(found.filter((game) => !isPlaying(game)).sort(latestFirst), "Games that have ended can be replayed from here."));
     const hasMore = limit < MOST_LISTED && lists.some((list) => list.length === limit);

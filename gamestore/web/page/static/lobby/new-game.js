@@ -7,8 +7,9 @@ import { inviteList } from "../common/invites.js";
 import { keepSetting, remember, rememberGathering, setting } from "../common/memory.js";
 import { newSecret } from "../common/random.js";
 import { panel } from "../common/shell.js";
-import { capitalised, isBot } from "../common/words.js";
+import { capitalised } from "../common/words.js";
 import { seatSecret } from "../gathering/connection.js";
+import { GUEST } from "./level-field.js";
 import { field, optionFields } from "./option-fields.js";
 import { personInput, seatFields } from "./seat-fields.js";
 import { keyField, setUpFields } from "./set-up-fields.js";
@@ -38,7 +39,7 @@ function creator(key) {
   };
 }
 
-export function newGame({ kinds, needs_key: needsKey }, onCreated) {
+export function newGame({ kinds, needs_key: needsKey }, level, onCreated) {
   const seatNames = [];
   const forms = kinds.map((kind) => ({ kind, seats: seatFields(kind, seatNames), options: optionFields(kind) }));
   const [setUp, key, ownName] = [setUpFields(), keyField(needsKey), personInput({ value: setting("name"), autocomplete: "nickname" })];
@@ -51,6 +52,7 @@ export function newGame({ kinds, needs_key: needsKey }, onCreated) {
   function choose(form) {
     chosen = form;
     keepSetting("kind", form.kind.name);
+    level.choose(form.kind);
     fill(options, form.options.element);
     fill(seats, form.seats.drawn());
   }
@@ -77,7 +79,7 @@ export function newGame({ kinds, needs_key: needsKey }, onCreated) {
 
   const WAYS = {
     friends: (name) => gather(name, {}),
-    bots: (name) => gather(name || "Guest", { people: 1, seats: botsOf(chosen.kind) }),
+    bots: (name) => gather(name || GUEST, { people: 1, seats: level.seats() }),
     links: makeLinks,
   };
 
@@ -115,11 +117,9 @@ export function newGame({ kinds, needs_key: needsKey }, onCreated) {
     h("p.buttons.ways", {},
       h("button.primary.large", { value: "friends" }, "Play with friends"),
       h("button.large", { value: "bots" }, "Play against bots")),
+    level.elements,
     problem,
     h("details", {}, h("summary", {}, "Options"), h("div.folded", {}, options, setUp.element)),
     h("details", { onkeydown: submitSeats }, h("summary", {}, "Name the seats, with a link for each"), h("div.folded", {}, seats, linksButton)));
   return panel("Start a game", element);
 }
-
-/** The game's own choice of opponents. Where it has none, the server adds those that are needed. */
-const botsOf = (kind) => kind.default_seats.filter(isBot);
