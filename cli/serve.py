@@ -54,7 +54,7 @@ def serve(
       gamestore serve
       gamestore serve --host 0.0.0.0 --port 8000
     """
-    from gamestore.web.server import app
+    from gamestore.web.server import running
     from gamestore.web.server.network import network_address
 
     if key is not None and not KEY.fullmatch(key):
@@ -73,7 +73,7 @@ def serve(
     settings = given if given.is_private or key else replace(given, key=_made_key(session))
 
     name = settings.network_host or (socket.gethostname() if is_everywhere else host)
-    app.serve(session.writer, settings, lambda bound: _announce(session.terminal, settings, _url(name, bound), key))
+    running.serve(session.writer, settings, lambda bound: _announce(session.terminal, settings, _url(name, bound), key))
 
 
 def _announce(terminal: Terminal, settings: Settings, url: str, given_key: str | None) -> None:

@@ -12,7 +12,7 @@ from threading import Thread
 
 from websockets.exceptions import WebSocketException
 
-import gamestore.web.server.app  # noqa: F401 - loaded before the fork
+import gamestore.web.server.running  # noqa: F401 - loaded before the fork
 from tests.web.server.serving import Served
 from tests.web.server.tables import eventually
 

@@ -1,4 +1,4 @@
-"""Our server beside npm's boardgame.io, on loopback. Needs Node.js, and Linux for the memory figure.
+"""Our server beside npm's boardgame.io, both playing Take5 on loopback. Needs Node.js and Linux.
 
 npm install --no-package-lock --prefix tests/benchmarks/load
 python -m tests.benchmarks.server
@@ -10,7 +10,6 @@ import os
 import re
 import sqlite3
 import subprocess
-import sys
 import tempfile
 from collections import defaultdict
 from contextlib import closing
@@ -18,23 +17,26 @@ from functools import partial
 from pathlib import Path
 from statistics import median
 
-from tests.support import Cli
+from tests.support import COMMAND, Cli
 from tests.web.server.serving import Served
 
 LOAD = Path(__file__).with_name("load")
+WARM_UP = 20  # moves at each table, as in drive.cjs
+MOVES_A_DEAL = 40
+IN_MEMORY = "boardgame.io, in memory"
 
 
-def drive(kind, port, tables, moves, at_once):
-    words = ["node", LOAD / "drive.cjs", kind, *map(str, (port, tables, moves, at_once))]
+def drive(kind, process, port, tables, moves, at_once):
+    words = ["node", LOAD / "drive.cjs", kind, *map(str, (process.pid, port, tables, moves, at_once))]
     return json.loads(subprocess.run(words, check=True, stdout=subprocess.PIPE, timeout=320).stdout)
 
 
-def gamestore(kind, tables, moves, at_once):
+def gamestore(kind, tables, moves, at_once, command=COMMAND):
     """Whole games of Take5. Afterwards every move must be in the log, and every game must pass the audit."""
     with tempfile.TemporaryDirectory() as folder:
         cli = Cli(Path(folder))
-        with Served(cli.db, "--rate", 100_000) as served:
-            result = drive(kind, served.port, tables, moves, at_once)
+        with Served(cli.db, "--rate", 100_000, command=(command,)) as served:
+            result = drive(kind, served.process, served.port, tables, moves, at_once)
             status = Path(f"/proc/{served.process.pid}/status").read_text()
             served.kill()
         with closing(sqlite3.connect(cli.db)) as db:
@@ -45,41 +47,51 @@ def gamestore(kind, tables, moves, at_once):
     return {**result, "megabytes": int(re.search(r"VmHWM:\s+(\d+)", status)[1]) / 1024}
 
 
-def other_server(command, kind, tables, moves, at_once):
-    env = {**os.environ, "NODE_ENV": "production"}
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, env=env) as peer:
-        try:
-            port = next(line.split()[1] for line in peer.stdout if line.startswith("port"))
-            return drive(kind, port, tables, moves, at_once)
-        finally:
-            peer.kill()
+def peer(tables, moves, at_once, on_files=False):
+    env, deals = {**os.environ, "NODE_ENV": "production"}, (WARM_UP + moves) // MOVES_A_DEAL
+    with tempfile.TemporaryDirectory() as folder:
+        words = ["node", LOAD / "peer.cjs", str(deals), *([folder] if on_files else [])]
+        with subprocess.Popen(words, stdout=subprocess.PIPE, text=True, env=env) as process:
+            try:
+                port = next(line.split()[1] for line in process.stdout if line.startswith("port"))
+                return drive("boardgame.io", process, port, tables, moves, at_once)
+            finally:
+                process.kill()
 
 
-def compare(rounds, at_once):
-    sides = {
-        "boardgame.io": partial(other_server, ["node", LOAD / "peer.cjs"]),
-        "gamestore": gamestore,
-        "gamestore-page": gamestore,
-        "floor": partial(other_server, [sys.executable, "-m", "tests.benchmarks.floor"]),
-    }
+def servers(options):
+    sides = {IN_MEMORY: peer, "gamestore, as the page": partial(gamestore, "gamestore-page")}
+    if options.other:
+        sides["the other, as the page"] = partial(gamestore, "gamestore-page", command=options.other)
+    if not options.short:
+        sides["gamestore, as join"] = partial(gamestore, "gamestore")
+        sides["boardgame.io, on files"] = partial(peer, on_files=True)
+    return sides
+
+
+def compare(sides, rounds, moves, at_once):
     results = defaultdict(list)
     for number in range(rounds):
-        for kind in list(sides)[:: 1 if number % 2 else -1]:
-            results[kind].append(sides[kind](kind, tables=50, moves=180, at_once=at_once))
+        for name in list(sides)[:: 1 if number % 2 else -1]:
+            results[name].append(sides[name](tables=50, moves=moves, at_once=at_once))
     print(f"50 tables, {at_once} of four seats moving at once; medians of {rounds} rounds")
-    for kind in sides:
-        rate, p50, p99 = (median(result[name] for result in results[kind]) for name in ("rate", "p50", "p99"))
-        ratio = median(a["rate"] / b["rate"] for a, b in zip(results[kind], results["boardgame.io"], strict=True))
-        print(f"  {kind:<15}{rate:>6,.0f} moves/s ({ratio:.2f}), median {p50:.0f} ms, p99 {p99:.0f} ms", flush=True)
+    for name in sides:
+        rate, cost, p50, p99 = (median(one[key] for one in results[name]) for key in ("rate", "cost", "p50", "p99"))
+        ratio = median(a["rate"] / b["rate"] for a, b in zip(results[name], results[IN_MEMORY], strict=True))
+        print(f"  {name:<25}{rate:>6,.0f} moves/s ({ratio:.2f}), median {p50:.0f} ms, p99 {p99:.0f} ms", end=", ")
+        print(f"{cost:,.0f} µs of processor time a move", flush=True)
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--rounds", type=int, default=5)
+    parser.add_argument("--deals", type=int, default=5, help="at each table")
+    parser.add_argument("--other", metavar="COMMAND", help="another gamestore to measure too, such as a release")
+    parser.add_argument("--short", action="store_true", help="leave out the peer's file store, and join")
     parser.add_argument("--many-tables", type=int, default=500)
     options = parser.parse_args()
-    compare(options.rounds, at_once=1)
-    compare(options.rounds, at_once=4)
+    for at_once in (1, 4):
+        compare(servers(options), options.rounds, options.deals * MOVES_A_DEAL - WARM_UP, at_once)
     if options.many_tables:
         many = gamestore("gamestore-page", options.many_tables, moves=60, at_once=4)
         print(

@@ -35,15 +35,12 @@ def recording(statuses):
     """Notes the statuses that each route gives."""
 
     def wrap(app):
-        async def recorded(scope, receive, send):
-            async def noted(message):
-                if message["type"] == "http.response.start" and "route" in scope:
-                    statuses[scope["method"].lower(), scope["route"].path].add(message["status"])
-                await send(message)
+        async def note(request, response):
+            if resource := request.match_info.route.resource:
+                statuses[request.method.lower(), resource.canonical].add(response.status)
 
-            await app(scope, receive, noted)
-
-        return recorded
+        app.on_response_prepare.append(note)
+        return app
 
     return wrap
 

@@ -9,13 +9,14 @@ from gamestore.errors import GamestoreError, LimitError
 from gamestore.web.protocol.links import is_loopback
 from gamestore.web.server.settings import Settings
 
-LARGEST_HEAD = 64_000
+LONGEST_HEADER = 64_000
 LARGEST_BODY = 64_000
 LARGEST_MESSAGE = 4_000
 BURST_SECONDS = 10
 MESSAGES_A_SECOND = 50  # on one WebSocket
 CONNECTIONS_AN_ADDRESS = 256
 PATIENCE_SECONDS = 10  # for a request's headers, its body, or a WebSocket's hello
+SILENT_SECONDS = 40  # before a WebSocket is pinged. It then has half as long to answer.
 HEALTH_SECONDS = 4  # for the database to answer /health
 UNREAD_SECONDS = 60  # for a client to take any of what it is sent
 MOST_UNSENT = 1_000_000  # bytes waiting for a slow client before it is dropped

@@ -1,83 +1,79 @@
 """The checks that every request passes first, and the headers that every reply gets."""
 
-import asyncio
 import re
 import socket
-from contextlib import suppress
 from urllib.parse import urlsplit
 
+from aiohttp import web
+from aiohttp.typedefs import Handler, Middleware
 from msgspec import json
-from starlette.datastructures import URL, Headers, MutableHeaders
-from starlette.responses import Response
-from starlette.types import ASGIApp, Message, Receive, Scope, Send
-from starlette.websockets import WebSocketClose
 
-from gamestore.errors import DeniedError, GamestoreError, InputError
+from gamestore.errors import DeniedError, GamestoreError, InputError, NotFoundError
 from gamestore.web.protocol.links import as_address, is_loopback
 from gamestore.web.protocol.messages import API, PASSING, REASONS
+from gamestore.web.server import static_files
 from gamestore.web.server.limits import LARGEST_BODY, Limits
+from gamestore.web.server.proxies import Proxies
 from gamestore.web.server.refusals import refused
 from gamestore.web.server.settings import Settings
 
 HOST_HEADER = re.compile(r"(?:\[(?P<v6>[0-9a-f:.]+)\]|(?P<name>[a-z0-9._-]+))(?::[0-9]{1,5})?")
 POLICY = (
-    b"default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; connect-src 'self'; "
-    b"base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
+    "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; connect-src 'self'; "
+    "base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
 )
-HEADERS = (
-    (b"content-security-policy", POLICY),
-    (b"x-content-type-options", b"nosniff"),
-    (b"referrer-policy", b"same-origin"),
-)
-REVALIDATED = ((b"cache-control", b"no-cache"),)  # or a browser could mix two releases' modules
+HEADERS = {"content-security-policy": POLICY, "x-content-type-options": "nosniff", "referrer-policy": "same-origin"}
 
 
-class Guard:
-    def __init__(self, app: ASGIApp, settings: Settings, limits: Limits) -> None:
-        self._app = app
+def guard(settings: Settings, limits: Limits) -> Middleware:
+    proxies, site = Proxies(), Site(settings)
+
+    @web.middleware
+    async def guarded(request: web.Request, handler: Handler) -> web.StreamResponse:
+        request = proxies.original(request)
+        is_socket = request.headers.get("upgrade", "").lower() == "websocket"
+        try:
+            site.check(request.headers.get("host", "").lower(), request.headers.get("origin"))
+            if not (request.path == "/health" or request.path.startswith(static_files.PREFIX)):
+                limits.spend(address_of(request))
+            if is_socket and not request.path.endswith("/live"):
+                raise DeniedError("There is no WebSocket at this address.")
+            if not request.raw_path.isascii():
+                raise InputError("A URL must be in ASCII; escape other characters with %.")
+            if (request.content_length or 0) > LARGEST_BODY:
+                return _too_large()
+            return await handler(request)
+        except GamestoreError as error:
+            return refusal(error, 403 if is_socket else None)
+        except web.HTTPRequestEntityTooLarge:
+            return _too_large()
+        except web.HTTPClientError as error:
+            return _unrouted(request, error)
+
+    return guarded
+
+
+async def add_headers(request: web.Request, response: web.StreamResponse) -> None:
+    response.headers.update(HEADERS)
+    response.headers.popall("server", None)
+    if not request.path.startswith((API, "/health")):
+        response.headers["cache-control"] = "no-cache"  # or a browser could mix two releases' modules
+
+
+class Site:
+    """The names that this server answers to."""
+
+    def __init__(self, settings: Settings) -> None:
         self._settings = settings
-        self._limits = limits
-        self._public = public = urlsplit((settings.public_url or "").lower())
+        public = urlsplit((settings.public_url or "").lower())
         self._public_origin = f"{public.scheme}://{public.netloc}" if public.netloc else None
         machine = socket.gethostname().lower()
         own_names = () if is_loopback(settings.host) else (settings.host.lower(), machine, f"{machine}.local")
         self._names = {public.hostname, *own_names}
 
-    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        is_page = not scope.get("path", "").startswith((API, "/health"))
-
-        async def send_with_headers(message: Message) -> None:
-            if message["type"] == "http.response.start":
-                message["headers"] = [*message["headers"], *HEADERS, *(REVALIDATED if is_page else ())]
-                self._redirect_in_public(message)
-            await send(message)
-
-        app = self._app if scope["type"] == "lifespan" else self._app_for(scope)
-        with suppress(asyncio.CancelledError):  # the server is stopping, and this request outlasted its grace
-            await app(scope, receive, send_with_headers if scope["type"] == "http" else send)
-
-    def _redirect_in_public(self, start: Message) -> None:
-        """A proxy need not pass on the scheme or the port that its client used, but --public-url has both."""
-        if start["status"] == 307 and self._public_origin:
-            headers = MutableHeaders(scope=start)
-            target = URL(headers["location"])
-            if target.hostname == self._public.hostname:
-                headers["location"] = str(target.replace(scheme=self._public.scheme, netloc=self._public.netloc))
-
-    def _app_for(self, scope: Scope) -> ASGIApp:
-        headers = Headers(scope=scope)
-        host = headers.get("host", "").lower()
-        try:
-            self._check_host(host)
-            self._check_origin(host, headers.get("origin"))
-            if scope["path"] != "/health":
-                self._limits.spend(address_of(scope))
-        except GamestoreError as error:
-            return refusal(error) if scope["type"] == "http" else WebSocketClose()
-        length = headers.get("content-length", "")
-        if scope["type"] == "http" and length.isdecimal() and float(length) > LARGEST_BODY:
-            return refusal(InputError(f"A request's body may have {LARGEST_BODY:,} bytes."), status=413)
-        return self._app
+    def check(self, host: str, origin: str | None) -> None:
+        self._check_host(host)
+        self._check_origin(host, origin)
 
     def _check_host(self, host: str) -> None:
         """Against DNS rebinding, by which a stranger's page gives its own name to this server's address."""
@@ -92,12 +88,32 @@ class Guard:
             raise DeniedError("This server takes no requests from other sites' pages.")
 
 
-def address_of(scope: Scope) -> str:
-    address, _port = scope.get("client") or ("", 0)
-    return str(address)
+def address_of(request: web.Request) -> str:
+    return request.remote or ""
 
 
-def refusal(error: GamestoreError, status: int | None = None) -> Response:
+def refusal(error: GamestoreError, status: int | None = None) -> web.Response:
     told = refused(error)
-    headers = {"retry-after": "1"} if told.reason in PASSING else None
-    return Response(json.encode(told), status or REASONS[told.reason][1], headers, "application/json")
+    return web.Response(
+        body=json.encode(told),
+        status=status or REASONS[told.reason][1],
+        headers={"retry-after": "1"} if told.reason in PASSING else None,
+        content_type="application/json",
+    )
+
+
+def _too_large() -> web.Response:
+    response = refusal(InputError(f"A request's body may have {LARGEST_BODY:,} bytes."), status=413)
+    response.force_close()
+    return response
+
+
+def _unrouted(request: web.Request, error: web.HTTPClientError) -> web.StreamResponse:
+    is_a_person = "text/html" in request.headers.get("accept", "") and not request.path.startswith(API)
+    if error.status == 404 and is_a_person:  # the page says so in a person's words
+        return static_files.file_response(static_files.INDEX, 404)
+    kind = NotFoundError if error.status == 404 else InputError
+    response = refusal(kind(f"{error.reason}; {API}/openapi.json lists what this server takes."), error.status)
+    if isinstance(error, web.HTTPMethodNotAllowed):
+        response.headers["allow"] = ", ".join(sorted(error.allowed_methods))
+    return response

@@ -5,7 +5,7 @@ from typing import TypeVar
 from more_itertools import first
 from msgspec import DecodeError, json
 
-from gamestore.errors import GamestoreError, InputError, OutOfDateError
+from gamestore.errors import GamestoreError, InputError, OutOfDateError, ServerError
 from gamestore.text import shortened
 from gamestore.web.protocol.messages import REASONS, Refused
 from gamestore.web.server.tasks import logger
@@ -23,7 +23,7 @@ def refused(error: GamestoreError, question: str | None = None) -> Refused:
     reason = first(filter(lambda name: isinstance(error, REASONS[name][0]), REASONS), "unavailable")
     if reason in DISCREET:
         logger.warning("%s", error)
-    told = str(error) if isinstance(error, OutOfDateError) else DISCREET.get(reason, str(error))
+    told = str(error) if isinstance(error, OutOfDateError | ServerError) else DISCREET.get(reason, str(error))
     return Refused(told, reason, question)
 
 

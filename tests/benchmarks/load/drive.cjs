@@ -1,9 +1,10 @@
-// One driver for both servers: node drive.cjs SERVER PORT TABLES MOVES AT_ONCE
-// SERVER is gamestore (as `join` connects), gamestore-page (as the page does), floor or boardgame.io.
+// One driver for both servers: node drive.cjs SERVER PID PORT TABLES MOVES AT_ONCE
+// SERVER is gamestore (as `join` connects), gamestore-page (as the page does) or boardgame.io.
 // At each table AT_ONCE seats move together. A move is timed from its sending until all four seats have it.
+const { readFileSync } = require("fs");
 const WebSocket = require("ws");
 
-const [kind, port, tableCount, moveCount, atOnce] = process.argv.slice(2).map((word, index) => (index ? +word : word));
+const [kind, pid, port, tableCount, moveCount, atOnce] = process.argv.slice(2).map((word, index) => (index ? +word : word));
 const SEATS = [0, 1, 2, 3];
 const HELLO = { gamestore: { brief: true }, "gamestore-page": { after: 0, recent: true, changes: true, draws: ["take5"] } };
 const WARM_UP = 20;
@@ -71,7 +72,8 @@ class Gamestore extends Table {
 // Socket.IO's framing by hand, so that both sides have the same light client.
 class BoardgameIo extends Table {
   id = crypto.randomUUID();
-  game = atOnce === 1 ? "/in-turn," : "/together,";
+  game = "/take5,";
+  hands = [];
 
   async start() {
     for (const seat of SEATS) {
@@ -79,14 +81,17 @@ class BoardgameIo extends Table {
         if (text === "2") this.sockets[seat].send("3");
         else if (text.startsWith("0")) this.sockets[seat].send(`40${this.game}`);
         else if (text.startsWith("40")) this.emit(seat, "sync", this.id, `${seat}`, null, 4);
-        else this.heard(...JSON.parse(text.slice(`42${this.game}`.length)));
+        else this.heard(seat, ...JSON.parse(text.slice(`42${this.game}`.length)));
       });
     }
   }
 
-  heard(type, _match, state) {
+  heard(seat, type, _match, told) {
+    if (type !== "sync" && type !== "update") return;
+    const { G } = told.state ?? told;
+    this.hands[seat] = G.hand;
     if (type === "sync") this.greeted();
-    if (type === "update") this.delivered(+state.G.last);
+    else this.delivered(G.last);
   }
 
   emit(seat, ...message) {
@@ -94,7 +99,7 @@ class BoardgameIo extends Table {
   }
 
   send(seat) {
-    const action = { type: "MAKE_MOVE", payload: { type: "play", args: [], playerID: `${seat}` } };
+    const action = { type: "MAKE_MOVE", payload: { type: "choose", args: [this.hands[seat][0]], playerID: `${seat}` } };
     this.emit(seat, "update", action, this.next - 1, this.id, `${seat}`);
   }
 }
@@ -105,15 +110,22 @@ async function play(table, moves) {
   return times;
 }
 
+// The server's processor time so far, in microseconds. Linux counts it in hundredths of a second.
+function used() {
+  const fields = readFileSync(`/proc/${pid}/stat`, "utf8").split(") ")[1].split(" ");
+  return (+fields[11] + +fields[12]) * 10_000;
+}
+
 async function main() {
   const tables = Array.from({ length: tableCount }, () => new (kind === "boardgame.io" ? BoardgameIo : Gamestore)());
   for (const table of tables) await table.start();
   await Promise.all(tables.map((table) => play(table, WARM_UP)));
-  const started = performance.now();
+  const [started, usedBefore] = [performance.now(), used()];
   const times = (await Promise.all(tables.map((table) => play(table, moveCount)))).flat().sort((a, b) => a - b);
   const rate = (times.length / (performance.now() - started)) * 1000;
+  const cost = (used() - usedBefore) / times.length;
   const at = (share) => times[Math.floor(share * times.length)];
-  console.log(JSON.stringify({ rate, p50: at(0.5), p99: at(0.99), sent: tableCount * (WARM_UP + moveCount) }));
+  console.log(JSON.stringify({ rate, cost, p50: at(0.5), p99: at(0.99), sent: tableCount * (WARM_UP + moveCount) }));
   process.exit(0);
 }
 

@@ -5,6 +5,7 @@ import signal
 
 import pexpect
 import pytest
+from aiohttp import WSMsgType, web
 
 from gamestore.cli.gathering import remote_play
 from gamestore.web.client import rest
@@ -19,7 +20,6 @@ class Meddler:
     """Stands between a real server and its clients. Each hook changes nothing until a test replaces it."""
 
     def __init__(self):
-        self.app = None
         self.be_honest()
 
     def be_honest(self):
@@ -27,35 +27,37 @@ class Meddler:
         self.on_reply = lambda path, status, body: (status, body, len(body))
 
     def around(self, app):
-        self.app = app
-        return self
+        app.middlewares.insert(0, self.alter_reply)
+        app.on_response_prepare.append(self.alter_socket)
+        return app
 
-    async def __call__(self, scope, receive, send):
-        started = {}
+    @web.middleware
+    async def alter_reply(self, request, handler):
+        honest = await handler(request)
+        if not isinstance(honest, web.Response):
+            return honest
+        status, body, length = self.on_reply(request.path, honest.status, honest.body)
+        reply = web.StreamResponse(status=status, headers={"content-length": str(length)})
+        reply.force_close()
+        await reply.prepare(request)
+        await reply.write(body)
+        return reply
 
+    async def alter_socket(self, _request, socket):
         def altered(text, kind, hook):
-            if (content := json.loads(text))["type"] == kind:
+            if (content := json.loads(text)).get("type") == kind:
                 hook(content)
             return json.dumps(content)
 
-        def heard(message):
-            return {**message, "text": altered(message["text"], "move", self.on_move)} if "text" in message else message
+        async def heard():
+            message = await receive()
+            is_text = message.type is WSMsgType.TEXT
+            return message._replace(data=altered(message.data, "move", self.on_move)) if is_text else message
 
-        async def sending(message):
-            if message["type"] == "http.response.start":
-                started.update(message)
-            elif message["type"] == "http.response.body":
-                status, body, length = self.on_reply(scope["path"], started["status"], message["body"])
-                await send({**started, "status": status, "headers": [(b"content-length", b"%d" % length)]})
-                await send({**message, "body": body, "more_body": len(body) < length})
-            else:
-                await send(message)
-
-        if direct := scope["state"].get("direct"):  # a game's messages do not pass through ASGI
-            write, deliver_to = direct.write, direct.deliver_to
-            direct.write = lambda texts: write([altered(text, "state", self.on_state).encode() for text in texts])
-            direct.deliver_to = lambda arrived: deliver_to(lambda message: arrived(heard(message)))
-        await self.app(scope, receive, sending)
+        if isinstance(socket, web.WebSocketResponse):
+            send, receive = socket.send_frame, socket.receive
+            socket.send_frame = lambda text, kind: send(altered(text, "state", self.on_state).encode(), kind)
+            socket.receive = heard
 
     def replace(self, ending, change):
         def on_reply(path, status, body):

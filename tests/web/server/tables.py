@@ -1,5 +1,6 @@
 """Players, waits and servers that the server's tests share."""
 
+import asyncio
 import logging
 import socket
 import sqlite3
@@ -10,12 +11,12 @@ from contextlib import ExitStack, closing, contextmanager
 from threading import Thread
 
 from gamestore.features import open_writer
-from gamestore.web.server.app import application, configured
+from gamestore.web.server.app import application
+from gamestore.web.server.running import bound, new_event_loop, run_until
 from gamestore.web.server.settings import Settings
-from gamestore.web.server.uvicorn_patches import bound
 from tests.web.server.serving import WAIT, Served, token_of
 
-LOGGERS = tuple(map(logging.getLogger, ("gamestore", "asyncio", "uvicorn.error")))
+LOGGERS = tuple(map(logging.getLogger, ("gamestore", "asyncio", "aiohttp")))
 UNLIMITED = ("--rate", 100_000)
 EVERY_CARD = range(1, 105)  # as answers, they play any Take5 hand from its lowest card up
 
@@ -129,22 +130,28 @@ class InThread(Served):
     def __init__(self, db, wrap=lambda app: app, **settings):
         super().__init__(db)
         self._writer, settings = open_writer(str(db)), Settings(port=0, **settings)
-        self._server = configured(wrap(application(self._writer, settings)), settings)
+        self._app, self._stopped = wrap(application(self._writer, settings)), asyncio.Event()
+        self._loop = new_event_loop()
         self._listener = bound(settings)
         self._listener.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, 16_384)  # so that a slow client soon shows
-        self._thread = Thread(target=self._server.run, args=([self._listener],), daemon=True)
+        self._thread = Thread(target=self._run, daemon=True)
         self._log = logging.StreamHandler(self._errors)
+
+    def _run(self):
+        with asyncio.Runner(loop_factory=lambda: self._loop) as runner:
+            runner.run(run_until(self._stopped, self._app, self._listener))
 
     def start(self):
         self.port = self._listener.getsockname()[1]
         for logger in LOGGERS:
             logger.addHandler(self._log)
         self._thread.start()
-        eventually(lambda: self._server.started)
+        assert self.request("GET", "/static/icon.svg")[0] == 200
         return self
 
     def stop(self):
-        self._server.should_exit = True
+        if self._thread.is_alive():
+            self._loop.call_soon_threadsafe(self._stopped.set)
         self._thread.join(WAIT)
         self._writer.close()
         for logger in LOGGERS:

@@ -8,7 +8,6 @@ from contextlib import closing
 from http.client import HTTPConnection
 
 import pytest
-from starlette.routing import Route
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 from websockets.sync.client import connect
 
@@ -51,12 +50,12 @@ def post_move(server, created, seat, question, answer, status=None):
 def test_the_openapi_document_covers_every_route(server, local):
     document = server.api("GET", "/openapi.json")
     with closing(open_writer(local.db)) as writer:
-        routes = application(writer, Settings())._app.routes
+        routes = application(writer, Settings()).router.routes()
     served = {
-        (route.path, method.lower())
+        (path, route.method.lower())
         for route in routes
-        if isinstance(route, Route) and route.path.startswith("/api") and "openapi" not in route.path
-        for method in route.methods - {"HEAD"}
+        if (path := route.resource.canonical).startswith("/api") and route.method != "HEAD"
+        if not path.endswith(("/openapi.json", "/live"))
     }
     described = {(path, method): one for path, methods in document["paths"].items() for method, one in methods.items()}
     assert served and served == set(described)
@@ -245,6 +244,8 @@ BAD_PATHS = [
     "/api/v1/games?limit=0",
     "/api/v1/games?status=%ff",
     "/api/v1/games?colour=red",
+    "/api/v1/games?league=%00",
+    "/api/v1/standings?league=a%00",
     "/api/v1/lookup",
     "/api/v1/lookup?game=%00",
     "/api/v1/games/%ed%a0%80",
@@ -346,7 +347,7 @@ def test_what_breaks_the_protocol_leaves_nothing_in_the_servers_log(server):
     ):
         with socket.create_connection(("127.0.0.1", server.port), WAIT) as raw:
             raw.sendall(request)
-            assert raw.recv(100).startswith(b"HTTP/1.1 4"), request
+            assert re.match(rb"HTTP/1\.[01] 4", raw.recv(100)), request
     assert server.request("GET", "/health")[0] == 200 and server.errors == before
 
 

@@ -1,18 +1,20 @@
 """Who may reach the server, and how much they may ask of it."""
 
-import asyncio
 import json
 import re
 import socket
 from contextlib import ExitStack, suppress
 
 import pytest
+from aiohttp.test_utils import make_mocked_request
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 from websockets.sync.client import connect
 
-from gamestore.errors import LimitError
-from gamestore.web.server import limits, uvicorn_patches
-from gamestore.web.server.middleware import Guard
+from gamestore.errors import DeniedError, LimitError, ServerError
+from gamestore.web.server import limits, running
+from gamestore.web.server.middleware import Site
+from gamestore.web.server.proxies import Proxies
+from gamestore.web.server.refusals import refused
 from gamestore.web.server.routes import routing
 from gamestore.web.server.settings import Settings
 from gamestore.web.server.sockets import game_socket as websocket
@@ -97,19 +99,41 @@ def test_a_websocket_is_taken_only_from_our_own_page(server):
         server.connect(link, origin="http://example.org")
 
 
-@pytest.mark.parametrize(("host", "is_served"), [("192.0.2.7:8000", True), ("example.org", False)])
-def test_a_server_on_every_address_answers_to_addresses_but_not_to_strange_names(host, is_served):
-    reached, settings = [], Settings(host="0.0.0.0")
+def test_a_server_on_every_address_answers_to_addresses_but_not_to_strange_names():
+    site = Site(Settings(host="0.0.0.0"))
+    site.check("192.0.2.7:8000", None)
+    with pytest.raises(DeniedError):
+        site.check("example.org", None)
 
-    async def app(*_):
-        reached.append(True)
 
-    async def ignore(_):
-        pass
+@pytest.mark.parametrize(
+    ("allowed", "peer", "forwarded", "client"),
+    [
+        (None, "127.0.0.1", "192.0.2.1, 192.0.2.7", "192.0.2.7"),
+        (None, "::1", "[2001:db8::7]:4000", "2001:db8::7"),
+        (None, "127.0.0.1", "192.0.2.7:4000, 127.0.0.1", "192.0.2.7"),
+        (None, "127.0.0.1", "unknown", "unknown"),
+        (None, "127.0.0.1", "", "127.0.0.1"),
+        (None, "192.0.2.7", "127.0.0.1", "192.0.2.7"),
+        ("198.51.100.0/24, ::1", "198.51.100.3", "192.0.2.7, 198.51.100.4", "192.0.2.7"),
+        ("*", "198.51.100.3", "192.0.2.1, 192.0.2.7", "192.0.2.1"),
+    ],
+)
+def test_only_a_trusted_proxy_may_say_who_its_client_is(monkeypatch, allowed, peer, forwarded, client):
+    if allowed:
+        monkeypatch.setenv("FORWARDED_ALLOW_IPS", allowed)
+    request = make_mocked_request("GET", "/", {"X-Forwarded-For": forwarded}).clone(remote=peer)
+    assert Proxies().original(request).remote == client
 
-    scope = {"type": "http", "path": "/", "headers": [(b"host", host.encode())]}
-    asyncio.run(Guard(app, settings, limits.Limits(settings))(scope, None, ignore))
-    assert bool(reached) == is_served
+
+def test_links_have_the_scheme_that_a_proxy_reports(server):
+    _, content = server.request("GET", "/api/v1/catalogue", headers={"X-Forwarded-Proto": "https", "Host": "[::1]:84"})
+    assert json.loads(content)["address"] == "https://[::1]:84"
+
+
+def test_a_workers_failure_is_not_blamed_on_the_database():
+    told = refused(ServerError("A worker process failed."))
+    assert (told.reason, told.error) == ("unavailable", "A worker process failed.")
 
 
 def test_a_body_has_a_limit(server):
@@ -124,24 +148,26 @@ def test_a_body_has_a_limit(server):
 
 
 def test_headers_have_a_limit(server):
-    endless = b"GET /health HTTP/1.1\r\nPadding: ".ljust(limits.LARGEST_HEAD + 1, b"x")
-    assert b"headers may have" in raw_reply(server, endless)
+    endless = b"GET /health HTTP/1.1\r\nPadding: ".ljust(limits.LONGEST_HEADER + 100, b"x")
+    assert b"more than 64000 bytes" in raw_reply(server, endless)
 
 
 def test_a_message_has_a_limit(server):
     with server.connect(server.create()["watch"]) as client:
+        client.socket.send('{"type": "ping"}'.ljust(limits.LARGEST_MESSAGE))
+        assert client.receive() == {"type": "pong"}
         client.socket.send(" " * (limits.LARGEST_MESSAGE + 1))
         with pytest.raises(ConnectionClosed):
             client.receive()
         assert client.socket.close_code == 1009
 
 
-def test_a_client_that_stops_halfway_is_not_waited_for(server, monkeypatch):
+def test_a_client_that_stops_halfway_is_not_waited_for(server, monkeypatch, tmp_path):
     address = f"ws://127.0.0.1:{server.port}/api/v1/games/{server.create()['id']}/live"
     start = b"POST /api/v1/games HTTP/1.1\r\nHost: localhost\r\nConnection: close\r\n"
-    with monkeypatch.context() as patch:
-        patch.setattr(uvicorn_patches, "PATIENCE_SECONDS", 0.05)
-        assert raw_reply(server, b"") == raw_reply(server, start) == b""
+    monkeypatch.setattr(running, "PATIENCE_SECONDS", 0.3)
+    with InThread(tmp_path / "games.db") as impatient:
+        assert raw_reply(impatient, b"") == raw_reply(impatient, start) == b""
     monkeypatch.setattr(routing, "PATIENCE_SECONDS", 0.05)
     assert b"must arrive within" in raw_reply(server, start + b"Content-Length: 9\r\n\r\n{")
     monkeypatch.setattr(sockets, "PATIENCE_SECONDS", 0.05)
@@ -153,7 +179,7 @@ def test_requests_have_a_rate_for_each_address(tmp_path):
     with InThread(tmp_path / "games.db", rate=1) as server:
         statuses = [server.request("GET", "/api/v1/catalogue")[0] for _ in range(100)]
         assert statuses[:10] == [200] * 10 and 429 in statuses
-        assert server.request("GET", "/health")[0] == 200
+        assert server.request("GET", "/health")[0] == server.request("GET", "/static/main.js")[0] == 200
         assert server.request("GET", "/api/v1/catalogue", headers={"X-Forwarded-For": "192.0.2.7"})[0] == 200
         assert Console(tmp_path).json("--server", server.url, "list") == []  # it waits its turn
 

@@ -1,6 +1,5 @@
 """What Windows, and other people's HTTP clients and proxies, do differently."""
 
-import asyncio
 import codecs
 import json
 import mimetypes
@@ -13,9 +12,7 @@ import pytest
 
 from gamestore.web.page.html_export import STATIC
 from gamestore.web.protocol.links import Link
-from gamestore.web.server.settings import Settings
 from gamestore.web.server.static_files import MEDIA_TYPES
-from gamestore.web.server.uvicorn_patches import bound
 from tests.console import Console
 from tests.web.server.serving import WAIT
 from tests.web.server.tables import InThread
@@ -52,21 +49,6 @@ def test_the_pages_types_do_not_come_from_the_registry(server, monkeypatch):
     assert ".js" in examples and get(server, "/")["content-type"].startswith("text/html")
 
 
-def test_replies_are_not_delayed_without_uvloop():
-    async def accepted_with_nodelay():
-        found = asyncio.get_running_loop().create_future()
-
-        def accept(_reader, writer):
-            found.set_result(writer.get_extra_info("socket").getsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY))
-            writer.close()
-
-        async with await asyncio.start_server(accept, sock=bound(Settings(port=0))) as listener:
-            with socket.create_connection(listener.sockets[0].getsockname()):
-                return await found
-
-    assert asyncio.run(accepted_with_nodelay())
-
-
 @pytest.mark.parametrize(
     "rest",
     [
@@ -95,9 +77,8 @@ def test_a_malformed_body_is_answered_once(server, is_answered):
     assert get(server, "/health") and "Traceback" not in server.errors
 
 
-def test_a_redirect_keeps_the_public_scheme_and_port_that_a_proxy_dropped(server):
-    assert get(server, "/g/a/?x=1", Host="cards.test")["location"] == "https://cards.test:8443/g/a?x=1"
-    assert get(server, "/g/a/")["location"] == f"{server.url}/g/a"
+def test_a_redirect_is_relative_since_a_proxy_may_drop_the_scheme_and_port(server):
+    assert get(server, "/g/a/?x=1", Host="cards.test")["location"] == "/g/a?x=1"
 
 
 def test_a_link_in_the_single_quotes_that_cmd_passes_on():

@@ -1,13 +1,8 @@
-"""The order of a game's WebSocket messages, their framing, and the short pushes that the page asks for."""
+"""The order of a game's WebSocket messages, and the short pushes that the page asks for."""
 
 import pytest
-from websockets.client import ClientProtocol
-from websockets.frames import Opcode
-from websockets.protocol import State
-from websockets.uri import parse_uri
 
-from gamestore.web.server.sockets.direct_socket import _text_frame
-from tests.web.server.serving import Served
+from tests.web.server.serving import WAIT, Served
 from tests.web.server.tables import UNLIMITED, asked, eventually, is_over, locked, play_turns, seated, view_of
 
 
@@ -15,15 +10,6 @@ from tests.web.server.tables import UNLIMITED, asked, eventually, is_over, locke
 def server(tmp_path_factory):
     with Served(tmp_path_factory.mktemp("sockets") / "games.db", *UNLIMITED) as server:
         yield server
-
-
-@pytest.mark.parametrize("length", [0, 125, 126, 65_535, 65_536])
-def test_another_library_reads_a_frame_of_any_length(length):
-    reader = ClientProtocol(parse_uri("ws://localhost"), state=State.OPEN)
-    reader.receive_data(_text_frame(b"x" * length))
-    [frame] = reader.events_received()
-    assert (frame.opcode, frame.fin, frame.data) == (Opcode.TEXT, True, b"x" * length)
-    assert frame.serialize(mask=False) == _text_frame(b"x" * length)
 
 
 def test_messages_that_are_sent_ahead_are_answered_in_order(server):
@@ -47,6 +33,15 @@ def test_a_move_counts_even_if_its_client_hangs_up_at_once(server):
         ann.send(type="ping")
         ann.send(type="move", question="1-card", answer=card)
     assert eventually(lambda: view_of(server, created, seat=1).get("choice")) == int(card)
+
+
+def test_a_ping_is_answered_while_a_move_waits_for_the_database(server):
+    with seated(server, server.create(seats=["ann", "bo"])) as (ann, _bo):
+        card = ann.until(asked("1-card"))["question"]["moves"][0]
+        with locked(server.db):
+            ann.send(type="move", question="1-card", answer=card)
+            assert ann.socket.ping().wait(WAIT)
+        assert ann.reply()["type"] == "accepted"
 
 
 def test_a_message_may_come_in_fragments(server):

@@ -74,7 +74,6 @@ def _wanted(requests: Sequence[_Request]) -> Wanted[Any]:
 
 def _finish(requests: Sequence[_Request], executed: Executed[Any]) -> None:
     change = executed.change
-    # Answered first, so that each waiter wakes before an outbox is flushed: one write takes the push and the reply.
     outcomes = map(lambda error: error or change.after, executed.errors)
     each(_answer, outcomes, filter(lambda request: request.decision, requests))
     caught_up = executed.catch_up_error or change.after

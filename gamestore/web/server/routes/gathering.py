@@ -5,8 +5,8 @@ from contextlib import nullcontext
 from io import BytesIO
 
 import segno
+from aiohttp.web import Response
 from msgspec.structs import replace
-from starlette.responses import Response
 
 from gamestore.core.decider import Decision
 from gamestore.core.stream import Stream
@@ -44,7 +44,7 @@ async def qr_code(call: Call) -> Response:
     """The table's link as a QR code, in SVG."""
     stream = await call.gatherings.look_up(call.table)
     drawn = await call.live_games.reading.run(_qr_svg, str(TableLink(call.address, stream.ref.id)))
-    return Response(drawn, headers=UNCACHED, media_type="image/svg+xml")
+    return Response(body=drawn, headers=UNCACHED, content_type="image/svg+xml")
 
 
 async def sit(call: Call, sitting: Sitting) -> Table:

@@ -2,9 +2,9 @@
 
 from functools import partial
 
+from aiohttp.web import Response
 from msgspec import Raw
 from msgspec.structs import asdict, replace
-from starlette.responses import Response
 
 from gamestore.core.records import Record
 from gamestore.errors import DamagedError
@@ -38,12 +38,12 @@ from gamestore.web.server.routes.routing import UNCACHED, Call, Operation
 SEARCH_COST = 49
 
 FILES = {
-    "scores": ("txt", "text/plain"),
-    "csv": ("csv", "text/csv"),
-    "excel": ("csv", "text/csv"),
+    "scores": ("txt", "text/plain; charset=utf-8"),
+    "csv": ("csv", "text/csv; charset=utf-8"),
+    "excel": ("csv", "text/csv; charset=utf-8"),
     "json": ("json", "application/json"),
     "log": ("jsonl", "application/jsonl"),
-    "html": ("html", "text/html"),
+    "html": ("html", "text/html; charset=utf-8"),
 }
 
 
@@ -98,7 +98,7 @@ async def export(call: Call, query: ExportQuery) -> Response:
     content = await from_log(call, query, partial(readings.export, query.format), searches=query.format == "html")
     game_id = (await call.live_games.find(call.game)).stream.ref.id
     download = {"content-disposition": f'attachment; filename="{game_id}.{extension}"'}
-    return Response(content, headers=UNCACHED | download, media_type=media_type)
+    return Response(body=content, headers=UNCACHED | download | {"content-type": media_type})
 
 
 async def journal(call: Call, query: JournalQuery) -> tuple[Record, ...]:

@@ -1,15 +1,16 @@
 """What an HTTP operation is. One table of them gives both the routes and the OpenAPI document."""
 
 import asyncio
+import re
 from collections.abc import Awaitable, Callable
 from typing import Any, Literal
 
+from aiohttp import web
+from aiohttp.http import HttpProcessingError
 from msgspec import Struct, ValidationError, convert, json
-from starlette.requests import ClientDisconnect, HTTPConnection, Request
-from starlette.responses import Response
-from starlette.routing import Route
 
 from gamestore.errors import GamestoreError, InputError
+from gamestore.text import printable, quoted
 from gamestore.web.protocol.links import is_loopback
 from gamestore.web.protocol.messages import API
 from gamestore.web.server.limits import PATIENCE_SECONDS, Limits
@@ -18,9 +19,7 @@ from gamestore.web.server.live.live_gatherings import LiveGatherings
 from gamestore.web.server.middleware import address_of, refusal
 from gamestore.web.server.refusals import decoded, unreadable
 from gamestore.web.server.settings import Settings
-from gamestore.web.server.tasks import first_of, repeat_until
 
-CLIENT_LEFT = 499  # nobody receives it
 UNCACHED = {"cache-control": "no-store"}
 
 
@@ -29,6 +28,7 @@ class Server(Struct, frozen=True):
     limits: Limits
     live_games: LiveGames
     gatherings: LiveGatherings
+    stopping: asyncio.Event
 
 
 class Call(Struct, frozen=True):
@@ -57,54 +57,53 @@ class Operation(Struct, frozen=True):
     status: int = 200
 
 
-def route(server: Server, operation: Operation) -> Route:
-    async def endpoint(request: Request) -> Response:
+def route(server: Server, operation: Operation) -> web.RouteDef:
+    async def reply_to(request: web.Request) -> web.Response:
         try:
-            server.limits.spend(address_of(request.scope), operation.cost)
+            server.limits.spend(address_of(request), operation.cost)
             given = (await _given(request, operation.takes),) if operation.takes else ()
-            handling = operation.handler(_call(server, request), *given)
-            may_be_slow = operation.method == "GET" and operation.takes
-            reply = await (first_of(handling, _departure(request)) if may_be_slow else handling)
+            reply = await operation.handler(_call(server, request), *given)
         except GamestoreError as error:
             return refusal(error)
-        if isinstance(reply, Response):
+        if isinstance(reply, web.Response):
             return reply
-        return Response(json.encode(reply), operation.status, UNCACHED, "application/json")
+        body = json.encode(reply)
+        return web.Response(body=body, status=operation.status, headers=UNCACHED, content_type="application/json")
 
-    return Route(API + operation.path, endpoint, methods=[operation.method])
+    async def endpoint(request: web.Request) -> web.Response:
+        """A read stops when its client leaves, but a change is seen through."""
+        return await (reply_to(request) if operation.method == "GET" else asyncio.shield(reply_to(request)))
 
-
-async def _departure(request: Request) -> Response:
-    """Ends when the client leaves, which stops the work that it asked for."""
-
-    async def has_left() -> bool:
-        return bool((await request.receive())["type"] == "http.disconnect")
-
-    await repeat_until(has_left)
-    return Response(status_code=CLIENT_LEFT)
+    return web.route(operation.method, API + operation.path, endpoint)
 
 
-def link_address(settings: Settings, connection: HTTPConnection) -> str:
+def link_address(settings: Settings, request: web.Request) -> str:
     """What links start with. A host at the server's own keyboard gets links that work for friends too."""
-    url = connection.base_url
-    url = url.replace(scheme=url.scheme.replace("ws", "http"))
-    if settings.network_host and is_loopback(url.hostname or ""):
-        url = url.replace(hostname=settings.network_host)
-    return settings.public_url or str(url).rstrip("/")
+    name, port = re.split(r"(:\d+$|$)", request.host, maxsplit=1)[:2]
+    if settings.network_host and is_loopback(name.strip("[]").lower()):
+        name = settings.network_host
+    return settings.public_url or f"{request.scheme}://{name}{port}"
 
 
-async def _given(request: Request, kind: type[Struct]) -> Struct:
+async def _given(request: web.Request, kind: type[Struct]) -> Struct:
     try:
         if request.method != "POST":
-            return convert(dict(request.query_params), kind, strict=False)
-        return decoded(json.Decoder(kind), await asyncio.wait_for(request.body(), PATIENCE_SECONDS))
-    except ValidationError as error:
+            return convert(dict(map(_parameter, request.query.items())), kind, strict=False)
+        return decoded(json.Decoder(kind), await asyncio.wait_for(request.read(), PATIENCE_SECONDS))
+    except (ValidationError, web.RequestPayloadError, HttpProcessingError) as error:
         raise unreadable(error) from error
-    except (TimeoutError, ClientDisconnect) as error:
+    except (TimeoutError, ConnectionError) as error:
         raise InputError(f"A request's body must arrive within {PATIENCE_SECONDS} s.") from error
 
 
-def _call(server: Server, request: Request) -> Call:
+def _parameter(given: tuple[str, str]) -> tuple[str, str]:
+    name, value = given
+    if "\0" in value:  # PostgreSQL cannot even look for one
+        raise InputError(f"The value of {quoted(name)} has a NUL character, which no name can have.")
+    return given
+
+
+def _call(server: Server, request: web.Request) -> Call:
     scheme, _, token = request.headers.get("authorization", "").partition(" ")
     return Call(
         settings=server.settings,
@@ -112,9 +111,9 @@ def _call(server: Server, request: Request) -> Call:
         limits=server.limits,
         gatherings=server.gatherings,
         address=link_address(server.settings, request),
-        client=address_of(request.scope),
-        game=request.path_params.get("game", ""),
-        table=request.path_params.get("table", ""),
-        seat=request.path_params.get("seat", ""),
-        token=token.strip() if scheme.lower() == "bearer" else None,
+        client=address_of(request),
+        game=request.match_info.get("game", ""),
+        table=request.match_info.get("table", ""),
+        seat=request.match_info.get("seat", ""),
+        token=printable(token.strip()) if scheme.lower() == "bearer" else None,
     )

@@ -4,10 +4,9 @@ import asyncio
 from collections.abc import Awaitable
 from itertools import dropwhile
 
+from aiohttp import web
 from more_itertools import tail
 from msgspec.structs import replace
-from starlette.types import Message
-from starlette.websockets import WebSocket
 
 from gamestore.errors import DeniedError, GamestoreError, InputError, LimitError
 from gamestore.game import Viewer
@@ -17,7 +16,7 @@ from gamestore.play.views.narration import introduction
 from gamestore.play.views.screens import recap
 from gamestore.play.views.visibility import question
 from gamestore.web.protocol.links import digest
-from gamestore.web.protocol.messages import FromServer, Hello, LiveHint, LiveMove, Ping, Pong, State
+from gamestore.web.protocol.messages import FromClient, FromServer, Hello, LiveHint, LiveMove, Ping, Pong, State
 from gamestore.web.protocol.updates import Detail, Update, encode
 from gamestore.web.server.limits import MESSAGES_A_SECOND, Allowance
 from gamestore.web.server.live import seat_actions
@@ -25,9 +24,7 @@ from gamestore.web.server.live.live_game import RECENT_EVENTS, LiveGame
 from gamestore.web.server.live.live_games import LiveGames
 from gamestore.web.server.refusals import refused
 from gamestore.web.server.routes.routing import Server
-from gamestore.web.server.sockets.direct_socket import DirectSocket
-from gamestore.web.server.sockets.inbox import Inbox
-from gamestore.web.server.sockets.lifetime import hello_from, message_in, serving
+from gamestore.web.server.sockets.lifetime import answer_each
 from gamestore.web.server.sockets.outbox import Outbox
 from gamestore.web.server.tasks import together
 
@@ -36,23 +33,25 @@ HINT_COST = 25
 TOO_FAR_BEHIND = "This connection fell too far behind; connect again to catch up."
 
 
-async def live(server: Server, socket: WebSocket) -> None:
-    await serving(server.limits, socket, lambda: _serve(server.live_games, socket))
-
-
-async def _serve(live_games: LiveGames, socket: WebSocket) -> None:
-    hello = await hello_from(socket)
-    live_game = await live_games.find(socket.path_params["game"])
+async def live(server: Server, request: web.Request, socket: web.WebSocketResponse, hello: Hello) -> None:
+    live_games = server.live_games
+    live_game = await live_games.find(request.match_info["game"])
     role = await seat_actions.role_of(live_games, live_game, hello.token)
     stream = await live_games.commits.catch_up(live_game)
     # Found again, since a long wait for the database can outlast an idle game's time in memory.
     live_game = await live_games.find(stream.ref.id)
-    await Subscriber(live_games, live_game, DirectSocket.under(socket), role, hello).run()
+    await Subscriber(live_games, live_game, request, socket, role, hello).run()
 
 
 class Subscriber:
     def __init__(
-        self, live_games: LiveGames, live_game: LiveGame, socket: DirectSocket, role: int | None, hello: Hello
+        self,
+        live_games: LiveGames,
+        live_game: LiveGame,
+        request: web.Request,
+        socket: web.WebSocketResponse,
+        role: int | None,
+        hello: Hello,
     ) -> None:
         self.digest = None if hello.token is None else digest(hello.token)
         self._live_games = live_games
@@ -62,8 +61,8 @@ class Subscriber:
         self._detail = Detail.asked_by(hello, live_game.stream.state.game)
         self._recent = hello.recent
         self._allowance = Allowance(MESSAGES_A_SECOND)
-        self._inbox = Inbox(socket, self._answer)
-        self._outbox = Outbox(socket, overflowed=lambda: self._drop(LimitError(TOO_FAR_BEHIND)))
+        self._socket = socket
+        self._outbox = Outbox(request, socket, overflowed=lambda: self._drop(LimitError(TOO_FAR_BEHIND)))
         self._asked = question(live_game.stream.state, role, self._detail.words) if role else None
         self._dropped: asyncio.Future[GamestoreError] = asyncio.get_running_loop().create_future()
 
@@ -74,7 +73,6 @@ class Subscriber:
             await together(self._converse(self._live_game.recent()), self._until_dropped())
         finally:
             self._live_game.listeners.discard(self)
-            self._outbox.close()
 
     def tell(self, shared: Update) -> None:
         self._send(self._push(shared))
@@ -106,10 +104,9 @@ class Subscriber:
     async def _converse(self, recent: Awaitable[GameChange]) -> None:
         greeting = await self._live_games.reading.run(self._greeting, await recent, self._live_game.seconds_left)
         self._outbox.open(encode(greeting))
-        await self._inbox.run()
+        await answer_each(self._socket, self._answer)
 
-    async def _answer(self, arrived: Message) -> None:
-        message = message_in(arrived)
+    async def _answer(self, message: FromClient) -> None:
         self._allowance.spend(HINT_COST if isinstance(message, LiveHint) else 1)
         if isinstance(message, Hello):
             raise InputError("Only the first message may be a hello.")

@@ -3,48 +3,76 @@
 import asyncio
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
+from typing import TypeAlias
 
+from aiohttp import WSCloseCode, WSMsgType, web
 from msgspec import json
-from starlette.types import Message
-from starlette.websockets import WebSocket, WebSocketDisconnect
 
 from gamestore.errors import GamestoreError, InputError
-from gamestore.web.protocol.messages import FromClient, Hello
+from gamestore.web.protocol.messages import API, FromClient, Hello
 from gamestore.web.protocol.updates import encode
-from gamestore.web.server.limits import PATIENCE_SECONDS, Limits
+from gamestore.web.server.limits import LARGEST_MESSAGE, PATIENCE_SECONDS, SILENT_SECONDS
 from gamestore.web.server.middleware import address_of
 from gamestore.web.server.refusals import decoded, refused
+from gamestore.web.server.routes.routing import Server
+from gamestore.web.server.tasks import first_of
 
-POLICY_VIOLATION = 1008
+Conversation: TypeAlias = Callable[[Server, web.Request, web.WebSocketResponse, Hello], Awaitable[None]]
 
 _decoder: json.Decoder[FromClient] = json.Decoder(FromClient)
 
 
-async def serving(limits: Limits, socket: WebSocket, converse: Callable[[], Awaitable[None]]) -> None:
-    # Starlette raises RuntimeError for a send after the other side has closed.
-    with suppress(WebSocketDisconnect, RuntimeError, TimeoutError):
-        await socket.accept()
-        try:
-            with limits.socket(address_of(socket.scope)):
-                await converse()
-        except GamestoreError as error:
-            async with asyncio.timeout(1):
-                await socket.send_text(encode(refused(error)).decode())
-                await socket.close(POLICY_VIOLATION)
+def socket_route(server: Server, path: str, converse: Conversation) -> web.RouteDef:
+    async def greet(request: web.Request, socket: web.WebSocketResponse) -> None:
+        with server.limits.socket(address_of(request)):
+            hello = await asyncio.wait_for(receive(socket), PATIENCE_SECONDS)
+            if not isinstance(hello, Hello):
+                raise InputError("The first message must be a hello.")
+            await converse(server, request, socket, hello)
+
+    async def attend(request: web.Request, socket: web.WebSocketResponse) -> None:
+        with suppress(ConnectionError, TimeoutError):
+            try:
+                await first_of(greet(request, socket), server.stopping.wait())
+                await socket.close(code=WSCloseCode.SERVICE_RESTART, drain=False)
+            except GamestoreError as error:
+                async with asyncio.timeout(1):
+                    await socket.send_frame(encode(refused(error)), WSMsgType.TEXT)
+                    await socket.close(code=WSCloseCode.POLICY_VIOLATION)
+
+    async def endpoint(request: web.Request) -> web.WebSocketResponse:
+        socket = web.WebSocketResponse(
+            timeout=1,
+            heartbeat=SILENT_SECONDS,
+            compress=False,
+            max_msg_size=LARGEST_MESSAGE + 1,
+        )
+        await socket.prepare(request)
+        await asyncio.shield(attend(request, socket))  # a move counts even if its client has hung up
+        return socket
+
+    return web.get(API + path, endpoint, allow_head=False)
 
 
-async def hello_from(socket: WebSocket) -> Hello:
-    hello = await asyncio.wait_for(receive(socket), PATIENCE_SECONDS)
-    if not isinstance(hello, Hello):
-        raise InputError("The first message must be a hello.")
-    return hello
+async def receive(socket: web.WebSocketResponse) -> FromClient:
+    message = await socket.receive()
+    if message.type not in (WSMsgType.TEXT, WSMsgType.BINARY):
+        raise ConnectionResetError
+    return decoded(_decoder, message.data)
 
 
-async def receive(socket: WebSocket) -> FromClient:
-    return message_in(await socket.receive())
+async def answer_each(socket: web.WebSocketResponse, answer: Callable[[FromClient], Awaitable[None]]) -> None:
+    """In order, until the client leaves. It reads one message ahead, so that a ping need not wait for a slow answer."""
+    in_turn = asyncio.Lock()
 
+    async def hear() -> None:
+        message = await receive(socket)
+        async with in_turn:
+            group.create_task(hear())
+            await answer(message)
 
-def message_in(message: Message) -> FromClient:
-    if message["type"] == "websocket.disconnect":
-        raise WebSocketDisconnect
-    return decoded(_decoder, message.get("text") or message.get("bytes") or "")
+    try:
+        async with asyncio.TaskGroup() as group:
+            group.create_task(hear())
+    except ExceptionGroup as failures:
+        raise failures.exceptions[0] from None

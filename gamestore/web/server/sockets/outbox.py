@@ -1,46 +1,41 @@
 """What waits to be sent on one WebSocket."""
 
+import asyncio
 from collections.abc import Callable
+from contextlib import suppress
 
+from aiohttp import WSMsgType, web
+
+from gamestore.sequences import each
 from gamestore.web.server.limits import MOST_UNSENT
-from gamestore.web.server.sockets.direct_socket import DirectSocket
 
 
 class Outbox:
-    """Putting a message in never waits, so a slow client holds up nobody. Nothing leaves until it is opened.
+    """Putting a message in never waits, so a slow client holds up nobody. Nothing leaves until it is opened."""
 
-    Messages that are put in together, such as a move's push and its acknowledgement, leave together.
-    """
-
-    def __init__(self, socket: DirectSocket, overflowed: Callable[[], None]) -> None:
+    def __init__(self, request: web.Request, socket: web.WebSocketResponse, overflowed: Callable[[], None]) -> None:
+        self._transport = request.transport
         self._socket = socket
         self._overflowed = overflowed
-        self._waiting: list[bytes] = []
+        self._start = asyncio.get_running_loop().create_task
+        self._early: list[bytes] | None = []  # None once it is open
         self._room = MOST_UNSENT
-        self._is_open = False
 
     def open(self, greeting: bytes) -> None:
-        self._waiting.insert(0, greeting)
+        early, self._early = self._early or (), None
         self._room += len(greeting)  # a long one must not count against a slow client
-        self._is_open = True
-        self._flush()
+        each(self.put, (greeting, *early))
 
     def put(self, message: bytes) -> None:
-        is_flush_coming = self._is_open and self._waiting
-        if not is_flush_coming:  # before it is opened, a flush only checks the backlog
-            self._socket.loop.call_soon(self._flush)
-        self._waiting.append(message)
-
-    def close(self) -> None:
-        self._flush()
-        self._is_open = False
-
-    def _flush(self) -> None:
-        if self._backlog() > self._room:
+        if self._early is None:
+            self._start(self._send(message))  # tasks start in order, and each writes before it first waits
+            backlog = self._transport.get_write_buffer_size() if self._transport else 0
+        else:
+            self._early.append(message)
+            backlog = sum(map(len, self._early))
+        if backlog > self._room:
             self._overflowed()
-        if self._is_open and self._waiting:
-            self._socket.write(self._waiting)
-            self._waiting.clear()
 
-    def _backlog(self) -> int:
-        return self._socket.transport.get_write_buffer_size() if self._is_open else sum(map(len, self._waiting))
+    async def _send(self, message: bytes) -> None:
+        with suppress(ConnectionError):  # whoever reads the socket finds that out too
+            await self._socket.send_frame(message, WSMsgType.TEXT)
