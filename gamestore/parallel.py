@@ -2,18 +2,22 @@
 
 import gc
 import os
-import signal
 import sys
+from collections import deque
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
-from multiprocessing import active_children, get_context, parent_process
-from multiprocessing.process import BaseProcess
+from concurrent.futures import BrokenExecutor, Future
+from contextlib import contextmanager
+from multiprocessing import get_context, parent_process
 from threading import Thread, active_count
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
+
+from more_itertools import iter_except
 
 from gamestore.contract import plugins
 from gamestore.errors import GamestoreError
-from gamestore.sequences import each
+
+if TYPE_CHECKING:
+    from pebble import ProcessPool
 
 Job = TypeVar("Job")
 Done = TypeVar("Done")
@@ -39,23 +43,41 @@ def in_parallel(
     if workers < 2:
         yield from map(work, jobs)
         return
-    pool = ProcessPoolExecutor(workers, get_context("fork" if forked else "spawn"), initializer=start_worker)
+    pool = new_pool(workers, forked)
     try:
-        yield from pool.map(work, jobs)
-    except BrokenExecutor as error:
-        raise GamestoreError("A worker process was killed, perhaps for lack of memory; try again.") from error
-    except BaseException:
-        each(BaseProcess.terminate, active_children())  # or Ctrl-C would wait for the jobs under way
-        raise
+        with deaths_as(GamestoreError):
+            # Each result is let go once it is given, where the pool's own `map` would keep them all.
+            waiting = deque(map(lambda job: pool.schedule(work, (job,)), jobs))
+            yield from map(Future.result, iter_except(waiting.popleft, IndexError))
     finally:
-        pool.shutdown(cancel_futures=True)
+        pool.stop()  # even in the middle of a job
+        pool.join()
 
 
-def start_worker() -> None:
+def new_pool(workers: int, forked: bool = False, niceness: int = 0) -> "ProcessPool":
+    """Its processes start with its first job. They leave Ctrl-C to their parent, and never outlive it."""
+    from pebble import ProcessPool  # late, since it loads asyncio
+
+    context = get_context("fork") if forked else get_context("spawn")
+    return ProcessPool(workers, initializer=_start_worker, initargs=(niceness,), context=context)
+
+
+@contextmanager
+def deaths_as(refusal: type[GamestoreError]) -> Iterator[None]:
+    from pebble import ProcessExpired
+
+    try:
+        yield
+    except (ProcessExpired, BrokenExecutor) as death:
+        raise refusal("A worker process was killed, perhaps for lack of memory; try again.") from death
+
+
+def _start_worker(niceness: int) -> None:
     gc.freeze()  # collecting an inherited connection would close it for the parent too
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent to answer
     Thread(target=_end_with_parent, daemon=True).start()
     plugins.install()  # the parent has given any warnings
+    if hasattr(os, "nice"):
+        os.nice(niceness)
 
 
 def _end_with_parent() -> None:

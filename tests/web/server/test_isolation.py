@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 from msgspec.structs import replace
 
-from gamestore.errors import LimitError, UnwritableError
+from gamestore.errors import LimitError, ServerError, UnwritableError
 from gamestore.features import open_writer
 from gamestore.play.creation import Plan
 from gamestore.play.decisions import Answer
@@ -130,6 +130,16 @@ def test_a_job_that_is_dropped_as_its_worker_starts_leaves_no_process():
 
     before = set(children(os.getpid()))
     assert asyncio.run(drop_at_once())
+
+
+def test_a_worker_that_dies_is_named_as_the_cause_and_replaced():
+    async def die():
+        with closing(Workers()) as pool:
+            with pytest.raises(ServerError, match="worker process was killed"):
+                await pool.search(os._exit, 9)
+            return await pool.search(int, "7")
+
+    assert asyncio.run(die()) == 7
 
 
 def test_a_look_does_not_make_a_copy_play_on_by_itself(writer):
