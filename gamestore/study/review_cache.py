@@ -1,25 +1,22 @@
 """A review is worked out once, and kept as a projection. A longer game pays only for its new choices."""
 
-import sys
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from contextlib import suppress
-from functools import cache, partial
+from functools import partial
 from hashlib import sha256
 from itertools import chain
-from pathlib import Path
 from typing import NamedTuple, TypeAlias
 
 from more_itertools import split_into
 from msgspec import Struct, json
 
+from gamestore.contract.plugins import edition
 from gamestore.errors import StoreError
-from gamestore.game import AnyGame
-from gamestore.games import appraising
 from gamestore.play.audit import AuditedLog
 from gamestore.sequences import each, indexed, picked
 from gamestore.store.repository import Repository
 from gamestore.store.writer import Writer
-from gamestore.study import choices, review_rows
+from gamestore.study import review_rows
 from gamestore.study.choices import ONE_CORE, Effort, PlayedMove, Ranking, judged, played_moves
 from gamestore.study.review import Review, summed_up
 from gamestore.study.review_rows import KeptReview
@@ -78,17 +75,6 @@ def kept_reviews(writer: Writer, seatings: Iterable[Seating], effort: Effort = O
     return tuple(map(finished, shares, works))
 
 
-@cache
-def expert_digest(game: AnyGame) -> bytes:
-    """Of the files that decide a judgement, so that nobody has to remember to raise a version number."""
-    author = sys.modules[getattr(game.appraise, "func", game.appraise).__module__]
-    own = Path(str(author.__file__))
-    package = own.parent.rglob("*") if author.__package__ else (own,)
-    files = {*package, *Path(appraising.__file__).parent.glob("*.py"), Path(choices.__file__)}
-    sources = filter(lambda file: file.is_file() and file.suffix != ".pyc", sorted(files))
-    return sha256(b"".join(map(lambda file: sha256(file.read_bytes()).digest(), sources))).digest()
-
-
 def _seq(made: PlayedMove) -> int:
     return made.transition.seq
 
@@ -133,5 +119,5 @@ def _is_sound(log: AuditedLog, kept: KeptReview) -> bool:
 
 def _seal(log: AuditedLog, seq: int, rankings: str) -> bytes:
     """Another expert, another history up to `seq`, or a damaged row gives another seal."""
-    history = log.records[seq - 1].hash
-    return sha256(expert_digest(log.position.game) + history + rankings.encode(errors="replace")).digest()
+    expert, history = edition(log.position.game.name).encode(), log.records[seq - 1].hash
+    return sha256(expert + history + rankings.encode(errors="replace")).digest()

@@ -193,8 +193,7 @@ PLUGINS = {
 @pytest.fixture
 def install(monkeypatch):
     def install(*entries):
-        monkeypatch.setattr(plugins, "entry_points", lambda group: entries)
-        return plugins.install.__wrapped__()
+        return tuple(filter(None, map(plugins._install, entries)))
 
     before = dict(GAMES)
     yield install
@@ -208,6 +207,37 @@ def test_a_bad_plugin_is_left_out_and_a_good_one_is_not(install, name):
     (warning,) = install(Entry(name, "bad:GAME", plugins.GROUP), EntryPoint("z", "gamestore_duel:DUEL", plugins.GROUP))
     assert PLUGINS[name][1] in warning and warning.isprintable()
     assert {**ours, "duel": guarded_game(DUEL)} == GAMES
+
+
+@pytest.mark.parametrize("group", ["console_scripts", plugins.GROUP])
+def test_a_malformed_list_of_entry_points_stops_no_other_package(install, tmp_path, monkeypatch, group):
+    write_package(tmp_path, "good", {"duel": "gamestore_duel:DUEL"})
+    write_package(tmp_path, "sloppy", {})
+    (tmp_path / "sloppy-1.0.dist-info/entry_points.txt").write_text(f"[{group}]\nno equals sign")
+    monkeypatch.syspath_prepend(tmp_path)
+    warnings = plugins.install.__wrapped__()
+    assert ["sloppy" in warning for warning in warnings] == [True] * (group == plugins.GROUP) and "duel" in GAMES
+    assert plugins.unreadable_packages() == ("sloppy",)
+
+
+def test_a_new_version_or_an_edited_expert_is_a_new_edition(install, tmp_path, monkeypatch):
+    def edition():
+        GAMES.pop("duel", None)
+        assert plugins.install.__wrapped__() == ()
+        return plugins.edition.__wrapped__("duel")
+
+    write_package(tmp_path, "wise", {"duel": "wise_duel:GAME"})
+    source, metadata = tmp_path / "wise_duel.py", tmp_path / "wise-1.0.dist-info/METADATA"
+    source.write_text(
+        "from msgspec.structs import replace\nfrom gamestore_duel import DUEL\n"
+        "GAME = replace(DUEL, appraise=lambda *given: ())"
+    )
+    monkeypatch.syspath_prepend(tmp_path)
+    first, again = edition(), edition()
+    os.utime(source, (1, 1))
+    edited = edition()
+    metadata.write_text(metadata.read_text().replace("1.0", "1.1"))
+    assert first == again and len({first, edited, edition()}) == 3
 
 
 def test_a_missing_module_is_named(install):

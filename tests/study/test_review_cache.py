@@ -5,13 +5,12 @@ import pytest
 from sqlalchemy import update
 
 from gamestore.features import open_writer
-from gamestore.games import GAMES
 from gamestore.play.creation import Plan
 from gamestore.store.schema import reviews
 from gamestore.study import review_cache
 from gamestore.study.choices import Effort
 from gamestore.study.review import review
-from gamestore.study.review_cache import expert_digest, kept_review
+from gamestore.study.review_cache import kept_review
 from tests.support import play_on
 
 
@@ -40,17 +39,8 @@ def test_only_what_is_new_is_judged(any_writer):
 def test_another_expert_starts_afresh(writer, monkeypatch):
     log = started(writer)
     judgements(writer, log)
-    monkeypatch.setattr(review_cache, "expert_digest", lambda _game: b"a stronger one")
+    monkeypatch.setattr(review_cache, "edition", lambda _game: "a stronger one")
     assert [judgements(writer, log), judgements(writer, log)] == [2, 0]
-
-
-def test_the_digest_follows_every_file_of_the_expert(monkeypatch):
-    game, read = GAMES["take5"], review_cache.Path.read_bytes
-    for changed in ("search.py", "ranking.py", "choices.py"):
-        with monkeypatch.context() as patch:
-            patch.setattr(review_cache.Path, "read_bytes", lambda file, c=changed: read(file) + b"#" * (file.name == c))
-            other = expert_digest.__wrapped__(game)
-        assert other != expert_digest(game), changed
 
 
 @pytest.mark.parametrize("damage", [{"rankings": "{}"}, {"seq": 999}, {"seq": "x"}, {"seal": b""}])
