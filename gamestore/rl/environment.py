@@ -43,7 +43,7 @@ class Environment:
             lambda agent: spaces.Discrete(encoding.actions), agents
         )
         self._seating = seating
-        self._next_seed = secrets.randbelow(LARGEST_SEED)
+        self._next_seed: int | None = None  # until a seed is given, so that copies deal differently
         self._current: Episode | None = None
         self._rewarded: tuple[int, ...] = ()  # the scores that rewards have been given for
 
@@ -71,6 +71,9 @@ class Environment:
 
     @property
     def _episode(self) -> Episode:
+        return self._dealt()
+
+    def _dealt(self) -> Episode:
         if self._current is None:
             raise InputError("No cards have been dealt yet; call reset() first.")
         return self._current
@@ -84,8 +87,10 @@ class Environment:
 
     def _with_a_choice(self) -> Episode | None:
         """PettingZoo has no episode that ends before its first step, so a game that asks no agent is passed over."""
-        seed = self._next_seed
-        self._next_seed = int(seeded_secret(f"after {seed}"), 16) % LARGEST_SEED
+        if (seed := self._next_seed) is None:
+            seed = secrets.randbelow(LARGEST_SEED)
+        else:
+            self._next_seed = int(seeded_secret(f"after {seed}"), 16) % LARGEST_SEED
         episode = Episode.dealt(self._seating, seed)
         return None if episode.position.ended else episode
 

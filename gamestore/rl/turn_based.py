@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from pettingzoo.utils.env import AECEnv
+from pettingzoo.utils.env import AECEnv, AECIterable
 
 from gamestore.errors import MoveError
 from gamestore.rl.environment import Environment
@@ -23,6 +23,14 @@ class TurnBased(Environment, AECEnv[str, Observation, Any]):
 
     def observe(self, agent: str) -> Observation:
         return self._episode.observe(self._seating.agents[agent])
+
+    def last(self, observe: bool = True) -> tuple[Observation | None, float, bool, bool, dict[str, Any]]:
+        self._dealt()
+        return super().last(observe)
+
+    def agent_iter(self, max_iter: int = 2**63) -> AECIterable[str, Observation, Any]:
+        self._dealt()
+        return super().agent_iter(max_iter)
 
     def step(self, action: Any) -> None:
         """An action that the mask does not allow raises `MoveError`, and changes nothing."""

@@ -261,3 +261,19 @@ def test_the_manual_prints_what_it_shows(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     result = doctest.testfile(str(ROOT / "docs/rl.md"), module_relative=False, encoding="utf-8")
     assert result.attempted and not result.failed
+
+
+@pytest.mark.parametrize("seed", [None, 7])
+def test_copies_deal_alike_only_after_a_seed(seed):
+    env = rl.env("take5")
+    env.reset(seed=seed)
+    copies = [pickle.loads(pickle.dumps(env)) for _ in range(4)]
+    for each in copies:
+        each.reset()
+    assert len({each.last()[0]["observation"].tobytes() for each in copies}) == (1 if seed else 4)
+
+
+@pytest.mark.parametrize("method", ["last", "agent_iter", "render"])
+def test_nothing_can_be_asked_before_a_reset(method):
+    with pytest.raises(gamestore.InputError, match=r"call reset\(\) first"):
+        getattr(rl.env("take5"), method)()
