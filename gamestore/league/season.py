@@ -78,7 +78,8 @@ def season(corrections: Corrections, games: Sequence[Finished], league: str | No
         standings=standings(end.all_totals),
         games=end.games,
         earlier_games=len(own) - len(end.games),
-        player=player and _name(corrections, end.all_totals, player),
+        # With no game to show, a new name would give away a rename among unlisted games.
+        player=_name(corrections, end.all_totals, player) if player and own else player,
         names=tuple(dict.fromkeys(filter(lambda name: corrections.key(name) == key, seated))),
         head_to_head=_head_to_head(corrections, end.all_totals, own, key) if key else (),
     )

@@ -3,6 +3,8 @@ import time
 import pytest
 
 from gamestore.league import season
+from gamestore.league.correcting import Renaming, enact, proposal
+from gamestore.league.leagues import Scope, season_of
 from gamestore.play.creation import Plan
 from tests.console import Console
 from tests.league.season import reported
@@ -123,3 +125,9 @@ def test_a_name_that_may_be_a_slip_gets_a_note(console, writer, seats, note):
     reported(writer, {"player 11": 1, "Bo": 30})
     console.run("rename", "Ed", "Edward")
     assert console.run("new", "take5", "--seats", seats).stderr.strip() == note
+
+
+def test_a_season_gives_away_no_rename_among_unlisted_games(writer):
+    reported(writer, {"Old": 3, "Bo": 10}, unlisted=True)
+    enact(writer, proposal(writer, Renaming(old="Old", new="Secret")))
+    assert "Secret" not in repr(season_of(writer, Scope(), "Old"))
