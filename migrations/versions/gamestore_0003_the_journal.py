@@ -19,15 +19,29 @@ CHANGED_GAME = f"""(NEW.number, NEW.id, NEW.name, coalesce(NEW.unlisted_name, ''
 # An older server that is still running would make a correction that the journal never hears of.
 UNNOTED_CORRECTION = """NEW.stream = 'club-corrections'
     AND NEW.seq > (SELECT count(*) FROM journal_facts WHERE subject = 'corrections')"""
-
-# As in the last revision, `dealt@deal` stands for the field `deal` of that event's JSON.
+# `entry@deal` stands for the field `deal` of that event's JSON, which each database spells its own way.
 FIELD = re.compile(r"(\w+)@(\w+)")
+SQLITE = {
+    "create": "CREATE",
+    # Without statistics, SQLite would choose the primary key, and read the rest of the game for each score.
+    "index": "INDEXED BY take_backs",
+    "field": r"json_extract(\1.data, '$.\2')",
+    "points": "json_extract(entry@points, '$[' || (seat - 1) || ']')",
+}
+POSTGRESQL = {
+    "create": "CREATE OR REPLACE",  # which keeps its grants, and the views that are built on it
+    "index": "",
+    "field": r"(CAST(\1.data AS json) ->> '\2')",
+    "points": "CAST(CAST(entry@points AS json) ->> (seat - 1) AS integer)",
+}
 IN_FORCE = """NOT EXISTS (
     SELECT 1 FROM events AS back {index}
     WHERE back.type = 'move_taken_back' AND back.game_number = {event}.game_number AND back.seq > {event}.seq
         AND CAST(back@since AS integer) <= {event}.seq
 )"""
-DEALS = """VIEW deals AS
+# With cards, a deal's points come before the next deal. On a score sheet, they are in the last entry that names it.
+DEALS = """
+{create} VIEW deals AS
 SELECT seats.game_number, game_id, name, game, league, date, reported, seat, player,
     coalesce(CAST(dealt@deal AS integer), 1) AS deal,
     (
@@ -37,18 +51,25 @@ SELECT seats.game_number, game_id, name, game, league, date, reported, seat, pla
                 SELECT min(seq) FROM events AS later
                 WHERE game_number = dealt.game_number AND seq > dealt.seq AND type = 'cards_dealt' AND {later}
             ), 2147483647)
-            AND scored.type IN ('card_placed', 'match_made', 'points_counted')
-            AND CAST(scored@seat AS integer) = seats.seat AND (scored@deal IS NULL OR scored@deal = dealt@deal)
+            AND scored.type IN ('card_placed', 'match_made') AND CAST(scored@seat AS integer) = seats.seat
             AND {scored}
     ) AS points
 FROM seats
 JOIN events AS dealt ON dealt.game_number = seats.game_number
-WHERE (dealt.type = 'cards_dealt' AND game IN ('match15', 'take5') AND {dealt})
-    OR (dealt.type = 'deal_reported' AND NOT EXISTS (
-        SELECT 1 FROM events AS undone
-        WHERE undone.game_number = dealt.game_number AND undone.seq > dealt.seq AND undone.type = 'deal_withdrawn'
-            AND undone@deal = dealt@deal
-    ))
+WHERE dealt.type = 'cards_dealt' AND game IN ('match15', 'take5') AND {dealt}
+UNION ALL
+SELECT seats.game_number, game_id, name, game, league, date, reported, seat, player,
+    CAST(entry@deal AS integer), {points}
+FROM seats
+JOIN (
+    SELECT game_number, type, data, row_number() OVER (PARTITION BY game_number, line@deal ORDER BY seq DESC) AS age
+    FROM events AS line
+    WHERE type IN ('deal_reported', 'deal_corrected', 'deal_withdrawn') AND game_number IN (
+        SELECT number FROM games
+        WHERE (SELECT opening@played_on FROM events AS opening WHERE game_number = number AND seq = 1) IS NOT NULL
+    )
+) AS entry ON entry.game_number = seats.game_number
+WHERE age = 1 AND entry.type != 'deal_withdrawn'
 """
 
 
@@ -70,7 +91,7 @@ def upgrade() -> None:
         "in_play", sa.Column("gathering", sa.Text, primary_key=True), sa.Column("game", sa.Text, nullable=False)
     )
     _make_endings_a_projection()
-    _leave_take_backs_out_of_deals()
+    _replace_deals()
     # `games` is not rebuilt: on SQLite that would drop its triggers, and the view `seats` would block it.
     _drop_trigger("games_no_update" if _is_sqlite() else "games_stay_imported", "games")
     _refuse("games", "update", "UPDATE", CHANGED_GAME)
@@ -103,7 +124,8 @@ def _make_endings_a_projection() -> None:
         op.add_column("endings", day)
 
 
-def _leave_take_backs_out_of_deals() -> None:
+def _replace_deals() -> None:
+    """The earlier view knew of no take-backs, and read the rest of a score sheet for each of its deals."""
     takes_back = sa.text("type = 'move_taken_back'")
     op.create_index(
         "take_backs", "events", ["game_number", "seq"], sqlite_where=takes_back, postgresql_where=takes_back
@@ -111,18 +133,16 @@ def _leave_take_backs_out_of_deals() -> None:
     database = sa.inspect(op.get_bind())
     if "deals" not in database.get_view_names() or "deal_withdrawn" not in database.get_view_definition("deals"):
         return  # the name is the owner's, or they have dropped the view
-    # Without statistics, SQLite would choose the primary key, and read the rest of the game for each score.
-    index = "INDEXED BY take_backs" if _is_sqlite() else ""
+    spelling = SQLITE if _is_sqlite() else POSTGRESQL
     view = DEALS.format(
-        later=IN_FORCE.format(event="later", index=index),
-        scored=IN_FORCE.format(event="scored", index=index),
-        dealt=IN_FORCE.format(event="dealt", index=index),
+        later=IN_FORCE.format(event="later", **spelling),
+        scored=IN_FORCE.format(event="scored", **spelling),
+        dealt=IN_FORCE.format(event="dealt", **spelling),
+        **spelling,
     )
     if _is_sqlite():
         op.execute("DROP VIEW deals")
-        op.execute("CREATE " + FIELD.sub(r"json_extract(\1.data, '$.\2')", view))
-    else:
-        op.execute("CREATE OR REPLACE " + FIELD.sub(r"(CAST(\1.data AS json) ->> '\2')", view))
+    op.execute(FIELD.sub(spelling["field"], view))
 
 
 def _drop_trigger(name: str, table: str) -> None:

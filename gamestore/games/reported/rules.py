@@ -1,5 +1,6 @@
 """What may be written on a score sheet, and what follows from it."""
 
+from bisect import bisect
 from itertools import repeat
 from operator import sub
 
@@ -23,6 +24,7 @@ from gamestore.text import counted
 
 MOST_ENTRIES = 1_000  # deals and corrections together
 MOST_POINTS = 100_000  # for a seat in a deal, in a game with no limit of its own
+DEALS_IN_AN_EXCERPT = 10
 
 
 class View(Struct, frozen=True):
@@ -32,6 +34,12 @@ class View(Struct, frozen=True):
     corrected: tuple[int, ...]  # the numbers of the deals that were corrected
     scores: tuple[int, ...]
     at_end: bool  # whether the game has reached its target, or its last deal
+
+
+class Excerpt(View, frozen=True):
+    """The foot of a long sheet."""
+
+    earlier_deals: int  # how many are left out
 
 
 def check_entry(scoring: Scoring, sheet: Sheet, entry: Entry) -> None:
@@ -75,6 +83,12 @@ def points(event: SheetEvent) -> Points | None:
 def view(scoring: Scoring, sheet: Sheet) -> View:
     at_end = bool(sheet.deals) and scoring.is_over(sheet.setup, len(sheet.deals), sheet.scores)
     return View(sheet.deals, tuple(sorted(sheet.corrected)), sheet.scores, at_end)
+
+
+def excerpt(whole: View) -> Excerpt:
+    earlier = max(len(whole.deals) - DEALS_IN_AN_EXCERPT, 0)
+    corrected = whole.corrected[bisect(whole.corrected, earlier) :]
+    return Excerpt(whole.deals[earlier:], corrected, whole.scores, whole.at_end, earlier)
 
 
 def _check_points(scoring: Scoring, sheet: Sheet, entry: DealReported | DealCorrected) -> None:

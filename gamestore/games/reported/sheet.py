@@ -1,5 +1,6 @@
 """A score sheet, and how each event changes it."""
 
+from operator import add, sub
 from typing import assert_never
 
 from msgspec import Struct
@@ -56,6 +57,11 @@ def evolve(sheet: Sheet, event: SheetEvent) -> Sheet:
 
 
 def _entered(sheet: Sheet, entry: DealEntry, deals: tuple[tuple[int, ...], ...]) -> Sheet:
-    sums = tuple(map(sum, zip((0,) * sheet.setup.players, *deals, strict=True)))
+    was, now = _points(sheet, sheet.deals, entry.deal), _points(sheet, deals, entry.deal)
+    sums = tuple(map(add, sheet.sums, map(sub, now, was)))
     corrected = sheet.corrected | {entry.deal} if isinstance(entry, DealCorrected) else sheet.corrected - {entry.deal}
     return replace(sheet, deals=deals, sums=sums, corrected=corrected, entries=(*sheet.entries, entry))
+
+
+def _points(sheet: Sheet, deals: tuple[tuple[int, ...], ...], deal: int) -> tuple[int, ...]:
+    return deals[deal - 1] if deal <= len(deals) else (0,) * sheet.setup.players

@@ -14,7 +14,7 @@ from gamestore.games.reported.events import (
     SheetEvent,
     SheetStarted,
 )
-from gamestore.games.reported.rules import View
+from gamestore.games.reported.rules import Excerpt, View
 from gamestore.text import width
 
 NARROWEST_COLUMN = 4
@@ -56,7 +56,9 @@ def draw(view: View, names: Names) -> Lines:
     def deal(number: int, points: tuple[int, ...]) -> str:
         return row(number, points) + "  corrected" * (number in view.corrected)
 
-    return row("Deal", names), *starmap(deal, enumerate(view.deals, 1)), row("Total", view.scores)
+    earlier = view.earlier_deals if isinstance(view, Excerpt) else 0
+    gap = (row("...", ()),) if earlier else ()
+    return row("Deal", names), *gap, *starmap(deal, enumerate(view.deals, earlier + 1)), row("Total", view.scores)
 
 
 def _cell(name: str, text: str) -> str:

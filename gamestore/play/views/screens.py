@@ -15,6 +15,7 @@ from gamestore.play.names import is_bot
 from gamestore.play.position import is_shared
 from gamestore.play.referee import waiting_for
 from gamestore.play.replay import Transition, Turn, turns, turns_in
+from gamestore.play.views.excerpts import replayed
 from gamestore.play.views.narration import introduction, narrate, result
 from gamestore.play.views.visibility import question
 from gamestore.sequences import among
@@ -61,7 +62,7 @@ def frame(stream: GameStream, viewer: Viewer, turn: Turn) -> Frame:
     start: Lines = () if turn.number else introduction(stream)
     lines = reduce(partial(_told, viewer), turn.transitions, start)
     end = turn.end
-    drawn = end.game.wording.draw(end.view(viewer), stream.state.names)
+    drawn = end.game.wording.draw(replayed(stream.state, turn, end.view(viewer)), stream.state.names)
     return Frame(turn.number, lines, (*start, *_story(turn, drawn)), drawn)
 
 

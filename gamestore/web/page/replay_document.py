@@ -15,10 +15,11 @@ from gamestore.play.audit import AuditedLog
 from gamestore.play.game_stream import GameStream
 from gamestore.play.names import as_bot
 from gamestore.play.replay import LedgerLine, Turn, ledger, turns
+from gamestore.play.views.excerpts import replayed
 from gamestore.play.views.narration import introduction
 from gamestore.play.views.visibility import overview
 from gamestore.play.views.voids import marked_void
-from gamestore.sequences import places
+from gamestore.sequences import keyed, places
 from gamestore.store.repository import Repository
 from gamestore.study.choices import played_moves
 from gamestore.study.review import Review, Reviewer, review
@@ -118,13 +119,14 @@ def _turns(log: AuditedLog) -> tuple[Turn, ...]:
 
 
 def _turn(stream: GameStream, viewer: Viewer, turn: Turn) -> TurnDocument:
-    end = turn.end
-    view, seats = end.view(viewer), tuple(filter(viewer.sees, places(stream.state.names)))
+    end, shown = turn.end, partial(replayed, stream.state, turn)
+    view, seats = shown(end.view(viewer)), tuple(filter(viewer.sees, places(stream.state.names)))
+    steps = map(public_step, turn.transitions)
     return TurnDocument(
         turn=turn.number,
-        steps=tuple(map(public_step, turn.transitions)),
+        steps=tuple(map(lambda step: replace(step, view=shown(step.view)), steps)),
         scores=end.outcome.scores,
         view=view,
-        seat_views=dict(zip(seats, map(end.view, map(Viewer, seats)), strict=True)),
+        seat_views=keyed(lambda seat: shown(end.view(Viewer(seat))), seats),
         drawing=end.game.wording.draw(view, stream.state.names),
     )
