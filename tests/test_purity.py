@@ -31,7 +31,7 @@ PURE = {
     and (file.stem in PURE_NAMES or file.relative_to(ROOT).with_suffix("").parts[1] in PURE_PLACES)
 }
 WHOLE_MODULES = "bisect collections dataclasses enum fractions functools hashlib heapq itertools math msgspec operator"
-WHOLE_MODULES += " re types typing unicodedata numpy.typing"
+WHOLE_MODULES += " re rpds types typing unicodedata numpy.typing"
 PARTS_OF_MODULES = {
     "__future__": "annotations",
     "datetime": "UTC timedelta date.fromisoformat datetime.fromisoformat",

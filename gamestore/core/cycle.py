@@ -14,14 +14,17 @@ from gamestore.errors import DamagedError, GamestoreError, UnavailableError
 MOST_ATTEMPTS = 200
 
 
-class EventStore(Protocol):
-    def now(self) -> str: ...
+class EventSource(Protocol):
     def read_after(self, ref: StreamRef, version: int) -> Tail | None: ...
+
+
+class EventStore(EventSource, Protocol):
+    def now(self) -> str: ...
     def append(self, drafts: Sequence[Draft[Any]]) -> object:
         """Store all of them or none. Raises `ConflictError` if a stream has grown since its draft was made."""
 
 
-def catch_up(store: EventStore, stream: Stream[State]) -> Change[State]:
+def catch_up(store: EventSource, stream: Stream[State]) -> Change[State]:
     """Load whatever has been appended since this stream was read."""
     tail = store.read_after(stream.ref, stream.last.seq)
     if tail is None:

@@ -12,8 +12,10 @@ from gamestore.sequences import each
 
 
 class MemoryStore:
-    def __init__(self, clock: Callable[[], str]) -> None:
+    def __init__(self, clock: Callable[[], str], after: int = 0) -> None:
+        """With `after`, it takes up a stream at that version, and holds only the later records."""
         self._clock = clock
+        self._after = after
         self._records: dict[StreamRef, list[Record]] = {}
 
     def now(self) -> str:
@@ -23,7 +25,7 @@ class MemoryStore:
         return tuple(self._records.get(ref, ()))
 
     def read_after(self, ref: StreamRef, version: int) -> Tail | None:
-        later = self._records.get(ref, [])[version:]
+        later = self._records.get(ref, [])[version - self._after :]
         return Tail.of(later) if later else None
 
     def append(self, drafts: Sequence[Draft[Any]]) -> None:
@@ -35,7 +37,7 @@ class MemoryStore:
         each(lambda draft: self._log_of(draft).extend(draft.records), changed)
 
     def _is_out_of_date(self, draft: Draft[Any]) -> bool:
-        return draft.records[0].seq != len(self._log_of(draft)) + 1
+        return draft.records[0].seq != self._after + len(self._log_of(draft)) + 1
 
     def _log_of(self, draft: Draft[Any]) -> list[Record]:
         return self._records.setdefault(draft.change.after.ref, [])

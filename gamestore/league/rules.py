@@ -1,11 +1,11 @@
 """The corrections so far, and their decider."""
 
-from collections.abc import Mapping
 from typing import assert_never, cast, get_args
 
 from more_itertools import first, iterate
 from msgspec import Struct
 from msgspec.structs import replace
+from rpds import HashTrieMap
 
 from gamestore.core.decider import Decider
 from gamestore.core.event import Event
@@ -18,11 +18,15 @@ from gamestore.sequences import each
 from gamestore.text import quoted
 
 LONGEST_REASON = 500
+NOTHING: "HashTrieMap[str, str]" = HashTrieMap()
 
 
 class Corrections(Struct, frozen=True):
-    voided: Mapping[str, str] = {}  # the reason, by game id
-    renames: Mapping[str, str] = {}  # by a name's key: what it was renamed to. A name in use leads to itself.
+    """A changed map shares nearly all of the old one, so a correction costs the same however many came before."""
+
+    voided: "HashTrieMap[str, str]" = NOTHING  # the reason, by game id
+    # By a name's key: what it was renamed to. A name in use leads to itself.
+    renames: "HashTrieMap[str, str]" = NOTHING
 
     def counted_as(self, player: str) -> str:
         """The name at the end of its renames."""
@@ -44,11 +48,9 @@ class Corrections(Struct, frozen=True):
 def evolve(corrections: Corrections, event: Event) -> Corrections:
     match correction := cast(Correction, event):
         case GameVoided():
-            return replace(corrections, voided={**corrections.voided, correction.game: correction.reason})
+            return replace(corrections, voided=corrections.voided.insert(correction.game, correction.reason))
         case GameRestored():
-            return replace(
-                corrections, voided=dict(filter(lambda void: void[0] != correction.game, corrections.voided.items()))
-            )
+            return replace(corrections, voided=corrections.voided.discard(correction.game))
         case PlayerRenamed():
             return _renamed(corrections, correction.old, correction.new)
         case _:
@@ -73,7 +75,7 @@ def check(corrections: Corrections, event: Event) -> None:
 
 def _renamed(corrections: Corrections, old: str, new: str) -> Corrections:
     """Names that led to `old` follow it, even out of a merge. `new` leads to itself, so there is never a ring."""
-    return replace(corrections, renames={**corrections.renames, player_key(old): new, player_key(new): new})
+    return replace(corrections, renames=corrections.renames.insert(player_key(old), new).insert(player_key(new), new))
 
 
 def _check_void(corrections: Corrections, void: GameVoided) -> None:

@@ -13,10 +13,10 @@ from gamestore.contract import plugins
 from gamestore.core.cycle import EventStore, execute
 from gamestore.core.memory import MemoryStore
 from gamestore.core.records import Record
-from gamestore.core.stream import Draft, unchanged
 from gamestore.errors import InputError
 from gamestore.game import OptionValue, Viewer
 from gamestore.library.arguments import checked, decks_from, whole
+from gamestore.library.shared_records import SharedRecords
 from gamestore.library.view import LogLine, View, view_of
 from gamestore.play import moving, referee
 from gamestore.play.audit import AuditedLog, audit
@@ -206,10 +206,10 @@ def _what_is_due(store: EventStore, stream: GameStream) -> GameChange:
 
 
 def _in_memory(log: AuditedLog, action: Callable[[EventStore, GameStream], GameChange]) -> AuditedLog:
-    store = MemoryStore(now)
-    store.append((Draft(unchanged(log.stream), tuple(log.records)),))
+    store = MemoryStore(now, after=log.stream.last.seq)
     after = action(store, log.stream).after
-    return AuditedLog(store.read(log.ref), after)
+    later = store.read(log.ref)
+    return AuditedLog(SharedRecords(log.records, later), after) if later else log
 
 
 def _unpickled(ref: tuple[Any, ...], rows: Sequence[tuple[Any, ...]]) -> Playthrough:

@@ -1,7 +1,8 @@
 """Start-up, and the same commands on a small store and a large one.
 
-python -m tests.benchmarks.scale FOLDER
+python -m tests.benchmarks.scale [FOLDER]
 
+Without FOLDER it measures only how a long sheet, a long game in memory and many renames grow.
 The stores are built in FOLDER on the first run, and kept: the large one takes some minutes and 1.5 GB.
 """
 
@@ -12,18 +13,29 @@ import sqlite3
 import subprocess
 import sys
 import time
+import timeit
+import tracemalloc
 from collections import defaultdict
 from contextlib import closing
 from pathlib import Path
 from statistics import median
+from tempfile import TemporaryDirectory
 
+import gamestore
 from gamestore.features import open_writer
+from gamestore.game import EVERYTHING
+from gamestore.league.events import PlayerRenamed
+from gamestore.league.players import name_notes
+from gamestore.league.rules import NO_CORRECTIONS
 from gamestore.parallel import in_parallel
 from gamestore.play.creation import Plan
 from gamestore.play.decisions import Answer
 from gamestore.play.effects import fresh_opening, now
 from gamestore.play.game_stream import first_draft
 from gamestore.play.referee import moves, waiting_for
+from gamestore.play.reporting import Report
+from gamestore.play.views.screens import frames
+from gamestore.web.page.html_export import as_html
 from tests.support import COMMAND, draft, play_on, random_move
 
 PLAYERS = [f"player {number}" for number in range(200)]
@@ -139,13 +151,82 @@ def long_game(folder):
     print(f"a move in play: {early * 1000:.2f} ms early, {after * 1000:.2f} ms after {late.last.seq:,} events")
 
 
+def long_sheet(writer, deals):
+    plan = Plan(game="take5", seats=tuple(PLAYERS[:10]), played_on="2026-03-06")
+    sheet = Report(plan, (tuple(range(1, 11)),) * deals, finished=True)
+    log = writer.load(writer.create_reported(sheet).after.ref)
+
+    def view():
+        with writer.database.connection() as connection:
+            assert len(connection.exec_driver_sql("SELECT * FROM deals").all()) == deals * 10
+
+    return {
+        "sheet: page": lambda: as_html(log, EVERYTHING),
+        "sheet: frames": lambda: tuple(frames(log, EVERYTHING)),
+        "sheet: deals view": view,
+    }
+
+
+def long_game_in_memory(_writer, events):
+    def play(game, moves):
+        for _ in range(moves):
+            seat = game.waiting_for[0]
+            game = game.play(seat, game.moves(seat)[0])
+        return game
+
+    game = gamestore.start("take5", seats=FOUR, deals=1000, seed=1)
+    while len(game.events) < events:
+        game = play(game, events // 25)
+    return {"memory: 400 moves": lambda: play(game, 400)}
+
+
+def many_renames(writer, renames):
+    renamed = tuple(PlayerRenamed(old=f"old {number}", new=f"new {number}") for number in range(renames))
+    writer.execute(NO_CORRECTIONS, lambda _: renamed)
+
+    def new():
+        name_notes(writer, FOUR)
+        writer.create(Plan(game="take5", seats=FOUR))
+
+    return {"renames: new": new, "renames: audit": lambda: writer.load_stream(NO_CORRECTIONS)}
+
+
+def cost(job):
+    """The least processor time of five runs in milliseconds, and the most that Python allocates in megabytes."""
+    took = min(timeit.repeat(job, timer=time.process_time, repeat=5, number=1))
+    tracemalloc.start()
+    job()
+    _, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    return took * 1000, peak / 1e6
+
+
+def growth():
+    """Each job at its usual size and at ten times that."""
+    for case, sizes in ((long_sheet, (100, 999)), (long_game_in_memory, (4_000, 40_000)), (many_renames, (800, 8_000))):
+        costs = defaultdict(list)
+        for size in sizes:
+            with TemporaryDirectory() as folder, closing(open_writer(f"{folder}/games.db")) as writer:
+                for name, job in case(writer, size).items():
+                    costs[name].append(cost(job))
+        for name, ((ms, mb), (more_ms, more_mb)) in costs.items():
+            print(
+                f"{name:<18} at {sizes}: {ms:.0f} and {more_ms:.0f} ms ({more_ms / ms:.1f} times), "
+                f"{mb:.2f} and {more_mb:.2f} MB ({more_mb / mb:.1f} times)"
+            )
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("folder", type=Path)
+    parser.add_argument("folder", type=Path, nargs="?")
     parser.add_argument("--events", type=int, nargs="+", default=[1_000_000, 10_000_000])
     parser.add_argument("--rounds", type=int, default=11)
     parser.add_argument("--build-only", action="store_true")
     options = parser.parse_args()
+    if not options.build_only:
+        growth()
+    if not options.folder:
+        return
     stores = {size: str(options.folder.absolute() / f"{size}.db") for size in options.events}
     for size, path in stores.items():
         build(path, size)
