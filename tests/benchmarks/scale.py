@@ -154,7 +154,7 @@ def long_game(folder):
 def long_sheet(writer, deals):
     plan = Plan(game="take5", seats=tuple(PLAYERS[:10]), played_on="2026-03-06")
     sheet = Report(plan, (tuple(range(1, 11)),) * deals, finished=True)
-    log = writer.load(writer.create_reported(sheet).after.ref)
+    log = writer.load(writer.create_reported(sheet).ref)
 
     def view():
         with writer.database.connection() as connection:

@@ -275,5 +275,5 @@ def test_copies_deal_alike_only_after_a_seed(seed):
 
 @pytest.mark.parametrize("method", ["last", "agent_iter", "render"])
 def test_nothing_can_be_asked_before_a_reset(method):
-    with pytest.raises(gamestore.InputError, match=r"call reset\(\) first"):
+    with pytest.raises(gamestore.GamestoreError, match=r"call reset\(\) first"):
         getattr(rl.env("take5"), method)()

@@ -27,7 +27,7 @@ def test_the_limit_on_choices_counts_only_the_seats_that_are_asked_for():
 def test_the_replays_of_a_long_sheet_grow_as_it_does_and_end_with_all_of_it(writer):
     def sheet(deals):
         plan = Plan(game="take5", seats=("ann", "bo"), played_on="2026-03-06")
-        return writer.load(writer.create_reported(Report(plan, ((3, 4),) * deals, finished=True)).after.ref)
+        return writer.load(writer.create_reported(Report(plan, ((3, 4),) * deals, finished=True)).ref)
 
     whole, long, longer = sheet(50), sheet(60), sheet(240)
     assert len(replay_document(whole, EVERYTHING).turns[49].view.deals) == 49
