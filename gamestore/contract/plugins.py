@@ -42,10 +42,6 @@ def edition(game: str) -> str:
     return f"{version('gamestore')} {_editions.get(game, '')}"
 
 
-def unreadable_packages() -> tuple[str, ...]:
-    return tuple(map(lambda package: package.name, filter(lambda package: _entries(package) is None, distributions())))
-
-
 def _names_games(package: Distribution) -> bool:
     """Only such a package's entry points are parsed, so a slip in any other's is no concern of ours."""
     with suppress(OSError, UnicodeError):

@@ -9,15 +9,15 @@ from importlib.resources import files
 from sqlalchemy import Connection, inspect, text
 from sqlalchemy.exc import DBAPIError
 
-from gamestore.contract.plugins import unreadable_packages
 from gamestore.errors import OutOfDateError, StoreError
 from gamestore.sequences import find
+from gamestore.store.entry_points import malformed_entry_points_hidden
 from gamestore.store.projections import Features
 from gamestore.store.sql import statements
 from gamestore.store.sql.database import Database
 from gamestore.store.sql.driver_errors import NARROW_ENCODING
 from gamestore.store.upgrade import complete_upgrade
-from gamestore.text import listed, quoted
+from gamestore.text import quoted
 
 # A host may put extensions in every new database, and their tables are no sign of another program.
 TABLES_IN_SCHEMA = """
@@ -55,14 +55,8 @@ def check_still_current(connection: Connection) -> None:
 def ensure_current(database: Database, features: Features) -> None:
     if is_current(database):
         return
-    try:
+    with malformed_entry_points_hidden():
         from alembic import command
-    except (TypeError, UnicodeError) as error:  # as it loads, it parses every package's entry points
-        packages = listed(unreadable_packages() or ("a package",))
-        raise StoreError(
-            f"{database.label} cannot be made or upgraded while the entry_points.txt of {packages} is malformed; "
-            "mend or uninstall that package."
-        ) from error
     from alembic.config import Config
     from alembic.util import CommandError
 

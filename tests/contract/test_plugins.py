@@ -217,7 +217,14 @@ def test_a_malformed_list_of_entry_points_stops_no_other_package(install, tmp_pa
     monkeypatch.syspath_prepend(tmp_path)
     warnings = plugins.install.__wrapped__()
     assert ["sloppy" in warning for warning in warnings] == [True] * (group == plugins.GROUP) and "duel" in GAMES
-    assert plugins.unreadable_packages() == ("sloppy",)
+
+
+def test_a_database_is_made_beside_a_malformed_list_of_entry_points(tmp_path):
+    write_package(tmp_path, "sloppy", {})
+    (tmp_path / "sloppy-1.0.dist-info/entry_points.txt").write_text("[console_scripts]\nno equals sign")
+    words = (COMMAND, "--db", str(tmp_path / "games.db"), "new", "take5", "--seats", "ann,bo")
+    done = subprocess.run(words, env={**os.environ, "PYTHONPATH": str(tmp_path)}, capture_output=True, text=True)
+    assert (done.returncode, done.stderr) == (0, "")
 
 
 def test_a_new_version_or_an_edited_expert_is_a_new_edition(install, tmp_path, monkeypatch):
