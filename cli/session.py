@@ -66,6 +66,14 @@ class Session(ExitStack):
             )
         return url
 
+    def check_is_local(self, what: str) -> None:
+        if self._server:
+            raise InputError(f"{what} needs a database of your own; leave out --server.")
+
+    @property
+    def has_screen(self) -> bool:
+        return self.terminal.interactive and takes_escapes()
+
     def load(self, game: str) -> "AuditedLog":
         return self.writer.load(self.writer.find(game))
 

@@ -26,6 +26,7 @@ if TYPE_CHECKING:  # a command loads only the features that it uses
     from gamestore.league.standings import StandingsRow
     from gamestore.play.creation import Plan
     from gamestore.play.views.summary import Filter
+    from gamestore.study.choices import Effort
     from gamestore.study.review import Review
     from gamestore.web.protocol.sheets import NewSheet, Recorded
 
@@ -98,4 +99,4 @@ class Backend(Protocol):
     def results(self, query: ResultsQuery) -> Iterator[ResultsPage]: ...
 
     # Study
-    def review(self, log: AuditedLog, seats: Collection[int]) -> Review: ...
+    def review(self, log: AuditedLog, seats: Collection[int], effort: Effort | None = None) -> Review: ...

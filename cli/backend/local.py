@@ -44,6 +44,7 @@ if TYPE_CHECKING:  # a command loads only the features that it uses
     from gamestore.league.results import ResultsPage, ResultsQuery
     from gamestore.league.season import Season
     from gamestore.league.standings import StandingsRow
+    from gamestore.study.choices import Effort
     from gamestore.study.review import Review
     from gamestore.web.protocol.sheets import NewSheet, Recorded
 
@@ -101,12 +102,12 @@ class LocalBackend:
 
         return exported(game, form)
 
-    def review(self, log: AuditedLog, seats: Collection[int]) -> Review:
+    def review(self, log: AuditedLog, seats: Collection[int], effort: Effort | None = None) -> Review:
         from gamestore.study.review_cache import kept_review
 
         from ..study.effort import FULL_EFFORT
 
-        return kept_review(self._writer, log, seats, FULL_EFFORT)
+        return kept_review(self._writer, log, seats, effort or FULL_EFFORT)
 
     def log(self, game: str) -> AuditedLog:
         """The valid prefix."""

@@ -41,6 +41,7 @@ from gamestore.play.game_stream import game_ref
 from gamestore.play.views.screens import Frame
 from gamestore.play.views.summary import Filter
 from gamestore.sequences import each, places
+from gamestore.study.choices import Effort
 from gamestore.study.review import Review, review
 from gamestore.text import printable
 from gamestore.web.client.rest import Client, retrying
@@ -121,9 +122,9 @@ class RemoteBackend:
     def export(self, request: ViewRequest, form: str) -> bytes:
         return self._client.download(f"{self._path(request)}/export", {**_query(request), "format": form})
 
-    def review(self, log: AuditedLog, seats: Collection[int]) -> Review:
+    def review(self, log: AuditedLog, seats: Collection[int], effort: Effort | None = None) -> Review:
         """It is worked out here, from the audited log."""
-        return review(log, seats, FULL_EFFORT)
+        return review(log, seats, effort or FULL_EFFORT)
 
     def log(self, game: str) -> AuditedLog:
         found = self._find(game)

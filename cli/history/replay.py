@@ -4,9 +4,8 @@ from collections.abc import Iterable
 from itertools import dropwhile, takewhile
 
 import click
-from msgspec.structs import replace
 
-from gamestore.errors import NotFoundError
+from gamestore.errors import DeniedError, NotFoundError
 from gamestore.play.support import served_game
 from gamestore.play.views.screens import Frame
 from gamestore.play.views.voids import void_notice
@@ -15,11 +14,10 @@ from gamestore.sequences import each
 from ..backend.interface import ViewRequest
 from ..options import SMALL_NUMBER, Seconds, game_argument, number_option, viewer_options
 from ..session import Session, pass_session
-from ..terminal.output import takes_escapes
 
 
 @click.command()
-@game_argument()
+@game_argument(default="last")
 @number_option("--from", "start", type=SMALL_NUMBER, default=0, help="The first turn. 0 is the deal.")
 @number_option("--to", "end", type=SMALL_NUMBER, help="The last turn.")
 @viewer_options
@@ -39,7 +37,8 @@ def replay(
     """Watch a game again, turn by turn. In a pipe, print the lines that play printed.
 
     On a terminal: the arrow keys (or n and b) step, a number and Enter jumps to that turn, a autoplays,
-    and q leaves. With --review, m goes to the next mistake and M to the one before.
+    . and , step by one event, ? lists every key, and q leaves.
+    With --review, m goes to the next mistake and M to the one before.
 
     \b
     Examples:
@@ -54,18 +53,25 @@ def replay(
         raise NotFoundError(f"There is no turn {start}: {found.name} has completed turns 0 to {found.turns}.")
     frames: Iterable[Frame] = dropwhile(lambda frame: frame.turn < start, found.frames)
     frames = takewhile(lambda frame: end is None or frame.turn <= end, frames)
-    paint, mistakes = served_game(found.game).wording.paint, None
+    paint, review = served_game(found.game).wording.paint, None
     if reviewed:
         from ..study.commentary import Commentary
         from ..study.verdicts import with_grades
 
         log = session.backend.log(game)
-        commentary = Commentary(log.position, session.backend.review(log, request.seats_to_review(log)))
-        frames, mistakes, paint = map(commentary.added_to, frames), commentary.mistakes, with_grades(paint)
-    if session.terminal.interactive and takes_escapes():
-        from .pager import Pager
+        review = session.backend.review(log, request.seats_to_review(log))
+        frames, paint = map(Commentary(log.position, review).added_to, frames), with_grades(paint)
+    if session.has_screen:
+        from ..screen.pager import FramePager
+        from ..screen.routes import Routes
 
-        Pager(session.terminal, replace(found, frames=frames), paint, delay, mistakes).run()
+        routes = Routes(session)
+        try:
+            seen = request.of(session.backend.log(game))
+        except DeniedError:
+            routes.show(FramePager(found.name, tuple(frames), found.turns, paint, delay))
+        else:
+            routes.show(routes.replaying(seen, (start, end), delay, review))
     else:
         each(lambda frame: session.terminal.tell(*frame.lines, paint=paint), frames)
     each(session.terminal.note, void_notice(found.void_reason))

@@ -29,12 +29,13 @@ class Commentary:
         return tuple(sorted(set(map(lambda choice: choice.turn, mistakes))))
 
     def added_to(self, frame: Frame) -> Frame:
-        """On a screen, the reader's choice comes first, with the position before it. A pipe gets a line for each."""
-        choices = self._by_turn.get(frame.turn, [])
-        others, own = partition(self._is_readers, choices)
-        before = self._in_full(tuple(own)) if frame.turn else self._opening()
-        story = (*before, *frame.story, *self._remarks(others))
-        return replace(frame, lines=frame.lines + self._remarks(choices), story=story)
+        """A pipe gets a line for each choice."""
+        return replace(frame, lines=frame.lines + self._remarks(self._by_turn.get(frame.turn, [])))
+
+    def around(self, turn: int, story: Lines) -> Lines:
+        """On a screen, the reader's choice comes first, with the position before it."""
+        others, own = partition(self._is_readers, self._by_turn.get(turn, []))
+        return *(self._in_full(tuple(own)) if turn else self._opening()), *story, *self._remarks(others)
 
     def _is_readers(self, choice: Choice) -> bool:
         return choice.seat in self._readers

@@ -30,7 +30,7 @@ NOT_THEIRS = {"player": "", "timer": " (the timer's)", "parent": " (before the f
 
 
 @click.command()
-@game_argument()
+@game_argument(default="last")
 @click.option("--seat", type=int, metavar="N", help="Review one seat only.")
 @click.option("--reveal", is_flag=True, help="Review every seat of an unfinished game, which shows their cards.")
 @number_option(

@@ -1,0 +1,178 @@
+"""The home screen: go on with a saved game, start one, or open a past one."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from itertools import chain, count
+from typing import NamedTuple, TypeVar
+
+from msgspec.structs import replace
+from rich.text import Text
+
+from gamestore.game import Option
+from gamestore.games import GAMES
+from gamestore.play.creation import Plan
+from gamestore.play.views.summary import Summary
+from gamestore.study.levels import suggested_level
+from gamestore.text import listed, printable
+
+from ..terminal.output import local_time
+from .drawing import BLANK, Block, Room, cell, clickable
+from .page import Key, Page, Picture
+from .set_up import SetUp
+
+T = TypeVar("T")
+SAVED_SHOWN, LONGEST_NAMES = 3, 200
+NAME = "Name"
+
+
+class Entry(NamedTuple):
+    label: str
+    value: str
+    help: str
+    enter: Callable[[], object]
+    turn: Callable[[int], object] | None = None  # to the next value, or the one before
+    heading: str = ""
+
+
+class Home(Page):
+    def __init__(
+        self,
+        games: Callable[[], Sequence[Summary]],
+        start: Callable[[Plan], object],
+        open_game: Callable[[str], object],
+    ) -> None:
+        super().__init__()
+        self._read_games, self._start, self._open_game = games, start, open_game
+        self._games = games()
+        self._set_up = SetUp.remembered(self._games)
+        self._at = 0
+        self._is_naming = False
+
+    def on_screen_resume(self) -> None:
+        games = self._read_games()
+        if games != self._games:
+            self._games, self._set_up, self._at = games, SetUp.remembered(games), 0
+
+    def picture(self, room: Room) -> Picture:
+        entries = self._entries()
+        blocks = tuple(map(partial(self._drawn, room.width), count(), entries))
+        hidden = max(sum(map(len, blocks[: self._at + 2])) - room.height, 0)
+        body = tuple(chain.from_iterable(blocks))[hidden : hidden + room.height]
+        return Picture("gamestore", body, cell(entries[self._at].help, room.width, "dim"), "--help lists the commands")
+
+    def keys(self) -> tuple[Key, ...]:
+        entry = self._entries()[self._at]
+        turning = (
+            (Key("left", "", partial(entry.turn, -1)), Key("right", "change", partial(entry.turn, 1)))
+            if entry.turn
+            else ()
+        )
+        return (
+            Key("up", "", partial(self._move, -1)),
+            Key("down", "move", partial(self._move, 1)),
+            Key("tab", "", partial(self._move, 1)),
+            *turning,
+            Key("enter", "play" if entry.turn or entry.label == NAME else "open", entry.enter),
+            Key("escape" if entry.label == NAME else "q", "quit", self.leave),
+        )
+
+    def press(self, key: str) -> None:
+        if self._entries()[self._at].label != NAME or (len(key) > 1 and key != "backspace"):
+            super().press(key)
+            return
+        names = self._set_up.names
+        typed = names[:-1] if key == "backspace" else names * (self._is_naming or key == ",") + key
+        self._set_up, self._is_naming = replace(self._set_up, names=typed[:LONGEST_NAMES]), True
+
+    def choose(self, choice: str) -> None:
+        self._at, self._is_naming = int(choice), False
+        entry = self._entries()[self._at]
+        if entry.turn:
+            entry.turn(1)
+        elif entry.label != NAME:
+            entry.enter()
+
+    def _move(self, step: int) -> None:
+        self._at, self._is_naming = (self._at + step) % len(self._entries()), False
+
+    def _drawn(self, width: int, number: int, entry: Entry) -> Block:
+        is_here = number == self._at
+        value = f"◂ {entry.value} ▸" if entry.turn and is_here else f"  {entry.value}"
+        label = cell(f" {entry.label}", 20, "bold reverse" if is_here else "")
+        line = Text.assemble("▶ " if is_here else "  ", label, cell(value, width - 22, "bold cyan" * is_here))
+        heading = (BLANK, Text(entry.heading, "bold")) if entry.heading else ()
+        return *heading, *clickable((line,), choice=str(number))
+
+    def _entries(self) -> tuple[Entry, ...]:
+        saved = tuple(filter(lambda game: game.status == "playing" and not game.played_on, self._games))[:SAVED_SHOWN]
+        past = filter(lambda game: game not in saved, self._games)
+        return (
+            *_headed("Go on", tuple(map(self._game_entry, saved))),
+            *_headed("New game", self._new_game()),
+            *_headed("Earlier games", tuple(map(self._game_entry, past))),
+        )
+
+    def _new_game(self) -> tuple[Entry, ...]:
+        set_up, game = self._set_up, self._set_up.game
+        suggested = suggested_level(self._games, set_up.people[0])
+        advice = f"   You keep winning: try {suggested}." if suggested and suggested != set_up.bot else ""
+
+        def start() -> None:
+            self._start(set_up.plan())
+
+        def field(
+            label: str, shown: str, about: str, current: T, values: Sequence[T], to: Callable[[T], SetUp]
+        ) -> Entry:
+            def turn(step: int) -> None:
+                place = values.index(current) + step if current in values else 0
+                self._set_up = to(values[place % len(values)])
+
+            return Entry(label, shown, about, start, turn)
+
+        def choice(option: Option) -> Entry:
+            value, change = set_up.chosen(option), partial(set_up.with_choice, option)
+            return field(option.name.capitalize(), value, option.help, value, option.choices, change)
+
+        players, variant = len(set_up.seats), game.variant(game.with_defaults(set_up.options))
+        return (
+            Entry(
+                "Start", f"{game.wording.title}, {variant}, for {players}", "Every move is saved as it is made.", start
+            ),
+            Entry(NAME, set_up.names, "Type your name. For friends at this keyboard: ann, bo", start),
+            field(
+                "Game",
+                game.wording.title,
+                game.wording.rules.partition("\n")[0],
+                set_up.kind,
+                tuple(GAMES),
+                lambda kind: replace(set_up, kind=kind, options={}),
+            ),
+            *map(choice, set_up.choices),
+            field(
+                "Players",
+                str(players),
+                "Bots fill the seats that people leave free.",
+                players,
+                game.players,
+                lambda number: replace(set_up, players=number),
+            ),
+            field(
+                "Level",
+                set_up.bot + advice,
+                f"From the easiest: {listed(set_up.levels)}.",
+                set_up.bot,
+                set_up.levels,
+                lambda level: replace(set_up, level=level),
+            ),
+        )
+
+    def _game_entry(self, game: Summary) -> Entry:
+        winners = listed(map(lambda seat: game.seats[seat - 1], game.winners))
+        state = f"turn {game.turn + 1}" if game.status == "playing" else f"{winners} won" if winners else game.status
+        scores = printable(", ".join(map("{} {}".format, game.seats, game.scores)))
+        when = game.played_on or local_time(game.updated_at)
+        return Entry(game.name, f"{when}  {state}", scores, partial(self._open_game, game.id))
+
+
+def _headed(heading: str, entries: tuple[Entry, ...]) -> tuple[Entry, ...]:
+    return (entries[0]._replace(heading=heading), *entries[1:]) if entries else ()
