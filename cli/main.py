@@ -16,6 +16,7 @@ from gamestore.sequences import each
 from gamestore.text import printable
 
 from .repeats import refuse_repeats
+from .terminal.output import takes_escapes
 
 if TYPE_CHECKING:
     from click.shell_completion import CompletionItem
@@ -84,6 +85,12 @@ COMMANDS: dict[str, Listing] = dict(chain.from_iterable(map(dict.items, SECTIONS
 
 
 class Gamestore(click.Group):
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        """With no command, a terminal gets the home screen, and anything else the help."""
+        self.invoke_without_command = bool(sys.stdin and sys.stdin.isatty()) and takes_escapes()
+        self.no_args_is_help = not self.invoke_without_command
+        return super().parse_args(ctx, args)
+
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(COMMANDS)
 
@@ -157,6 +164,13 @@ def gamestore(ctx: click.Context, db: str | None, server: str | None, color: str
 
     db_was_typed = ctx.get_parameter_source("db") is ParameterSource.COMMANDLINE
     ctx.obj = ctx.with_resource(Session(db, db_was_typed, server, color))
+    if ctx.invoked_subcommand is None:
+        from .screen.routes import Routes
+
+        _install_plugins(quietly=False)
+        ctx.obj.check_is_local("The home screen")
+        routes = Routes(ctx.obj)
+        routes.show(routes.home())
 
 
 def run() -> None:

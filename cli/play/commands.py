@@ -2,7 +2,7 @@
 
 from itertools import filterfalse
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 from more_itertools import first
@@ -16,6 +16,7 @@ from gamestore.history import listing
 from gamestore.league.players import name_notes
 from gamestore.play import decisions, moving
 from gamestore.play.game_stream import GameChange
+from gamestore.play.replay import as_change
 from gamestore.play.replay import fork as forked
 from gamestore.play.views.narration import narrate_all
 from gamestore.play.views.screens import standing
@@ -29,14 +30,27 @@ from ..session import Session, pass_session
 from .score_files import score_file_for, scores_option
 from .setup_options import SetupCommand, plan_from, programs_from, setup_options
 
+if TYPE_CHECKING:
+    from gamestore.play.outside_bots import Program
+
+screen_option = click.option("--screen", is_flag=True, help="On a terminal, use the full screen.")
+
 
 @click.command(cls=SetupCommand)
 @setup_options
+@screen_option
 @scores_option
 @bot_options
 @pass_session
 def play(
-    session: Session, /, scores: Path | None, bots: tuple[str, ...], bot_timeout: float, bot_results: bool, **setup: Any
+    session: Session,
+    /,
+    screen: bool,
+    scores: Path | None,
+    bots: tuple[str, ...],
+    bot_timeout: float,
+    bot_results: bool,
+    **setup: Any,
 ) -> None:
     """Start a game and play it. Every move is saved as it is made.
 
@@ -65,7 +79,10 @@ def play(
     notes = name_notes(writer, seats, league=plan.league)
     change = writer.create(leaving_seats_to(programs, plan))
     each(session.terminal.note, notes)
-    LocalPlay(session, change.after, programs, score_file).start(change)
+    if screen and session.has_screen:
+        _play_on_screen(session, change, programs, score_file)
+    else:
+        LocalPlay(session, change.after, programs, score_file).start(change)
 
 
 @click.command(cls=SetupCommand)
@@ -107,12 +124,14 @@ def rematch(session: Session, game: str, name: str | None, as_json: bool) -> Non
 
 @click.command()
 @game_argument(required=False)
+@screen_option
 @scores_option
 @bot_options
 @pass_session
 def resume(
     session: Session,
     game: str | None,
+    screen: bool,
     scores: Path | None,
     bots: tuple[str, ...],
     bot_timeout: float,
@@ -135,7 +154,11 @@ def resume(
         )
     decisions.check_is_dealt_here(position)
     programs = programs_from(session, position.game, position.created.seats, bots, bot_timeout, bot_results)
-    LocalPlay(session, stream, programs, score_file_for(session, position.game, scores)).resume(log)
+    score_file = score_file_for(session, position.game, scores)
+    if screen and session.has_screen:
+        _play_on_screen(session, as_change(log), programs, score_file)
+    else:
+        LocalPlay(session, stream, programs, score_file).resume(log)
 
 
 @click.command()
@@ -188,6 +211,13 @@ def fork(session: Session, game: str, turn: int, name: str | None, seats: Names 
     """
     start = forked(session.load(game), turn, name, seats)
     _announce(session, session.local.start(start.plan, start.events), as_json)
+
+
+def _play_on_screen(session: Session, so_far: GameChange, programs: "dict[str, Program]", scores: Path | None) -> None:
+    from ..screen.routes import Routes
+
+    routes = Routes(session, programs)
+    routes.show(routes.playing(so_far, scores))
 
 
 def _announce(session: Session, started: Started, as_json: bool) -> None:
