@@ -29,12 +29,12 @@ class Scene(Struct, frozen=True):
 
 
 class Board:
-    view_type: ClassVar[Any] = None
     pauses: ClassVar[Mapping[str, float]] = {}  # the seconds for which each type of event is shown
     gone_key: ClassVar[bool] = False
 
     def __init__(self, game: AnyGame) -> None:
         self.game = game
+        self.view_type = game.encoding.view_type if game.encoding else None
 
     def draw(self, scene: Scene, room: Room) -> Block:
         wording = self.game.wording

@@ -9,8 +9,6 @@ from more_itertools import last
 from rich.text import Text
 
 from gamestore.game import Lines
-from gamestore.games.match15.cards import PILE_SIZE, Card
-from gamestore.games.match15.view import View
 from gamestore.sequences import places
 from gamestore.text import printable
 
@@ -28,11 +26,10 @@ CAPTIONS = {
 
 
 class Match15Board(Board):
-    view_type = View
     pauses: ClassVar[Mapping[str, float]] = dict.fromkeys(CAPTIONS, 0.6)
 
     def draw(self, scene: Scene, room: Room) -> Block:
-        view: View = scene.view
+        view = scene.view
         if not view.table:
             return ()
         step = last(scene.steps, None)
@@ -44,7 +41,9 @@ class Match15Board(Board):
             _spread("In hand", view.held, moved),
             gap=3,
         )
-        players = chain.from_iterable(map(partial(_player, scene, moved), places(scene.names)))
+        players = chain.from_iterable(
+            map(partial(_player, scene, self.game.legend["pile_size"], moved), places(scene.names))
+        )
         below = self.buttons(scene, room)[1:] or (Text(printable(caption), "cyan"),)
         return *middle, *players, BLANK, *below
 
@@ -54,11 +53,11 @@ class Match15Board(Board):
         return lines[:-1] if scene.question and lines[-1:] == scene.question.prompt else lines
 
     def progress(self, scene: Scene) -> str:
-        return f"round {scene.view.round} of {PILE_SIZE}"
+        return f"round {scene.view.round} of {self.game.legend['pile_size']}"
 
 
-def _spread(title: str, cards: tuple[Card | None, ...], moved: Card | None) -> Block:
-    def box(card: Card | None) -> Block:
+def _spread(title: str, cards: tuple[str | None, ...], moved: str | None) -> Block:
+    def box(card: str | None) -> Block:
         if card is None:
             return boxed("", colour="dim")
         top, face, bottom = boxed(card, colour=COLOURS[card[-1]], marked=card == moved)
@@ -68,20 +67,20 @@ def _spread(title: str, cards: tuple[Card | None, ...], moved: Card | None) -> B
     return Text(title, "dim"), *beside(*map(box, cards))
 
 
-def _pile(label: str, cards: tuple[Card, ...], moved: Card | None) -> Text:
-    def chip(card: Card) -> Text:
+def _pile(label: str, size: int, cards: tuple[str, ...], moved: str | None) -> Text:
+    def chip(card: str) -> Text:
         emphasis = "bold underline" if card == moved else ""
         return Text.assemble((f"{card:>3}", f"{emphasis} black on {COLOURS[card[-1]]}"), " ")
 
-    return Text.assemble((label, "dim"), *map(chip, cards), *repeat(("  · ", "dim"), PILE_SIZE - len(cards)))
+    return Text.assemble((label, "dim"), *map(chip, cards), *repeat(("  · ", "dim"), size - len(cards)))
 
 
-def _player(scene: Scene, moved: Card | None, seat: int) -> Block:
-    view: View = scene.view
+def _player(scene: Scene, size: int, moved: str | None, seat: int) -> Block:
+    view = scene.view
     is_playing = seat == view.playing
     name = cell(f"{'▶' if is_playing else ' '}{seat} {scene.names[seat - 1]}", 15, "bold cyan" * is_playing)
     score = cell(f"   {view.scores[seat - 1]} points", 15, "bold")
     return (
-        name + _pile("  stack top ▸ ", view.stacks[seat - 1][::-1], moved),
-        score + _pile("queue front ▸ ", view.queues[seat - 1], moved),
+        name + _pile("  stack top ▸ ", size, view.stacks[seat - 1][::-1], moved),
+        score + _pile("queue front ▸ ", size, view.queues[seat - 1], moved),
     )

@@ -3,14 +3,13 @@
 from collections.abc import Mapping
 from functools import partial
 from itertools import chain, repeat
-from typing import Any, ClassVar
+from operator import itemgetter
+from typing import Any, ClassVar, NamedTuple
 
 from more_itertools import chunked, first, last, split_before
 from rich.text import Text
 
-from gamestore.game import Lines
-from gamestore.games.take5.board import HAND_SIZE, ROW_LENGTH, heads
-from gamestore.games.take5.view import Prospect, View
+from gamestore.game import AnyGame, Lines
 from gamestore.sequences import find, indexed, places
 from gamestore.text import counted
 from gamestore.web.protocol.messages import Step
@@ -22,22 +21,31 @@ COLOURS = {1: "", 2: "cyan", 3: "yellow", 5: "red", 7: "bold magenta"}
 ROWS_WIDTH, PLAYERS_WIDTH = 44, 32
 
 
+class Landing(NamedTuple):
+    card: int
+    row: int | None
+    heads: int
+
+
 class Take5Board(Board):
-    view_type = View
     pauses: ClassVar[Mapping[str, float]] = {"cards_revealed": 0.7, "card_placed": 0.5, "turn_ended": 0.2}
     gone_key = True
+
+    def __init__(self, game: AnyGame) -> None:
+        super().__init__(game)
+        self._heads, self._row_length, self._hand_size = itemgetter("heads", "row_length", "hand_size")(game.legend)
 
     def draw(self, scene: Scene, room: Room) -> Block:
         """Cards are boxes where there is room, and otherwise take one line."""
         if not scene.view.rows:
             return ()
         is_wide = room.width >= ROWS_WIDTH + PLAYERS_WIDTH
-        players = _players(scene) if is_wide else _players_and_hands(scene)
+        players = self._players(scene) if is_wide else self._players_and_hands(scene)
 
         def laid_out(tall: bool) -> Block:
-            rows = tuple(chain.from_iterable(map(partial(_row, scene, tall), places(scene.view.rows))))
+            rows = tuple(chain.from_iterable(map(partial(self._row, scene, tall), places(scene.view.rows))))
             table = beside(rows, players, gap=2) if is_wide else (*rows, BLANK, *players)
-            return *table, *_hand(scene, tall, room.width)
+            return *table, *self._hand(scene, tall, room.width)
 
         roomy = laid_out(tall=True)
         return roomy if len(roomy) <= room.height else laid_out(tall=False)
@@ -48,15 +56,15 @@ class Take5Board(Board):
         return tuple(map(str.strip, takings))
 
     def progress(self, scene: Scene) -> str:
-        view: View = scene.view
+        view = scene.view
         if not view.deal:
             return ""
-        turn = min(view.turn - (view.deal - 1) * HAND_SIZE + 1, HAND_SIZE)
+        turn = min(view.turn - (view.deal - 1) * self._hand_size + 1, self._hand_size)
         deal = f"deal {view.deal}, to {view.target}" if view.target else f"deal {view.deal} of {view.last_deal}"
-        return f"{view.rules} rules · {deal} · card {turn} of {HAND_SIZE}"
+        return f"{view.rules} rules · {deal} · card {turn} of {self._hand_size}"
 
     def gone(self, scene: Scene) -> Lines:
-        view: View = scene.view
+        view = scene.view
 
         def shown(card: int) -> str:
             if card in view.seen:
@@ -66,68 +74,99 @@ class Take5Board(Board):
         grid = map("".join, chunked(map(shown, range(1, view.highest_card + 1)), 10))
         return "A dot is a card that has been played in this deal. [Yours] are in brackets.", "", *grid
 
+    def _card(self, card: int, tall: bool, marked: bool = False) -> Block:
+        colour = COLOURS[self._heads[card]]
+        if tall:
+            return boxed(str(card), str(self._heads[card]), colour, marked)
+        return (
+            Text.assemble(
+                (f"{card:>3}", f"{colour} bold {'reverse' * marked}"), ("⁰¹²³⁴⁵⁶⁷"[self._heads[card]], colour), " "
+            ),
+        )
+
+    def _row(self, scene: Scene, tall: bool, number: int) -> Block:
+        cards, total, considered = scene.view.rows[number - 1], scene.view.row_heads[number - 1], _considered(scene)
+        coming = considered if considered and considered.row == number else None
+        just_placed = first(map(lambda step: step.type == "card_placed" and step.data["card"], scene.steps[-1:]), None)
+        is_taken = bool(coming and coming.heads)
+        placed = map(lambda card: self._card(card, tall, is_taken or card == just_placed), cards)
+        empty = (*repeat(cell("  ·", 5, "dim"), self._row_length - len(cards)), cell("  ✗", 5, "red"))
+        slots = tuple(map(_middle, empty, repeat(tall)))
+        free = (self._card(coming.card, tall, marked=True), *slots[1:]) if coming else slots
+        warning = "bold red" if len(cards) == self._row_length else "dim"
+        label = cell(f" takes {total}", 10, "bold red") if is_taken else cell(f" {counted(total, 'head')}", 10, warning)
+        row = beside(_middle(cell(number, 3, "bold"), tall), *placed, *free, _middle(label, tall))
+        return clickable(row, choice=str(number)) if scene.question and scene.question.ask == "row" else row
+
+    def _players(self, scene: Scene) -> Block:
+        view = scene.view
+        turn = _last_turn(scene)
+        played = turn[0].data["cards"] if turn else view.reveals[-1].cards if view.reveals else ()
+        placings = map(lambda step: step.data, filter(lambda step: step.type == "card_placed", turn))
+        by_seat = indexed(lambda placing: placing["seat"], placings)
+
+        def line(seat: int) -> Text:
+            card = self._card(played[seat - 1], False, played[seat - 1] in view.unplaced[:1])[0] if played else BLANK
+            chosen = ("✓" if view.chosen[seat - 1] else " ", "green")
+            score = (f"{view.scores[seat - 1]:>4} ", "bold")
+            return Text.assemble(chosen, _name(scene, seat, 14), score, card, _fate(by_seat.get(seat)))
+
+        heading = f"{'Heads':>19}  {'This turn' if view.unplaced else 'Last turn' if played else ''}"
+        return Text(heading, "dim"), *map(line, places(scene.names))
+
+    def _players_and_hands(self, scene: Scene) -> Block:
+        view = scene.view
+
+        def line(seat: int) -> Text:
+            is_own = seat == view.seat
+            hand = view.hands[seat - 1] if view.hands else (view.hand or ()) if is_own else ()
+            choice = view.choices[seat - 1] if view.choices else view.choice if is_own else None
+            revealed = view.reveals[-1].cards[seat - 1] if view.unplaced else None
+            out = choice or (revealed if revealed in view.unplaced else None)
+            cards = map(
+                lambda card: Text(str(card), "reverse" if card == out else COLOURS[self._heads[card]]), _with(hand, out)
+            )
+            score = (f"{view.scores[seat - 1]:>4}  ", "bold")
+            return Text.assemble(_name(scene, seat, 12), score, Text(" ").join(cards))
+
+        return tuple(map(line, places(scene.names)))
+
+    def _hand(self, scene: Scene, tall: bool, width: int) -> Block:
+        view = scene.view
+        column = max(5, min(8, (width + 2) // self._hand_size))
+        is_asked = bool(scene.question and scene.question.ask == "card")
+
+        def held(prospect: Any) -> Block:
+            where = cell("low".center(5) if prospect.too_low else f"row {prospect.row}", column, "dim")
+            at_least = "+" * (prospect.row is None)
+            cost = f"{'take ' * (column > 7) or ' +'}{prospect.heads}{at_least}" if prospect.heads else ""
+            card = (*self._card(prospect.card, tall, is_asked and str(prospect.card) == scene.pointed), where)
+            return clickable((*card, cell(cost, column, "bold red")), choice=str(prospect.card) * is_asked)
+
+        return beside(*map(held, view.prospects or ()))
+
 
 def _last_turn(scene: Scene) -> list[Step]:
     turn = last(split_before(scene.steps, lambda step: step.type == "cards_revealed"), [])
     return turn if turn and turn[0].type == "cards_revealed" else []
 
 
-def _card(card: int, tall: bool, marked: bool = False) -> Block:
-    colour = COLOURS[heads(card)]
-    if tall:
-        return boxed(str(card), str(heads(card)), colour, marked)
-    return (
-        Text.assemble((f"{card:>3}", f"{colour} bold {'reverse' * marked}"), ("⁰¹²³⁴⁵⁶⁷"[heads(card)], colour), " "),
-    )
-
-
 def _middle(text: Text, tall: bool) -> Block:
     return (BLANK, text, BLANK) if tall else (text,)
 
 
-def _considered(scene: Scene) -> Prospect | None:
+def _considered(scene: Scene) -> Landing | None:
     """What the answer under the pointer would do."""
-    view: View = scene.view
+    view = scene.view
     if scene.question and scene.question.ask == "row" and scene.pointed:
         row = int(scene.pointed)
-        return Prospect(view.unplaced[0], row, view.row_heads[row - 1], too_low=True)
-    return find(lambda prospect: str(prospect.card) == scene.pointed, view.prospects or ())
-
-
-def _row(scene: Scene, tall: bool, number: int) -> Block:
-    cards, total, considered = scene.view.rows[number - 1], scene.view.row_heads[number - 1], _considered(scene)
-    coming = considered if considered and considered.row == number else None
-    just_placed = first(map(lambda step: step.type == "card_placed" and step.data["card"], scene.steps[-1:]), None)
-    is_taken = bool(coming and coming.heads)
-    placed = map(lambda card: _card(card, tall, is_taken or card == just_placed), cards)
-    empty = (*repeat(cell("  ·", 5, "dim"), ROW_LENGTH - len(cards)), cell("  ✗", 5, "red"))
-    slots = tuple(map(_middle, empty, repeat(tall)))
-    free = (_card(coming.card, tall, marked=True), *slots[1:]) if coming else slots
-    warning = "bold red" if len(cards) == ROW_LENGTH else "dim"
-    label = cell(f" takes {total}", 10, "bold red") if is_taken else cell(f" {counted(total, 'head')}", 10, warning)
-    row = beside(_middle(cell(number, 3, "bold"), tall), *placed, *free, _middle(label, tall))
-    return clickable(row, choice=str(number)) if scene.question and scene.question.ask == "row" else row
+        return Landing(view.unplaced[0], row, view.row_heads[row - 1])
+    found = find(lambda prospect: str(prospect.card) == scene.pointed, view.prospects or ())
+    return Landing(found.card, found.row, found.heads) if found else None
 
 
 def _name(scene: Scene, seat: int, width: int) -> Text:
     return cell(scene.names[seat - 1], width, "bold cyan" if seat == scene.view.seat else "")
-
-
-def _players(scene: Scene) -> Block:
-    view: View = scene.view
-    turn = _last_turn(scene)
-    played = turn[0].data["cards"] if turn else view.reveals[-1].cards if view.reveals else ()
-    placings = map(lambda step: step.data, filter(lambda step: step.type == "card_placed", turn))
-    by_seat = indexed(lambda placing: placing["seat"], placings)
-
-    def line(seat: int) -> Text:
-        card = _card(played[seat - 1], False, played[seat - 1] in view.unplaced[:1])[0] if played else BLANK
-        chosen = ("✓" if view.chosen[seat - 1] else " ", "green")
-        score = (f"{view.scores[seat - 1]:>4} ", "bold")
-        return Text.assemble(chosen, _name(scene, seat, 14), score, card, _fate(by_seat.get(seat)))
-
-    heading = f"{'Heads':>19}  {'This turn' if view.unplaced else 'Last turn' if played else ''}"
-    return Text(heading, "dim"), *map(line, places(scene.names))
 
 
 def _fate(placing: Mapping[str, Any] | None) -> Text:
@@ -136,36 +175,5 @@ def _fate(placing: Mapping[str, Any] | None) -> Text:
     return Text(f"took {placing['heads']}", "bold red") if placing["taken"] else Text(f"row {placing['row']}", "dim")
 
 
-def _players_and_hands(scene: Scene) -> Block:
-    view: View = scene.view
-
-    def line(seat: int) -> Text:
-        is_own = seat == view.seat
-        hand = view.hands[seat - 1] if view.hands else (view.hand or ()) if is_own else ()
-        choice = view.choices[seat - 1] if view.choices else view.choice if is_own else None
-        revealed = view.reveals[-1].cards[seat - 1] if view.unplaced else None
-        out = choice or (revealed if revealed in view.unplaced else None)
-        cards = map(lambda card: Text(str(card), "reverse" if card == out else COLOURS[heads(card)]), _with(hand, out))
-        score = (f"{view.scores[seat - 1]:>4}  ", "bold")
-        return Text.assemble(_name(scene, seat, 12), score, Text(" ").join(cards))
-
-    return tuple(map(line, places(scene.names)))
-
-
 def _with(hand: tuple[int, ...], card: int | None) -> list[int]:
     return sorted((*hand, card) if card else hand)
-
-
-def _hand(scene: Scene, tall: bool, width: int) -> Block:
-    view: View = scene.view
-    column = max(5, min(8, (width + 2) // HAND_SIZE))
-    is_asked = bool(scene.question and scene.question.ask == "card")
-
-    def held(prospect: Prospect) -> Block:
-        where = cell("low".center(5) if prospect.too_low else f"row {prospect.row}", column, "dim")
-        at_least = "+" * (prospect.row is None)
-        cost = f"{'take ' * (column > 7) or ' +'}{prospect.heads}{at_least}" if prospect.heads else ""
-        card = (*_card(prospect.card, tall, is_asked and str(prospect.card) == scene.pointed), where)
-        return clickable((*card, cell(cost, column, "bold red")), choice=str(prospect.card) * is_asked)
-
-    return beside(*map(held, view.prospects or ()))
