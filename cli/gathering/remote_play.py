@@ -20,8 +20,9 @@ from gamestore.play.views.visibility import Question
 from gamestore.sequences import until
 from gamestore.text import listed
 from gamestore.web.client.cross_check import SeenByClient, game_of, steps_of
+from gamestore.web.client.game_socket import GameSocket, Heard
 from gamestore.web.client.rest import RETRY_SECONDS, Client
-from gamestore.web.client.websocket import Heard, Interrupted, ReconnectingSocket
+from gamestore.web.client.websocket import Interrupted
 from gamestore.web.protocol.messages import PASSING, Accepted, Advice, LiveHint, LiveMove, Refused, State
 
 from ..terminal.output import Terminal
@@ -59,7 +60,7 @@ class RemotePlay:
         self._is_at_prompt = False
         self._asked: Question | None = None
         self._told_waiting = ""
-        self._socket = ReconnectingSocket(client, game_id, self._inbox.put)
+        self._socket = GameSocket(client, game_id, self._inbox.put)
 
     def play(self) -> SeenByClient:
         """To the end of the game, unless the player leaves."""

@@ -2,13 +2,12 @@
 
 import re
 import ssl
-import time
 from collections.abc import Callable, Mapping
 from contextlib import AbstractContextManager
 from functools import cache, partial
 from itertools import islice
 from typing import TYPE_CHECKING, TypeVar
-from urllib.parse import urlencode, urlsplit
+from urllib.parse import urlencode, urljoin, urlsplit
 
 from msgspec import DecodeError, json
 
@@ -16,7 +15,6 @@ from gamestore.core.records import Record
 from gamestore.errors import GamestoreError, InputError, LimitError, ServerError
 from gamestore.files.logs import LARGEST_LOG, parse_log
 from gamestore.files.reading import lines_of
-from gamestore.sequences import until
 from gamestore.text import printable, quoted, shortened
 from gamestore.web.protocol.links import is_loopback
 from gamestore.web.protocol.messages import API, Refused
@@ -38,28 +36,37 @@ HEADERS = {"Content-Type": "application/json", "Accept-Encoding": "identity"}
 CONTROL_CODE = re.compile(rb"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f]|\xc2[\x80-\x9f]")
 
 
+class UnreachableError(ServerError):
+    """No answer came."""
+
+
+class MovedError(ServerError):
+    """A redirect came. It is never followed, since a secret would go wherever it points."""
+
+
 def retrying(work: Callable[[], T], passing: tuple[type[GamestoreError], ...], seconds: float) -> T:
     """Try again after any of the `passing` errors, until the time is up."""
-    deadline = time.monotonic() + seconds
+    from tenacity import Retrying, retry_if_exception, stop_after_delay, wait_fixed
 
-    def attempt() -> tuple[T] | None:
-        try:
-            return (work(),)
-        except passing:
-            if time.monotonic() > deadline:
-                raise
-        time.sleep(RETRY_SECONDS)
-        return None
-
-    return until(attempt)[0]
+    may_pass = retry_if_exception(lambda error: isinstance(error, passing) and not isinstance(error, MovedError))
+    return Retrying(retry=may_pass, stop=stop_after_delay(seconds), wait=wait_fixed(RETRY_SECONDS), reraise=True)(work)
 
 
 class Client:
     def __init__(self, url: str, token: str | None = None, limit_seconds: float | None = None) -> None:
-        self.url = (url if "://" in url else f"http://{url}").rstrip("/")
+        self.url = _with_scheme(url).rstrip("/")
         self.is_local = is_loopback(_hostname(self.url))
         self.token = token
         self._limit_seconds = LIMIT_SECONDS if limit_seconds is None else limit_seconds
+
+    @property
+    def proxy(self) -> str | None:
+        """Python's choice, for requests and WebSockets alike. Left to choose, their libraries would disagree."""
+        from urllib.request import getproxies, proxy_bypass
+
+        parts = urlsplit(self.url)
+        proxy = None if self.is_local or proxy_bypass(parts.netloc) else getproxies().get(parts.scheme)
+        return proxy and _with_scheme(proxy)
 
     def get(self, path: str, reply: type[T], query: Mapping[str, object] | None = None) -> T:
         return self._decoded(self.download(path, query), reply)
@@ -75,9 +82,17 @@ class Client:
         """An ended game's log, not yet audited."""
         return parse_log(lines_of(self.download(f"/games/{game_id}/export", {"format": "log"}), "The server's log"))
 
-    def unreachable(self, error: Exception) -> ServerError:
+    def unreachable(self, error: Exception) -> UnreachableError:
         cause = shortened(str(error), 200)
-        return ServerError(f"The server {printable(self.url)} cannot be reached ({cause}); check that it is running.")
+        remedy = "check that it is running" + (", and your proxy settings" if self.proxy else "")
+        return UnreachableError(f"The server {printable(self.url)} cannot be reached ({cause}); {remedy}.")
+
+    def moved(self, location: str) -> MovedError:
+        address = re.sub("^ws", "http", urljoin(self.url, location)).partition(API)[0]
+        return MovedError(
+            f"{printable(self.url)} redirects to {printable(shortened(address, 200))}; "
+            "if you trust that address, use it instead."
+        )
 
     def strange(self) -> ServerError:
         return ServerError(f"{printable(self.url)} does not answer as a gamestore server does; check the URL.")
@@ -90,6 +105,8 @@ class Client:
 
         try:
             with self._response(path, body) as response:
+                if response.has_redirect_location:
+                    raise self.moved(response.headers["Location"])
                 if not response.is_success:
                     raise self._refusal(response)
                 content = _read(response, LARGEST_LOG)
@@ -105,17 +122,11 @@ class Client:
         import httpx
 
         bearer = {"Authorization": f"Bearer {self.token}".rstrip()} if self.token else {}
-        return httpx.stream(
+        return _http(self.proxy, self.url.lower().startswith("https:")).stream(
             "GET" if body is None else "POST",
             self.url + API + path,
             content=body,
             headers=httpx.Headers({**HEADERS, **bearer}, encoding="latin-1"),
-            auth=httpx.Auth(),  # or a name in the URL would replace the token
-            follow_redirects=False,  # a redirect would carry the request to wherever it points
-            proxy=None if self.is_local else _proxy(self.url),
-            trust_env=False,
-            verify=_tls(self.url.lower().startswith("https:")),
-            timeout=WAIT_SECONDS,
         )
 
     def _refusal(self, response: "httpx.Response") -> GamestoreError:
@@ -146,19 +157,22 @@ def _read(response: "httpx.Response", most: int) -> bytes:
     return b"".join(islice(response.iter_raw(CHUNK), most // CHUNK + 1))
 
 
-def _proxy(url: str) -> str | None:
-    """As Python chooses it. httpx's own choice would take ALL_PROXY too, and reads NO_PROXY differently."""
-    from urllib.request import getproxies, proxy_bypass
-
-    parts = urlsplit(url)
-    proxy = None if proxy_bypass(parts.netloc) else getproxies().get(parts.scheme)
-    return proxy and (proxy if "://" in proxy else f"http://{proxy}")
-
-
 @cache
-def _tls(is_needed: bool) -> ssl.SSLContext:
-    """Trusts the system's certificates, as the WebSocket does, and not httpx's own list. They are slow to load."""
-    return ssl.create_default_context() if is_needed else ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+def _http(proxy: str | None, is_secure: bool) -> "httpx.Client":
+    import httpx
+
+    return httpx.Client(
+        auth=httpx.Auth(),  # or a name in the URL would replace the token
+        proxy=proxy,
+        trust_env=False,
+        # The system's certificates, which the WebSocket trusts too. They are slow to load.
+        verify=ssl.create_default_context() if is_secure else ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT),
+        timeout=WAIT_SECONDS,
+    )
+
+
+def _with_scheme(address: str) -> str:
+    return address if "://" in address else f"http://{address}"
 
 
 def _hostname(url: str) -> str:

@@ -2,6 +2,7 @@
 
 import gzip
 import os
+import queue
 import threading
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
@@ -9,17 +10,23 @@ import pytest
 
 from gamestore.errors import ServerError
 from gamestore.web.client import rest
+from gamestore.web.client.game_socket import GameSocket
+from gamestore.web.client.gathering import RemoteTable
 
 
 class Stub(BaseHTTPRequestHandler):
+    protocol_version = "HTTP/1.1"
+
     def do_GET(self):
         self.server.requests.append((self.path, self.headers))
         status, headers, body = self.server.reply
         self.send_response(status)
-        for name, value in {"Content-Length": len(body), **headers}.items():
+        for name, value in {"Content-Length": len(body), "Connection": "close", **headers}.items():
             self.send_header(name, value)
         self.end_headers()
         self.wfile.write(body)
+
+    do_CONNECT = do_GET  # noqa: N815
 
     def log_message(self, *_):
         pass
@@ -43,11 +50,26 @@ def test_the_token_and_the_query_are_sent(stub):
     assert (path, headers["Authorization"]) == ("/api/v1/games?player=%C3%A9%26", "Bearer clé")
 
 
+def ask(client):
+    client.download("/games")
+
+
+def join_a_game(client):
+    heard = queue.SimpleQueue()
+    GameSocket(client, "abc", heard.put)
+    raise heard.get(timeout=30)
+
+
+def wait_at_a_table(client):
+    RemoteTable(client.url, "abc", client.token).follow(bool, print)
+
+
 @pytest.mark.parametrize("status", [301, 302, 307, 308])
-def test_a_redirect_is_not_followed(stub, status):
-    stub.reply = status, {"Location": "/elsewhere"}, b""
-    with pytest.raises(ServerError, match=f"answered {status}"):
-        rest.Client(stub.address, "token").download("/games")
+@pytest.mark.parametrize(("reach", "scheme"), [(ask, "http"), (join_a_game, "ws"), (wait_at_a_table, "ws")])
+def test_a_redirect_is_named_and_not_followed(stub, status, reach, scheme):
+    stub.reply = status, {"Location": f"{scheme}://{stub.address}/new/api/v1/games"}, b""
+    with pytest.raises(ServerError, match=f"redirects to http://{stub.address}/new; if you trust"):
+        rest.retrying(lambda: reach(rest.Client(stub.address, "token")), (ServerError,), 5)
     assert len(stub.requests) == 1
 
 
@@ -59,17 +81,20 @@ def test_a_redirect_is_not_followed(stub, status):
         (True, {"http_proxy": "http://STUB"}, False),
         (False, {"http_proxy": "http://STUB", "no_proxy": "fd00::/8,127.0.0.1"}, False),
         (False, {"https_proxy": "http://STUB"}, False),
+        (False, {"socks_proxy": "socks5://STUB"}, False),
         (False, {"all_proxy": "socks5://STUB"}, False),
     ],
 )
-def test_a_proxy_is_used_only_for_another_machine(stub, monkeypatch, is_local, variables, is_proxied):
+def test_requests_and_sockets_go_the_same_way(stub, monkeypatch, is_local, variables, is_proxied):
     for name, value in variables.items():
         monkeypatch.setenv(name, value.replace("STUB", stub.address))
     client = rest.Client(stub.address)
     client.is_local = is_local
     client.download("/games")
-    ((path, _),) = stub.requests
-    assert path.startswith("http://") == is_proxied
+    stub.reply = 403, {}, b""
+    with pytest.raises(ServerError, match="403.*proxy settings" if is_proxied else "403.*running.$"):
+        join_a_game(client)
+    assert [not path.startswith("/api") for path, _ in stub.requests] == [is_proxied] * 2
 
 
 @pytest.mark.parametrize("limit", [10, rest.CHUNK, rest.CHUNK + 1])
