@@ -7,6 +7,7 @@ from gamestore.gathering.in_play import IN_PLAY
 from gamestore.gathering.rules import GATHERING
 from gamestore.league.correction_facts import correction_facts
 from gamestore.league.endings import ENDINGS
+from gamestore.league.renames import RENAMES
 from gamestore.league.rules import CORRECTIONS, NO_CORRECTIONS
 from gamestore.league.seat_results import SEAT_RESULTS
 from gamestore.league.snapshots import SNAPSHOTS
@@ -24,7 +25,7 @@ CATEGORIES: tuple[Category[Any], ...] = (CORRECTIONS, GATHERING, journal.CATEGOR
 FEATURES = Features(
     categories=indexed(lambda category: category.name, CATEGORIES),
     journallers={NO_CORRECTIONS.ref.name: correction_facts},
-    projections=(SUMMARIES, SEAT_RESULTS, WAKEUPS, REVIEWS, VOIDS, IN_PLAY, IMPORTS, ENDINGS, SNAPSHOTS),
+    projections=(SUMMARIES, SEAT_RESULTS, WAKEUPS, REVIEWS, VOIDS, RENAMES, IN_PLAY, IMPORTS, ENDINGS, SNAPSHOTS),
 )
 
 

@@ -1,11 +1,8 @@
 """The players that a database knows."""
 
-from gamestore.core.cycle import catch_up
-from gamestore.errors import DamagedError
 from gamestore.game import Lines, Names
-from gamestore.league import finished_games, namesakes, seat_results
+from gamestore.league import finished_games, namesakes, renames, seat_results
 from gamestore.league.leagues import MOST_LEAGUES
-from gamestore.league.rules import NO_CORRECTIONS, Corrections
 from gamestore.play.names import tidied
 from gamestore.store.repository import Repository
 
@@ -15,17 +12,10 @@ MOST_NAMES = 20  # this is asked before the number of seats is checked
 
 def name_notes(repository: Repository, seats: Names, public: bool = False, league: str | None = None) -> Lines:
     """Ask before the game is stored. The `public` hears no name from an unlisted game."""
-    corrected = _corrections(repository)
+    names = tuple(map(tidied, seats[:MOST_NAMES]))
     with repository.database.connection() as connection:
         known = seat_results.players(connection, LATEST_SEATS, public)
+        corrected = renames.of_players(connection, (*known, *names))
         leagues = finished_games.leagues(connection, public, MOST_LEAGUES) if league else ()
     on_league = namesakes.league_notes(map(lambda one: one.name, leagues), tidied(league or ""))
-    return *namesakes.name_notes(corrected, known, tuple(map(tidied, seats[:MOST_NAMES])), public), *on_league
-
-
-def _corrections(repository: Repository) -> Corrections:
-    """Only folded, which is far quicker than an audit: a note decides nothing."""
-    try:
-        return catch_up(repository, NO_CORRECTIONS).after.state
-    except DamagedError:
-        return NO_CORRECTIONS.state
+    return *namesakes.name_notes(corrected, known, names, public), *on_league

@@ -161,6 +161,8 @@ wakeups = Table(
 
 voids = Table("voids", metadata, _game_number(), Column("reason", Text, nullable=False))
 
+renames = Table("renames", metadata, Column("player_key", Text, primary_key=True), Column("name", Text, nullable=False))
+
 snapshots = Table("snapshots", metadata, Column("basis", Text, primary_key=True), Column("state", Text, nullable=False))
 
 # The game that each gathering is waiting for.

@@ -90,6 +90,9 @@ def upgrade() -> None:
     op.create_table(
         "in_play", sa.Column("gathering", sa.Text, primary_key=True), sa.Column("game", sa.Text, nullable=False)
     )
+    op.create_table(
+        "renames", sa.Column("player_key", sa.Text, primary_key=True), sa.Column("name", sa.Text, nullable=False)
+    )
     _make_endings_a_projection()
     _replace_deals()
     # `games` is not rebuilt: on SQLite that would drop its triggers, and the view `seats` would block it.

@@ -121,6 +121,7 @@ def test_a_refused_correction_stores_nothing(console, words, cause):
         ("DELETE FROM stream_events WHERE seq = 2", "2 events, as on the receipt"),
         ("DELETE FROM stream_events", "2 events, as on the receipt"),
         ("DELETE FROM voids", "the void games"),
+        ("INSERT INTO renames VALUES ('zed', 'Ann')", "the names"),
     ],
 )
 def test_audit_receipts_and_backup_cover_the_corrections(console, tmp_path, statement, expected):

@@ -1,10 +1,13 @@
 import time
+from itertools import pairwise
 
 import pytest
 
-from gamestore.league import season
+from gamestore.league import renames, season
 from gamestore.league.correcting import Renaming, enact, proposal
+from gamestore.league.events import PlayerRenamed
 from gamestore.league.leagues import Scope, season_of
+from gamestore.league.rules import NO_CORRECTIONS
 from gamestore.play.creation import Plan
 from tests.console import Console
 from tests.league.season import reported
@@ -131,3 +134,13 @@ def test_a_season_gives_away_no_rename_among_unlisted_games(writer):
     reported(writer, {"Old": 3, "Bo": 10}, unlisted=True)
     enact(writer, proposal(writer, Renaming(old="Old", new="Secret")))
     assert "Secret" not in repr(season_of(writer, Scope(), "Old"))
+
+
+def test_the_table_of_renames_agrees_with_their_fold(any_writer):
+    names, stream = ("Ann", "ANN", "Bo", "Cy", "Di", "Ed", "Flo"), NO_CORRECTIONS
+    chained = [*pairwise(names), ("Cy", "Cy"), ("Flo", "FLO"), ("Cy", "Flo")]
+    for old, new in chained:
+        stream = any_writer.execute(stream, lambda _, old=old, new=new: (PlayerRenamed(old=old, new=new),)).after
+        with any_writer.database.connection() as connection:
+            found = [renames.of_players(connection, (name, "\0", "\udc80")).counted_as(name) for name in names]
+        assert found == [stream.state.counted_as(name) for name in names]

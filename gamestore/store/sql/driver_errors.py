@@ -51,7 +51,8 @@ REMEDIES = {
     "password": "give the right password in PGPASSWORD, ~/.pgpass or the URL",
     "connection": "check the server and the URL, and try again",
     **dict.fromkeys(
-        ("summaries", "results", "voids", "snapshots", "wakeups", "endings", "in_play"), "run 'gamestore reindex'"
+        ("summaries", "results", "voids", "renames", "snapshots", "wakeups", "endings", "in_play"),
+        "run 'gamestore reindex'",
     ),
 }
 
