@@ -1,9 +1,10 @@
 """Lines of styled text. They are never parsed as markup, so a player's name stays a name."""
 
 from collections.abc import Iterable, Sequence
-from itertools import chain, repeat, starmap, zip_longest
+from itertools import accumulate, chain, repeat, starmap, takewhile, zip_longest
 from typing import NamedTuple, TypeAlias
 
+from more_itertools import constrained_batches, last
 from rich.style import Style
 from rich.text import Text
 
@@ -13,6 +14,7 @@ from ..terminal.output import Paint, fitted
 
 Block: TypeAlias = tuple[Text, ...]
 BLANK = Text()
+KEY_NAMES = {"enter": "Enter", "escape": "Esc", "left": "←", "right": "→", "down": "↓"}
 THIN, HEAVY = tuple("╭─╮│╰╯"), tuple("┏━┓┃┗┛")
 
 
@@ -32,12 +34,19 @@ def prose(lines: Iterable[str], width: int, paint: Paint = str) -> Block:
     return tuple(map(Text.from_ansi, map(paint, fitted(lines, width))))
 
 
+def last_lines(lines: Sequence[str], room: Room, paint: Paint) -> Block:
+    """As many as fit whole."""
+    newest_first = map(lambda line: prose((line,), room.width, paint), reversed(lines))
+    growing = accumulate(newest_first, lambda later, earlier: earlier + later)
+    return last(takewhile(lambda block: len(block) <= room.height, growing), ())
+
+
 def boxed(face: str, foot: str = "", colour: str = "", marked: bool = False) -> Block:
     """A card, five cells wide. A marked one stands out without colour too."""
     top_left, bar, top_right, side, bottom_left, bottom_right = HEAVY if marked else THIN
     return (
         Text.assemble((f"{top_left}{bar * 3}{top_right}", colour)),
-        Text.assemble((side, colour), (f"{face:>2}".center(3), "bold reverse" if marked else "bold"), (side, colour)),
+        Text.assemble((side, colour), (face.center(3), "bold reverse" if marked else "bold"), (side, colour)),
         Text.assemble((f"{bottom_left}{foot.center(3, bar)}{bottom_right}", colour)),
     )
 
@@ -62,9 +71,10 @@ def clickable(block: Iterable[Text], **meta: str) -> Block:
     return tuple(map(marked, block))
 
 
-def key_bar(keys: Iterable[tuple[str, str]]) -> Text:
+def key_bar(keys: Iterable[tuple[str, str]], width: int) -> Block:
     def entry(key: str, label: str) -> Text:
-        name = {"enter": "Enter", "escape": "Esc", "left": "←", "right": "→"}.get(key, key)
+        name = KEY_NAMES.get(key, key)
         return clickable((Text.assemble((name, "bold cyan"), f" {label}".rstrip()),), key=key)[0]
 
-    return Text("  ").join(starmap(entry, keys))
+    lines = constrained_batches(starmap(entry, keys), width + 2, get_len=lambda text: len(text) + 2, strict=False)
+    return tuple(map(Text("  ").join, lines))

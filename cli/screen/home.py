@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
-from itertools import chain, count
+from itertools import chain, count, cycle, repeat
 from typing import NamedTuple, TypeVar
 
 from msgspec.structs import replace
@@ -16,13 +16,14 @@ from gamestore.study.levels import suggested_level
 from gamestore.text import listed, printable
 
 from ..terminal.output import local_time
-from .drawing import BLANK, Block, Room, cell, clickable
-from .page import Key, Page, Picture
+from .drawing import BLANK, Block, Room, beside, boxed, cell, clickable
+from .page import Key, Page, Picture, Sheet
 from .set_up import SetUp
 
 T = TypeVar("T")
 SAVED_SHOWN, LONGEST_NAMES = 3, 200
-NAME = "Name"
+START, NAME = "Start", "Name"
+BANNER = beside(*map(boxed, "GAMESTORE", repeat(""), cycle(("red", "yellow", "green", "cyan", "magenta"))))
 
 
 class Entry(NamedTuple):
@@ -56,9 +57,12 @@ class Home(Page):
     def picture(self, room: Room) -> Picture:
         entries = self._entries()
         blocks = tuple(map(partial(self._drawn, room.width), count(), entries))
-        hidden = max(sum(map(len, blocks[: self._at + 2])) - room.height, 0)
-        body = tuple(chain.from_iterable(blocks))[hidden : hidden + room.height]
-        return Picture("gamestore", body, cell(entries[self._at].help, room.width, "dim"), "--help lists the commands")
+        hidden = max(len(BANNER) + sum(map(len, blocks[: self._at + 2])) - room.height, 0)
+        body = (*BANNER, *chain.from_iterable(blocks))[hidden : hidden + room.height]
+        return Picture("Home", body, Text(entries[self._at].help, "dim"), "gamestore --help lists the commands")
+
+    def scroll_lines(self, lines: int) -> None:
+        self._move(min(max(self._at + lines, 0), len(self._entries()) - 1) - self._at)
 
     def keys(self) -> tuple[Key, ...]:
         entry = self._entries()[self._at]
@@ -72,7 +76,8 @@ class Home(Page):
             Key("down", "move", partial(self._move, 1)),
             Key("tab", "", partial(self._move, 1)),
             *turning,
-            Key("enter", "play" if entry.turn or entry.label == NAME else "open", entry.enter),
+            Key("enter", "play" if entry.turn or entry.label in (NAME, START) else "open", entry.enter),
+            Key("?", "rules" * (entry.label != NAME), self._show_rules),
             Key("escape" if entry.label == NAME else "q", "quit", self.leave),
         )
 
@@ -91,6 +96,9 @@ class Home(Page):
             entry.turn(1)
         elif entry.label != NAME:
             entry.enter()
+
+    def _show_rules(self) -> None:
+        self.open(Sheet("Rules", tuple(self._set_up.game.wording.rules.splitlines())))
 
     def _move(self, step: int) -> None:
         self._at, self._is_naming = (self._at + step) % len(self._entries()), False
@@ -115,7 +123,8 @@ class Home(Page):
     def _new_game(self) -> tuple[Entry, ...]:
         set_up, game = self._set_up, self._set_up.game
         suggested = suggested_level(self._games, set_up.people[0])
-        advice = f"   You keep winning: try {suggested}." if suggested and suggested != set_up.bot else ""
+        is_offered = suggested in set_up.levels and suggested != set_up.bot
+        advice = f"   You keep winning: try {suggested}." * is_offered
 
         def start() -> None:
             self._start(set_up.plan())
@@ -136,7 +145,10 @@ class Home(Page):
         players, variant = len(set_up.seats), game.variant(game.with_defaults(set_up.options))
         return (
             Entry(
-                "Start", f"{game.wording.title}, {variant}, for {players}", "Every move is saved as it is made.", start
+                START,
+                f"{game.wording.title} ({variant}) for {players} players",
+                "Every move is saved as it is made.",
+                start,
             ),
             Entry(NAME, set_up.names, "Type your name. For friends at this keyboard: ann, bo", start),
             field(

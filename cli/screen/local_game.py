@@ -1,10 +1,10 @@
 """A stored game, played at this keyboard."""
 
 from collections.abc import Callable, Mapping
-from itertools import filterfalse
+from itertools import filterfalse, zip_longest
 from pathlib import Path
 
-from more_itertools import tail
+from more_itertools import chunked, tail
 from msgspec.structs import replace
 
 from gamestore.core.decider import Decision
@@ -28,10 +28,12 @@ from gamestore.sequences import among, each, find, places
 
 from ..session import Session
 from .boards.board import RECENT, Scene
+from .drawing import cell
 from .page import Key
 from .playing import Tell, Update
 from .scenes import scenes, step_of
 
+RANKED_IN_A_COLUMN = 4
 Ending = Callable[[GameStream], tuple[Lines, tuple[Key, ...]]]  # what to say and offer once a game is over
 
 
@@ -56,7 +58,8 @@ class LocalGame:
         self._tell: Tell = print
         outside = dict.fromkeys(outside_bots(position.game, seats))
         bots = "".join(map(lambda player: f" --bot {player.removeprefix(BOT)}=COMMAND", outside))
-        self._saved = f"The game is saved. To go on: {session.backend.command('resume', self._stream.ref)}{bots}"
+        resume = session.backend.command("resume", self._stream.ref)
+        self._saved = f"The game is saved. To go on: {resume} --screen{bots}"
 
     @property
     def take_back(self) -> Callable[[Question], None] | None:
@@ -134,11 +137,12 @@ class LocalGame:
     def _end(self) -> None:
         stream, position = self._stream, self._stream.state
         seats, lines = position.created.seats, standing(stream)
-        parting = (*lines, f"Receipt: {receipt(stream)}", *self._save_scores())
+        is_disputable = len(self._people) > 1 or position.created.league
+        parting = (*lines, *((f"Receipt: {receipt(stream)}",) if is_disputable else ()), *self._save_scores())
         playing = filter(lambda seat: seats[seat - 1] in self._programs, places(seats))
         each(lambda seat: self._programs[seats[seat - 1]].game_over(stream, seat), playing)
         advised, keys = self._ending(stream)
-        note = ("", *ranking(position), *advised)
+        note = (*ranking(position), *advised)
         self._tell(replace(self._update(), status=lines[-1], note=note, keys=keys, parting=parting))
 
     def _save_scores(self) -> Lines:
@@ -153,8 +157,16 @@ class LocalGame:
 
 
 def ranking(position: Position) -> Lines:
-    """The result on as few lines as it can have, since the board stays in view."""
+    """The result in columns, best first, since the board stays in view."""
     if not position.winners:
         return ()
-    heading, *scores, _winners = result(position)
-    return heading, ", ".join(map(lambda line: ": ".join(line.strip().rsplit(maxsplit=1)), scores))
+    scores = position.outcome.scores
+    seats = sorted(places(scores), key=lambda seat: scores[seat - 1], reverse=position.game.best == "most")
+    in_order = tuple(map(lambda seat: scores[seat - 1], seats))
+
+    def entry(seat: int) -> str:
+        score = scores[seat - 1]
+        return f"{in_order.index(score) + 1:>2}. {cell(position.names[seat - 1], 14).plain}{score:>5}"
+
+    columns = chunked(map(entry, seats), RANKED_IN_A_COLUMN)
+    return result(position)[0], *map(lambda row: "    ".join(row).rstrip(), zip_longest(*columns, fillvalue=""))

@@ -1,14 +1,14 @@
 """What every screen is: a title, a body, a line to type on, and its keys."""
 
 from collections.abc import Callable
+from itertools import chain
 from threading import Thread
 from typing import NamedTuple
 
-from rich.console import Group
+from more_itertools import padded
 from rich.text import Text
 from textual import events
 from textual.app import ComposeResult
-from textual.containers import VerticalScroll
 from textual.screen import Screen
 from textual.widgets import Static
 
@@ -38,17 +38,14 @@ class Picture(NamedTuple):
 
 class Page(Screen[None]):
     ALLOW_SELECT = False
-    DEFAULT_CSS = """
-    Page Static { padding-left: 1; }
-    Page #title { padding: 0; height: 1; }
-    Page VerticalScroll { scrollbar-size-vertical: 1; }
-    """
+    # A narrow window crops a board, where wrapping would scramble it.
+    DEFAULT_CSS = "Page Static { width: 100%; height: 100%; text-wrap: nowrap; text-overflow: clip; }"
 
     def __init__(self) -> None:
         super().__init__()
         self.notice: Lines = ()  # it takes the place of the status until the next key
-        self._title, self._body, self._foot = Static(id="title"), Static(), Static()
-        self._scroller = VerticalScroll(self._body, can_focus=False)
+        self._canvas = Static()
+        self._top = self._lowest_top = 0  # the first line of the body that is in view
 
     def picture(self, room: Room) -> Picture:
         raise NotImplementedError
@@ -63,8 +60,8 @@ class Page(Screen[None]):
         elif key in LEAVING:
             self.leave()
         elif key in ("up", "down", "pageup", "pagedown"):
-            lines = self._scroller.size.height if key.startswith("page") else 1
-            self._scroller.scroll_relative(y=-lines if key.endswith("up") else lines, animate=False)
+            lines = max(self.app.size.height - 4, 1) if key.startswith("page") else 1
+            self.scroll_lines(-lines if key.endswith("up") else lines)
 
     def point_at(self, choice: str) -> None:
         """The mouse is over something that can be chosen."""
@@ -82,7 +79,10 @@ class Page(Screen[None]):
         self.app.push_screen(page)
 
     def scroll_to_top(self) -> None:
-        self._scroller.scroll_home(animate=False)
+        self._top = 0
+
+    def scroll_lines(self, lines: int) -> None:
+        self._top = min(max(self._top + lines, 0), self._lowest_top)
 
     def in_background(self, work: Callable[[], object]) -> None:
         """Textual's own workers would make someone who leaves wait for a bot or a review."""
@@ -97,17 +97,28 @@ class Page(Screen[None]):
 
     def redraw(self) -> None:
         columns, lines = self.app.size
-        room = Room(max(columns - 2, 20), lines - 3)
+        room = Room(max(columns - 1, 20), max(lines - 3, 1))
         shown = self.picture(room)
-        title = cell(f" {shown.title}", max(columns - width(shown.corner) - 1, 1), "bold")
-        self._title.update(_uncut(Text.assemble(title, f"{shown.corner} ", style="reverse")), layout=False)
-        self._body.update(_uncut(*shown.body))
+        foot = self._foot(shown, room.width)
+        if len(foot) > 2:
+            room = room._replace(height=max(lines - 1 - len(foot), 1))
+            shown = self.picture(room)
+        self._lowest_top = max(len(shown.body) - room.height, 0)
+        self._top = min(self._top, self._lowest_top)
+        body = padded(shown.body[self._top : self._top + room.height], BLANK, room.height)
+        corner = "PgDn for more" if self._top < self._lowest_top else shown.corner
+        title = cell(f" {shown.title}", max(columns - width(corner) - 2, 1), "bold")
+        margined = map(Text(" ").__add__, chain(body, foot))
+        whole = Text("\n").join((Text.assemble(title, f" {corner} ", style="reverse"), *margined))
+        self._canvas.update(whole, layout=False)
+
+    def _foot(self, shown: Picture, columns: int) -> Block:
         listed = map(lambda key: (key.name, key.label), filter(lambda key: key.label, self.keys()))
-        status = prose(self.notice, room.width) or (shown.status,)
-        self._foot.update(Group(*status, key_bar(listed)))
+        status = prose(self.notice, columns) or shown.status.wrap(self.app.console, columns)
+        return *status, *key_bar(listed, columns)
 
     def compose(self) -> ComposeResult:
-        yield from (self._title, self._scroller, self._foot)
+        yield self._canvas
 
     def on_screen_resume(self) -> None:
         self.redraw()
@@ -115,9 +126,13 @@ class Page(Screen[None]):
     def on_resize(self) -> None:
         self.redraw()
 
-    def on_key(self, event: events.Key) -> None:
-        event.prevent_default().stop()
-        self.act(self.press, event.character if event.character and event.is_printable else event.key)
+    def on_mouse_scroll_down(self) -> None:
+        self.scroll_lines(1)
+        self.redraw()
+
+    def on_mouse_scroll_up(self) -> None:
+        self.scroll_lines(-1)
+        self.redraw()
 
     def on_click(self, event: events.Click) -> None:
         meta = event.style.meta
@@ -131,7 +146,7 @@ class Page(Screen[None]):
             self.point_at(event.style.meta["choice"])
 
     def act(self, action: Callable[[str], None], argument: str) -> None:
-        if not self.is_active:  # a key that was on its way when this page closed
+        if not self.is_active:  # a click that was on its way when this page closed
             return
         self.notice = ()
         try:
@@ -142,20 +157,37 @@ class Page(Screen[None]):
 
 
 class Sheet(Page):
-    """Something to read, over another page."""
+    """Something to read, over another page. Only the lines in view are laid out, since a ledger has thousands."""
 
     def __init__(self, title: str, lines: Lines, paint: Paint = str) -> None:
         super().__init__()
         self._heading, self._lines, self._paint = title, lines, paint
+        self._first, self._has_more = 0, False
 
     def picture(self, room: Room) -> Picture:
-        body = prose(self._lines, room.width, self._paint)
-        return Picture(self._heading, body, Text("↑ and ↓ scroll." * (len(body) > room.height), "dim"))
+        body = prose(self._lines[self._first : self._first + room.height + 1], room.width, self._paint)
+        self._has_more = len(body) > room.height
+        scrolls = Text("↑, ↓, PgUp and PgDn scroll.", "dim") if self._has_more or self._first else BLANK
+        return Picture(self._heading, body[: room.height], scrolls)
+
+    def scroll_lines(self, lines: int) -> None:
+        if lines < 0 or self._has_more:
+            self._first = min(max(self._first + lines, 0), len(self._lines) - 1)
 
     def keys(self) -> tuple[Key, ...]:
-        return Key("escape", "close", self.leave), Key("?", "", self.leave)
+        return Key("escape", "close", self.leave), *map(lambda key: Key(key, "", self.leave), ("?", "g", "enter"))
 
 
-def _uncut(*lines: Text) -> Group:
-    """Each stays one line, so that a narrow window crops a board and does not scramble it."""
-    return Group(Text("\n", no_wrap=True, overflow="crop").join(lines))
+class SlowSheet(Sheet):
+    """It opens at once, and its lines follow."""
+
+    def __init__(self, title: str, read: Callable[[], Lines], paint: Paint = str) -> None:
+        super().__init__(title, ("Reading the log…",), paint)
+        self._read = read
+
+    def on_mount(self) -> None:
+        self.in_background(lambda: self.call_later(self._fill, self._read()))
+
+    def _fill(self, lines: Lines) -> None:
+        self._lines = lines
+        self.redraw()

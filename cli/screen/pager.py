@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from functools import partial
 
 from rich.text import Text
+from textual.timer import Timer
 
 from gamestore.play.views.screens import Frame
 from gamestore.text import shortened
@@ -24,9 +25,7 @@ class Pager(Page):
         self._game_name, self._completed, self._delay = name, completed, delay
         self._digits = ""
         self._is_playing = False
-
-    def on_mount(self) -> None:
-        self._autoplay = self.set_interval(self._delay, self._play_on, pause=True)
+        self._next_turn: Timer | None = None
 
     def go_to(self, turn: int) -> None:
         self.turn = min(max(turn, self.turns[0]), self.turns[-1])
@@ -71,10 +70,9 @@ class Pager(Page):
 
     def _set_playing(self, wanted: bool) -> None:
         self._is_playing = wanted and self.turn < self.turns[-1]
-        if self._is_playing:
-            self._autoplay.reset()
-        else:
-            self._autoplay.pause()
+        if self._next_turn:
+            self._next_turn.stop()
+        self._next_turn = self.set_timer(self._delay, self._play_on) if self._is_playing else None
 
     def _play_on(self) -> None:
         if self._is_playing:

@@ -15,16 +15,16 @@ from gamestore.game import AnyGame, Lines
 from gamestore.play.decisions import plain_answer
 from gamestore.play.views.visibility import Question
 from gamestore.sequences import each, find
-from gamestore.text import printable
+from gamestore.text import printable, width
 
 from ..study.verdicts import with_grades
 from .app import ScreenApp
 from .boards import board_for
 from .boards.board import Scene
-from .drawing import Room, prose
+from .drawing import Room, last_lines, prose
 from .page import LEAVING, Key, Page, Picture, Sheet
 
-LONGEST_ANSWER = 100
+LONGEST_ANSWER, ANSWER_ROOM = 100, 6
 ARROWS = {"left": -1, "up": -1, "right": 1, "down": 1}
 HELP = (
     "Type an answer and press Enter, or pick one with the arrows or the mouse.",
@@ -68,7 +68,8 @@ class Playing(Page):
         self._lead_up: deque[Scene] = deque()
         self._timer: Timer | None = None
         self._typed = ""
-        self._is_busy = False
+        self._is_busy = True  # until the source has started
+        self._has_heard = False  # from the work under way, so that what it was given is stored
         self._typed_ahead: list[str] = []
 
     def on_mount(self) -> None:
@@ -98,8 +99,8 @@ class Playing(Page):
         note = () if self._lead_up else prose(self._now.note, room.width, paint)
         drawn = board.draw(scene, Room(room.width, room.height - len(note)))
         spare = room.height - len(drawn) - len(note)
-        story = prose(board.story(scene), room.width, paint)[-spare:] if spare > 0 else ()
-        return Picture(self._now.title, (*drawn, *story, *note), self._status(self._now), board.progress(scene))
+        story = last_lines(board.story(scene), Room(room.width, spare), paint)
+        return Picture(self._now.title, (*drawn, *story, *note), self._status(self._now, room), board.progress(scene))
 
     def keys(self) -> tuple[Key, ...]:
         now, asked, take_back = self._now, self._question, self._source.take_back
@@ -117,7 +118,7 @@ class Playing(Page):
     def press(self, key: str) -> None:
         was_moving = self._skip()
         asked = self._question
-        if self._is_busy and key != "?":
+        if self._is_busy and not self._cannot_wait(key):
             self._typed_ahead.append(key)
         elif was_moving and key in ("enter", " ", "escape"):
             return
@@ -133,7 +134,7 @@ class Playing(Page):
             self._typed = ""
             super().press(key)
         elif len(key) == 1:
-            self._typed = (self._typed + key)[:LONGEST_ANSWER]
+            self._typed = (self._typed + key).lstrip()[:LONGEST_ANSWER]
 
     def point_at(self, choice: str) -> None:
         if self._question and choice in self._question.moves and choice != self._typed:
@@ -145,22 +146,27 @@ class Playing(Page):
             self._typed = choice
             self._submit(self._question)
 
+    def _cannot_wait(self, key: str) -> bool:
+        """Nobody should have to sit through the bots' moves to leave."""
+        return key in ("?", "q") and self._has_heard and not self._typed_ahead
+
     def _is_command(self, asked: Question, key: str) -> bool:
         """A letter that could be part of a legal answer is typed, and is a command only if Enter follows it alone."""
         if find(lambda move: move.startswith(plain_answer(self._typed + key)), asked.moves):
             return False
-        is_known = len(key) > 1 or key in LEAVING or key in map(lambda one: one.name, self.keys())
-        return is_known and (not self._typed or plain_answer(self._typed) in asked.moves or len(key) > 1)
+        is_amid_a_word = self._typed and plain_answer(self._typed) not in asked.moves  # a slip must not cost a hint
+        is_known = key in map(lambda one: one.name, self.keys())
+        return len(key) > 1 or key in (*LEAVING, "?") or (is_known and not is_amid_a_word)
 
     def _submit(self, asked: Question) -> None:
         typed, self._typed = self._typed, ""
         command = find(lambda key: key.name == typed, self.keys())
         if command and plain_answer(typed) not in asked.moves:
             command.action()
-        elif typed.strip():
+        elif typed:
             self._run(partial(self._source.answer, asked, typed))
 
-    def _status(self, now: Update) -> Text:
+    def _status(self, now: Update, room: Room) -> Text:
         if self._lead_up:
             return Text("Any key skips.", "dim")
         if now.curtain and now.scene.question:
@@ -169,14 +175,15 @@ class Playing(Page):
         if self._question is None:
             return Text("…", "dim") if self._is_busy else Text(printable(now.status), "bold")
         prompt = printable("".join(self._question.prompt[-1:]))
-        return Text.assemble((prompt, "bold"), " ", (printable(self._typed), "bold cyan"), (" ", "reverse"))
+        gap = " " if width(prompt) + ANSWER_ROOM <= room.width else "\n> "
+        return Text.assemble((prompt, "bold"), gap, (printable(self._typed), "bold cyan"), (" ", "reverse"))
 
     def _run(self, work: Callable[[], None]) -> None:
         def work_and_report() -> None:
             work()
             self.call_later(self._done)
 
-        self._is_busy = True
+        self._is_busy, self._has_heard = True, False
         self.in_background(work_and_report)
 
     def _done(self) -> None:
@@ -189,7 +196,7 @@ class Playing(Page):
     def _hear(self, update: Update) -> None:
         if self._now and self._now.scene.question != update.scene.question:
             self._typed = ""
-        self._now = update
+        self._now, self._has_heard = update, True
         cast(ScreenApp, self.app).parting = update.parting
         pauses = board_for(update.game).pauses if self.app.animation_level != "none" else {}
         was_still = not self._lead_up

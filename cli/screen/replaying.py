@@ -113,7 +113,7 @@ class Replaying(Pager):
         board = tuple(
             map(partial(cell, width=board_room.width), board_for(self._position.game).draw(scene, board_room))
         )
-        log = self._log(Room(max(room.width - board_room.width - 1, 12), max(len(board), board_room.height - 4)))
+        log = self._log(Room(max(room.width - board_room.width - 1, 12), max(len(board), room.height - 5)))
         return Picture(
             self.heading, (*beside(board, log, gap=1), *prose(self._told(), room.width, paint)), status, corner
         )

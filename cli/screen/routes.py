@@ -14,6 +14,7 @@ from gamestore.game import Lines
 from gamestore.games import game_named
 from gamestore.history import listing
 from gamestore.history.perspective import Perspective
+from gamestore.play.bots import leaving_seats_to
 from gamestore.play.creation import Plan
 from gamestore.play.game_stream import GameChange, GameStream
 from gamestore.play.names import BOT, is_bot
@@ -82,7 +83,7 @@ class Routes:
         page = self.replaying(ViewRequest(game).of(self._session.backend.log(game)))
         self._app.push_screen(page)
         if reviewed:
-            page.call_later(page.act, page.press, "r")
+            page.act(page.press, "r")
 
     def _play_on(self, seen: Perspective, turn: int) -> None:
         self._session.check_is_local("Playing on")
@@ -92,9 +93,10 @@ class Routes:
     def _again(self, game: str, level: str | None = None) -> None:
         plan = self._session.backend.rematch(game)
         seats = map(lambda player: BOT + level if level and is_bot(player) else player, plan.seats or ())
-        self._app.switch_screen(self._new_game(replace(plan, seats=tuple(seats))))
+        self._app.switch_screen(self._new_game(leaving_seats_to(self._programs, replace(plan, seats=tuple(seats)))))
 
     def _go_home(self) -> None:
+        self._programs = {}  # they were given for one game, and a level may have the name of one
         if isinstance(self._app.screen_stack[-2], Home):
             self._app.pop_screen()
         else:

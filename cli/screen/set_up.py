@@ -33,7 +33,9 @@ class SetUp(Struct, frozen=True):
             return cls()
         levels = map(lambda player: player.removeprefix(BOT), filter(is_bot, game.seats))
         level = first(filter(among(LEVELS), levels), LEVELS[0])
-        return cls(", ".join(filterfalse(is_bot, game.seats)), game.game, len(game.seats), level, game.options)
+        named = find(lambda one: _was_set_up_here(one) and one.seats != GAMES[one.game].default_seats, newest_first)
+        names = ", ".join(filterfalse(is_bot, named.seats)) if named else cls().names
+        return cls(names, game.game, len(game.seats), level, game.options)
 
     @property
     def game(self) -> AnyGame:

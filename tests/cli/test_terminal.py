@@ -1,6 +1,7 @@
 """The real command on a pseudo-terminal of 80 columns and 24 lines."""
 
 import re
+import signal
 
 import pytest
 
@@ -143,3 +144,18 @@ def test_a_review_shows_progress_and_stops_at_ctrl_c(spawn, console):
     child.expect(r"Reviewing[^%]* [2-9]%")
     child.sendintr()
     assert "\033[?25h" in finish(child, 130), "the cursor is shown again"
+
+
+@pytest.mark.parametrize(("ending", "status"), [("q", 0), ("\x03", 130), (None, 143)])
+def test_the_screen_gives_the_terminal_back_however_it_ends(ending, status, spawn):
+    child = spawn("play", "take5", "--screen", NO_COLOR="1")
+    drawn = until(child, "which card do you play")
+    codes = {code for codes in re.findall(r"\033\[([0-9;]*)m", drawn) for code in codes.split(";")}
+    assert codes <= {"", "0", "1", "2", "7", "39", "49"}
+    if ending:
+        child.send(ending)
+    else:
+        child.kill(signal.SIGTERM)
+    rest = finish(child, status)
+    assert "\033[?25h" in rest and "\033[?1003l" in rest and "The game is saved." in rest.split("\033[?1049l")[-1]
+    assert termios.tcgetattr(child.child_fd)[3] & termios.ICANON

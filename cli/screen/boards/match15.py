@@ -15,7 +15,9 @@ from gamestore.text import printable
 from ..drawing import BLANK, Block, Room, beside, boxed, cell
 from .board import Board, Scene, said
 
-COLOURS = {"R": "red", "G": "green", "O": "yellow", "P": "bright_magenta"}
+# A terminal's own sixteen colours have no orange or purple, and no ink that is legible on them in every theme.
+COLOURS = {"R": "color(160)", "G": "color(28)", "O": "color(208)", "P": "color(92)"}
+INKS = {"R": "color(231)", "G": "color(231)", "O": "color(16)", "P": "color(231)"}
 CAPTIONS = {
     "card_popped": "Pop: {card} leaves the top of the stack.",
     "match_made": "Match: {card} and {table_card} make 15.",
@@ -56,12 +58,16 @@ class Match15Board(Board):
         return f"round {scene.view.round} of {self.game.legend['pile_size']}"
 
 
+def _paint(card: str) -> str:
+    return f"{INKS[card[-1]]} on {COLOURS[card[-1]]}"
+
+
 def _spread(title: str, cards: tuple[str | None, ...], moved: str | None) -> Block:
     def box(card: str | None) -> Block:
         if card is None:
             return boxed("", colour="dim")
         top, face, bottom = boxed(card, colour=COLOURS[card[-1]], marked=card == moved)
-        face.stylize(f"not reverse black on {COLOURS[card[-1]]}", 1, 4)
+        face.stylize(f"not reverse {_paint(card)}", 1, 4)
         return top, face, bottom
 
     return Text(title, "dim"), *beside(*map(box, cards))
@@ -70,7 +76,7 @@ def _spread(title: str, cards: tuple[str | None, ...], moved: str | None) -> Blo
 def _pile(label: str, size: int, cards: tuple[str, ...], moved: str | None) -> Text:
     def chip(card: str) -> Text:
         emphasis = "bold underline" if card == moved else ""
-        return Text.assemble((f"{card:>3}", f"{emphasis} black on {COLOURS[card[-1]]}"), " ")
+        return Text.assemble((f"{card:>3}", f"{emphasis} {_paint(card)}"), " ")
 
     return Text.assemble((label, "dim"), *map(chip, cards), *repeat(("  · ", "dim"), size - len(cards)))
 

@@ -28,7 +28,7 @@ class Landing(NamedTuple):
 
 
 class Take5Board(Board):
-    pauses: ClassVar[Mapping[str, float]] = {"cards_revealed": 0.7, "card_placed": 0.5, "turn_ended": 0.2}
+    pauses: ClassVar[Mapping[str, float]] = {"cards_revealed": 0.7, "card_placed": 0.5, "turn_ended": 0.4}
     gone_key = True
 
     def __init__(self, game: AnyGame) -> None:
@@ -45,15 +45,20 @@ class Take5Board(Board):
         def laid_out(tall: bool) -> Block:
             rows = tuple(chain.from_iterable(map(partial(self._row, scene, tall), places(scene.view.rows))))
             table = beside(rows, players, gap=2) if is_wide else (*rows, BLANK, *players)
-            return *table, *self._hand(scene, tall, room.width)
+            hand = self._hand(scene, tall, room.width)
+            rule = Text("─ Your hand ".ljust(min(room.width, ROWS_WIDTH + PLAYERS_WIDTH + 2), "─"), "dim")
+            return *table, *((rule, *hand) if hand else (BLANK,))
 
         roomy = laid_out(tall=True)
         return roomy if len(roomy) <= room.height else laid_out(tall=False)
 
     def story(self, scene: Scene) -> Lines:
         """The players' panel says where each card went, so only what was taken needs words."""
-        takings = said(filter(lambda step: step.data.get("taken"), _last_turn(scene)))
-        return tuple(map(str.strip, takings))
+        turn = _last_turn(scene)
+        takings = said(filter(lambda step: step.data.get("taken"), turn))
+        is_new_deal = any(map(lambda step: step.type == "cards_dealt", turn))
+        news = (f"Deal {scene.view.deal} begins, with new rows and new hands.",) * is_new_deal
+        return *map(lambda line: f"{line.strip().rpartition(':')[0]}.", takings), *news
 
     def progress(self, scene: Scene) -> str:
         view = scene.view
