@@ -33,7 +33,7 @@ def lobby(visit, served, *unfolded):
 
 def finish(served, *pages):
     """Plays the game out with these browsers' secrets, which is quicker than their mice."""
-    kept = [page.evaluate("JSON.parse(localStorage['gamestore.gathering.storing'])[0]") for page in pages]
+    kept = [page.evaluate("JSON.parse(localStorage['gamestore.gatherings'])[0]") for page in pages]
     path = f"/games/{served.api('GET', '/tables/' + kept[0]['id'])['games'][-1]}"
     while served.api("GET", path)["view"]["status"] == "playing":
         for secret in (browser["secret"] for browser in kept):
@@ -89,7 +89,7 @@ def test_the_hosts_link_keeps_the_key_and_a_guest_goes_on_when_the_host_has_gone
         assert "key" not in ann.url
         sit(ann, "Ann", "Play with friends")
         link = ann.get_by_label("Link to this table").input_value()
-        (kept,) = ann.evaluate("JSON.parse(localStorage['gamestore.gathering.storing'])")
+        (kept,) = ann.evaluate("JSON.parse(localStorage['gamestore.gatherings'])")
         ann.close()
         bo = visit(link, PHONE)
         sit(bo, "Bo")

@@ -1,10 +1,8 @@
 // A gathering as this browser knows it: the latest table, the WebSocket that keeps it so, and what a player may ask.
-import { get, PASSING, post, Refusal, socketAddress } from "../common/api.js";
+import { get, PASSING, post, Refusal } from "../common/api.js";
 import { gatheringOf, rememberGathering } from "../common/memory.js";
 import { newSecret } from "../common/random.js";
-
-const SILENCE_MS = 12000; // the server sends the table every four seconds
-const RETRY_MS = 1500;
+import { reconnectingSocket } from "../common/socket.js";
 
 /** It is stored before it is first used, so a reply that is lost cannot lose the seat. */
 export function seatSecret(id) {
@@ -17,7 +15,13 @@ export function seatSecret(id) {
 export function connectToGathering(id, on) {
   const path = `/tables/${id}`;
   const [secret, { host }] = [seatSecret(id), gatheringOf(id)];
-  let [latest, socket, timer] = [null, null, null];
+  let latest = null;
+  // The server sends the table every four seconds, so silence means a lost connection.
+  const socket = reconnectingSocket(path, {
+    greeting: () => [{ type: "hello", token: secret }],
+    receive,
+    interrupted: () => on.online(false),
+  });
 
   function heard(table) {
     if (table.version < latest?.version) return;
@@ -25,41 +29,17 @@ export function connectToGathering(id, on) {
     on.table(table);
   }
 
-  function hangUp() {
-    clearTimeout(timer);
-    if (socket) Object.assign(socket, { onopen: null, onmessage: null, onclose: null }).close();
-    socket = null;
-  }
-
-  function lost() {
-    hangUp();
-    on.online(false);
-    timer = setTimeout(follow, RETRY_MS);
-  }
-
   function receive(message) {
-    clearTimeout(timer);
-    timer = setTimeout(lost, SILENCE_MS);
     if (message.type === "table") {
       on.online(true);
       heard(message);
-    } else if (!PASSING.includes(message.reason)) {
-      hangUp();
+    } else if (PASSING.includes(message.reason)) {
+      socket.retryLater();
+    } else {
+      socket.close();
       on.failed(new Refusal(message));
     }
   }
-
-  function follow() {
-    hangUp();
-    timer = setTimeout(lost, SILENCE_MS);
-    socket = new WebSocket(socketAddress(path));
-    socket.onopen = () => socket.send(JSON.stringify({ type: "hello", token: secret }));
-    socket.onmessage = ({ data }) => receive(JSON.parse(data));
-    socket.onclose = lost;
-  }
-
-  // A phone that has slept may hold a socket that looks open and never answers.
-  document.addEventListener("visibilitychange", () => socket && !document.hidden && follow());
 
   const look = async () => heard(await get(path, secret));
 
@@ -82,8 +62,8 @@ export function connectToGathering(id, on) {
     secret,
     host,
     look,
-    follow,
-    hangUp,
+    follow: socket.open,
+    hangUp: socket.close,
     sit: async (name, wait) => (await asPlayer("seats", { name, wait })).notes,
     leave: (seat) => (host ? asHost : asPlayer)(`seats/${seat}/leave`),
     addBot: (bot) => asHost("bots", { bot, bots: latest.seats.filter((seat) => seat.bot).length }),
