@@ -14,6 +14,7 @@ from sqlalchemy import create_engine, event, inspect, make_url
 from gamestore.errors import StoreError
 from gamestore.play.creation import Plan
 from gamestore.play.events import Parent
+from gamestore.store.sql.driver_errors import explained
 from tests.evidence import FIXTURES, reports, run, tamper
 
 resource = pytest.importorskip("resource")
@@ -223,3 +224,17 @@ def test_a_place_that_cannot_hold_a_database(tmp_path, location, message):
 def test_a_url_that_the_driver_would_choke_on_is_refused(tmp_path, end, reason):
     assert reason in run(f"sqlite:///{tmp_path}/games.db{end}", "list", status=1).stderr
     assert list(tmp_path.iterdir()) == []
+
+
+@pytest.mark.parametrize(
+    ("code", "cause"),
+    [
+        ("WRITE", "is full, or failed to write"),
+        ("READ", "failed to read"),
+        ("LOCK", "SQLITE_IOERR_LOCK); check its disk"),
+    ],
+)
+def test_an_io_error_names_its_own_cause(code, cause):
+    error = sqlite3.OperationalError("disk I/O error")
+    error.sqlite_errorname = f"SQLITE_IOERR_{code}"
+    assert cause in str(explained(error, "games.db"))

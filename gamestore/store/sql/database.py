@@ -7,20 +7,24 @@ from contextlib import AbstractContextManager, contextmanager, suppress
 from pathlib import Path
 
 from sqlalchemy import Connection
-from sqlalchemy.exc import DBAPIError, OperationalError
+from sqlalchemy.exc import DBAPIError
 
 from gamestore.errors import StoreError, UnwritableError
-from gamestore.sequences import until
 from gamestore.store.sql import statements
-from gamestore.store.sql.driver_errors import CORRUPT, explained
-from gamestore.store.sql.engines import postgresql_engine, sqlite_engine
+from gamestore.store.sql.driver_errors import CORRUPT, explained, is_busy
+from gamestore.store.sql.engines import postgresql_engine, postgresql_settings, sqlite_engine
 from gamestore.store.sql.locations import url_of, without_secrets, written
 from gamestore.text import printable
 
 RETRY_SECONDS = 0.05
 # Whatever the server's default, what is read after taking a lock must include the work of the lock's last holder.
 # The time limit frees the locks of a writer that has been cut off.
-BEGIN_WRITING = "BEGIN ISOLATION LEVEL READ COMMITTED; SET LOCAL idle_in_transaction_session_timeout = '30s'"
+BEGIN_WRITING = """
+BEGIN ISOLATION LEVEL READ COMMITTED;
+SET LOCAL idle_in_transaction_session_timeout = '30s';
+SELECT set_config('synchronous_commit', 'on', true) WHERE current_setting('synchronous_commit') = 'off'
+"""
+BEGIN_READING = "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY"
 
 
 class Database:
@@ -32,6 +36,8 @@ class Database:
         self.is_sqlite = self.url.get_backend_name() == "sqlite"
         self.label = printable(str(self.url.database if self.is_sqlite else without_secrets(self.url).set(query={})))
         self.engine = sqlite_engine(self.url) if self.is_sqlite else postgresql_engine(self.url)
+        # Each transaction makes its own settings, since a pooler may hand it to any session.
+        self._settings = "" if self.is_sqlite else f"; {postgresql_settings(self.url, 'LOCAL')}"
         self._may_lack_wal = self.is_sqlite
         self.write_failed_at: float | None = None  # if the last write found it full or read-only
 
@@ -57,7 +63,7 @@ class Database:
 
     def reading(self) -> AbstractContextManager[Connection]:
         """One snapshot, which holds up no writer."""
-        return self._transaction("BEGIN" if self.is_sqlite else "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY")
+        return self._transaction("BEGIN" if self.is_sqlite else BEGIN_READING)
 
     @contextmanager
     def writing(self) -> Iterator[Connection]:
@@ -81,7 +87,7 @@ class Database:
     def _transaction(self, begin: str) -> Iterator[Connection]:
         # The drivers are in autocommit mode, since sqlite3 would send no BEGIN before a SELECT or DDL.
         with self.connection() as connection:
-            statements.execute(connection, begin)
+            statements.execute(connection, begin + self._settings)
             try:
                 yield connection
                 statements.execute(connection, "COMMIT")
@@ -94,16 +100,12 @@ class Database:
 
 def _switch_to_wal(connection: Connection) -> None:
     """The switch can fail without waiting when another process is making it too."""
-    deadline = time.monotonic() + connection.exec_driver_sql("PRAGMA busy_timeout").scalar_one() / 1000
+    from tenacity import Retrying, retry_if_exception, stop_after_delay, wait_fixed
 
-    def attempt() -> bool:
-        try:
-            connection.exec_driver_sql("PRAGMA journal_mode=WAL").close()
-        except OperationalError as error:
-            if "locked" not in str(error.orig) or time.monotonic() > deadline:
-                raise
-            time.sleep(RETRY_SECONDS)
-            return False
-        return True
-
-    until(attempt)
+    retrying = Retrying(
+        retry=retry_if_exception(lambda error: isinstance(error, DBAPIError) and is_busy(error.orig)),
+        stop=stop_after_delay(connection.exec_driver_sql("PRAGMA busy_timeout").scalar_one() / 1000),
+        wait=wait_fixed(RETRY_SECONDS),
+        reraise=True,
+    )
+    retrying(connection.exec_driver_sql, "PRAGMA journal_mode=WAL").close()

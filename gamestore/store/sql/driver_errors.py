@@ -1,12 +1,10 @@
 """What a database's errors mean to a player."""
 
-from more_itertools import first
-
 from gamestore.errors import ConflictError, StoreError, UnavailableError, UnwritableError
-from gamestore.sequences import among
 from gamestore.text import shortened
 
 FULL = "The disk that holds {} is full, or failed to write, so nothing was written; free some space and try again."
+UNREADABLE = "The disk that holds {} failed to read it; check the disk, and restore a backup if it fails again."
 READ_ONLY = "The database {} is read-only, so nothing was written; make it and its folder writable, or use a copy."
 LOCKED = "The database {} is locked by another program, so nothing was written; close that program and try again."
 CORRUPT = "The database {} is corrupt, so nothing was written; restore it from a backup."
@@ -22,7 +20,9 @@ NARROW_ENCODING = (
 
 SQLITE = {
     "FULL": FULL,
-    "IOERR": FULL,
+    # A quota, or a full disk under the -shm file, shows as one of these.
+    **dict.fromkeys(("IOERR_WRITE", "IOERR_FSYNC", "IOERR_TRUNCATE", "IOERR_SHMOPEN", "IOERR_SHMSIZE"), FULL),
+    **dict.fromkeys(("IOERR_READ", "IOERR_SHORT_READ"), UNREADABLE),
     "READONLY": READ_ONLY,
     "PERM": READ_ONLY,
     "BUSY": LOCKED,
@@ -44,29 +44,41 @@ POSTGRESQL = {
 KINDS = {LOCKED: UnavailableError, FULL: UnwritableError, READ_ONLY: UnwritableError, STANDBY: UnwritableError}
 CONFLICTS = ("23", "40001", "40P01")  # any broken constraint, a failure to serialise, and a deadlock
 LOST = ("08", "25P03", "57P")  # a failed connection, and one that the server has ended
-# The driver has only words for a failure to connect.
+REINDEX = "if a cached table is missing or damaged, run 'gamestore reindex'"
 REMEDIES = {
-    "no answer in": "check the server and the network, then see whether your last change was stored",
-    "timeout expired": "it does not answer, so check the server and the network",
-    "password": "give the right password in PGPASSWORD, ~/.pgpass or the URL",
-    "connection": "check the server and the URL, and try again",
-    **dict.fromkeys(
-        ("summaries", "results", "voids", "renames", "snapshots", "wakeups", "endings", "in_play"),
-        "run 'gamestore reindex'",
-    ),
+    "08006": "check the server and the network, then see whether your last change was stored",
+    "42P01": REINDEX,  # no such table
+    "42703": REINDEX,  # no such column
+    "ERROR": REINDEX,  # SQLite's code for both
+    "IOERR": "check its disk, which must be a local one",
+    # A failure to connect has no code, so the driver's class stands in.
+    "ConnectionTimeout": "it does not answer, so check the server and the network",
+    "OperationalError": "check the server and the URL, and any password in PGPASSWORD or ~/.pgpass",
 }
 
 
 def explained(error: BaseException | None, database: str) -> StoreError:
     """`error` is the driver's own."""
-    sqlite_code = getattr(error, "sqlite_errorname", "").removeprefix("SQLITE_").partition("_")[0]
+    extended_code, sqlite_code = _sqlite_codes(error)
     postgresql_code = getattr(error, "sqlstate", None) or ""
     if sqlite_code == "CONSTRAINT" or postgresql_code.startswith(CONFLICTS):
         return ConflictError(f"Another program changed {database} at the same moment; try again.")
-    known = SQLITE.get(sqlite_code) or POSTGRESQL.get(postgresql_code)
+    known = SQLITE.get(extended_code) or SQLITE.get(sqlite_code) or POSTGRESQL.get(postgresql_code)
     if known:
         return KINDS.get(known, StoreError)(known.format(database))
     cause = shortened(" ".join(str(error).partition("\n")[0].split()), 200)
-    remedy = first(map(REMEDIES.get, filter(among(cause), REMEDIES)), "check it and try again")
+    if extended_code != sqlite_code:  # SQLite has the same words for every kind of I/O error
+        cause += f": SQLITE_{extended_code}"
+    remedy = REMEDIES.get(sqlite_code or postgresql_code or type(error).__name__, "check it and try again")
     is_lost = not sqlite_code and (not postgresql_code or postgresql_code.startswith(LOST))
     return (UnavailableError if is_lost else StoreError)(f"The database {database} cannot be used ({cause}); {remedy}.")
+
+
+def is_busy(error: BaseException | None) -> bool:
+    return _sqlite_codes(error)[1] in ("BUSY", "LOCKED")
+
+
+def _sqlite_codes(error: BaseException | None) -> tuple[str, str]:
+    """The extended code and the primary one, such as IOERR_READ and IOERR."""
+    extended = getattr(error, "sqlite_errorname", "").removeprefix("SQLITE_")
+    return extended, extended.partition("_")[0]

@@ -2,7 +2,7 @@
 
 import sqlite3
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 from sqlalchemy import URL, Engine, create_engine, event
 from sqlalchemy.exc import ArgumentError
@@ -12,6 +12,7 @@ from gamestore.store.sql.locations import POSTGRESQL_FORM
 from gamestore.text import printable
 
 LOCK_WAIT_SECONDS = 10  # or the URL's `timeout`
+LONGEST_LOCK_WAIT = 86_400
 
 
 def sqlite_engine(url: URL) -> Engine:
@@ -44,7 +45,7 @@ def postgresql_engine(url: URL) -> Engine:
     try:
         from gamestore.store.sql.postgresql import Connector
 
-        connector = Connector(lock_wait=float(str(url.query.get("timeout", LOCK_WAIT_SECONDS))))
+        connector = Connector(_lock_wait(url), postgresql_settings(url, "SESSION"))  # for a lone statement
         engine = create_engine(
             url.difference_update_query(("timeout",)),
             isolation_level="AUTOCOMMIT",
@@ -58,6 +59,18 @@ def postgresql_engine(url: URL) -> Engine:
         raise StoreError(f"The PostgreSQL URL cannot be read; give {POSTGRESQL_FORM}.") from error
     event.listen(engine, "do_connect", connector.connect)
     return engine
+
+
+def postgresql_settings(url: URL, scope: Literal["SESSION", "LOCAL"]) -> str:
+    """The statements that overrule the server's defaults. With fewer digits, a rating would come back rounded."""
+    return f"SET {scope} lock_timeout = {max(round(_lock_wait(url) * 1000), 1)}; SET {scope} extra_float_digits = 3"
+
+
+def _lock_wait(url: URL) -> float:
+    seconds = float(str(url.query.get("timeout", LOCK_WAIT_SECONDS)))
+    if not 0 < seconds <= LONGEST_LOCK_WAIT:
+        raise ValueError(seconds)
+    return seconds
 
 
 def _make_folder(folder: Path) -> None:

@@ -49,7 +49,7 @@ def rows(connection: Connection, statement: ClauseElement, *parameters: object) 
         try:
             return driver.execute(_sql(connection, statement), parameters).fetchall()
         except sqlite3.OperationalError as error:
-            if "UTF-8" not in str(error):
+            if hasattr(error, "sqlite_errorcode"):  # a failure to decode is Python's own, and has none
                 raise
         finally:
             driver.text_factory = any_text
