@@ -71,8 +71,8 @@ def _log(name: str, stream_key: Column[Any]) -> Table:
 
 events = _log("events", _game_number())
 # The view `deals` asks of every score whether it was taken back.
-_TAKES_BACK = events.c.type == "move_taken_back"
-Index("take_backs", events.c.game_number, events.c.seq, sqlite_where=_TAKES_BACK, postgresql_where=_TAKES_BACK)
+# The migration makes it partial on PostgreSQL too. Saying so here would load that dialect at every start.
+Index("take_backs", events.c.game_number, events.c.seq, sqlite_where=events.c.type == "move_taken_back")
 stream_events = _log("stream_events", Column("stream", Text, primary_key=True))  # of every stream but the games
 
 # The SHA-256 of each seat's token on a server. Seat 0 is the host's.
