@@ -1,6 +1,7 @@
 """From SETUP on the command line to a plan for a game."""
 
 from collections.abc import Iterable
+from copy import copy
 from functools import partial
 from itertools import chain
 from pathlib import Path
@@ -16,7 +17,7 @@ from gamestore.games import GAMES, game_named
 from gamestore.play.creation import Plan, setup_of
 from gamestore.play.effects import fresh_opening
 from gamestore.play.names import BOT, check_player_name
-from gamestore.sequences import each
+from gamestore.sequences import each, find
 from gamestore.text import listed
 
 from ..options import FILE, name_option, seats_option, together
@@ -26,13 +27,32 @@ if TYPE_CHECKING:
     from gamestore.play.outside_bots import Program
 
 
+OF_A_GAME = "game_option_"  # keeps a game's options apart from a command's own parameters
+
+
 class SetupCommand(click.Command):
-    """Takes the options of every listed game, so a new game needs no change here."""
+    """Takes the options of every listed game, so a new game needs no change here.
+
+    A plug-in may be older than one of our flags. For that game its option keeps the name, and ours is `--own-NAME`.
+    """
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        kind = find(lambda word: word in GAMES, args)
+        ctx.meta[OF_A_GAME] = frozenset(map(_flag, GAMES[kind].options if kind else ()))
+        return super().parse_args(ctx, args)
 
     def get_params(self, ctx: click.Context) -> list[click.Parameter]:
+        *own, help_option = map(partial(_giving_way, ctx.meta.get(OF_A_GAME, frozenset())), super().get_params(ctx))
         options = chain.from_iterable(map(_game_options, GAMES.values()))
-        *own, help_option = super().get_params(ctx)
-        return [*own, *unique_everseen(options, key=lambda option: option.name), help_option]
+        return [*unique_everseen(chain(own, options), key=lambda option: option.opts[-1]), help_option]
+
+
+def _giving_way(taken: frozenset[str], parameter: click.Parameter) -> click.Parameter:
+    if taken.isdisjoint(parameter.opts):
+        return parameter
+    renamed = copy(parameter)
+    renamed.opts = [f"--own-{parameter.opts[-1].removeprefix('--')}"]
+    return renamed
 
 
 def _complete_kinds(_ctx: click.Context, _parameter: click.Parameter, typed: str) -> list[str]:
@@ -91,7 +111,8 @@ def plan_from(
 
 def given_options(flags: dict[str, Any]) -> dict[str, Any]:
     """Those of a game's own options that were typed."""
-    return dict(filter(lambda flag: flag[1] is not None, flags.items()))
+    typed = tuple(filter(lambda name: flags[name] is not None, flags))
+    return dict(map(lambda name: (name.removeprefix(OF_A_GAME), flags[name]), typed))
 
 
 def programs_from(
@@ -120,9 +141,13 @@ def _game_options(game: AnyGame) -> Iterable[click.Option]:
     return map(partial(_game_option, game), game.options)
 
 
+def _flag(option: Option) -> str:
+    return f"--{option.name.replace('_', '-')}"
+
+
 def _game_option(game: AnyGame, option: Option) -> click.Option:
-    flag = f"--{option.name.replace('_', '-')}"
-    declare = partial(click.Option, [flag], help=f"{game.wording.title}: {option.help}", default=None)
+    names = [_flag(option), OF_A_GAME + option.name]
+    declare = partial(click.Option, names, help=f"{game.wording.title}: {option.help}", default=None)
     if option.choices:
         return declare(type=click.Choice(option.choices))
     return declare(type=int, metavar="N") if option.most else declare(is_flag=True)

@@ -19,6 +19,7 @@ from gamestore.sequences import each
 SHARED_EVENTS: tuple[type[Event], ...] = (GameCreated, SecretKept, *get_args(SharedEvent))
 WORD = re.compile(r"[a-z][a-z0-9_]{0,39}")
 # An option becomes a flag of each command that starts games, and a keyword in Python. These are their own.
+# The list never grows, or a plug-in that worked would be refused. A later flag gives way to such an option.
 RESERVED = frozenset(
     {
         *("kind", "name", "seats", "seed", "deck", "league", "no_hints", "unlisted", "turn_seconds", "people"),

@@ -18,7 +18,7 @@ from msgspec.structs import replace
 
 import gamestore
 from gamestore.cli import main
-from gamestore.cli.play.setup_options import SetupCommand
+from gamestore.cli.play.setup_options import OF_A_GAME, SetupCommand, given_options
 from gamestore.contract import check_game, plugins
 from gamestore.contract.declarations import RESERVED
 from gamestore.contract.guards import guarded_game
@@ -257,13 +257,23 @@ def test_two_games_may_share_an_option(install, monkeypatch):
     assert install(Entry("shares", "good:GAME", plugins.GROUP)) == () and "duel" in GAMES
 
 
-def test_every_name_that_an_option_could_clash_with_is_reserved():
+def test_every_name_that_an_option_could_clash_with_is_reserved_or_gives_way(plug_in):
+    keywords = {name for call in (gamestore.start, gamestore.simulate) for name in signature(call).parameters}
+    assert "seats" in keywords and keywords - {"options"} <= RESERVED
     commands = [main.gamestore.get_command(None, name) for name in main.COMMANDS]
-    own = [one for command in commands if isinstance(command, SetupCommand) for one in command.params]
+    commands = [command for command in commands if isinstance(command, SetupCommand)]
+    own = [one for command in commands for one in command.params]
     flags = [flag for one in own if isinstance(one, click.Option) for flag in one.opts if flag.startswith("--")]
-    keywords = [name for call in (gamestore.start, gamestore.simulate) for name in signature(call).parameters]
-    names = {*(one.name for one in own), *(flag[2:].replace("-", "_") for flag in flags), *keywords} - {"options"}
-    assert "seats" in names and names - RESERVED == set(), "add these to RESERVED in contract/declarations.py"
+    later = {*(one.name for one in own), *(flag[2:].replace("-", "_") for flag in flags)} - RESERVED
+    assert "screen" in later
+    plug_in(options=(*DUEL.options, *(Option(name, "Older than the flag.", most=9) for name in later)))
+    typed = [word for name in later for word in (f"--{name.replace('_', '-')}", "7")]
+    for command in commands:
+        parsed = command.make_context(None, ["duel", *typed], resilient_parsing=True).params
+        assert given_options({k: v for k, v in parsed.items() if k.startswith(OF_A_GAME)}) == dict.fromkeys(later, 7)
+    play = main.gamestore.get_command(None, "play")
+    assert play.make_context(None, ["take5", "--screen"]).params["screen"]
+    assert play.make_context(None, ["duel", "--own-screen"]).params["screen"]
 
 
 def stops(*_):
