@@ -1,5 +1,6 @@
 """What may happen next in Take5."""
 
+from functools import lru_cache
 from itertools import repeat
 
 from more_itertools import sliced
@@ -16,7 +17,7 @@ from gamestore.sequences import places
 def moves(state: State, seat: int) -> tuple[Move, ...]:
     if state.unplaced is None:
         has_chosen = state.choices[seat - 1] is not None
-        return () if has_chosen else tuple(map(CardChosen, repeat(seat), state.hands[seat - 1]))
+        return () if has_chosen else _card_choices(seat, state.hands[seat - 1])
     if state.unplaced and _owner(state, state.unplaced[0]) == seat and not _row_due(state, state.unplaced[0]):
         return tuple(map(RowChosen, repeat(seat), places(state.rows)))
     return ()
@@ -75,3 +76,8 @@ def _between_deals(state: State) -> bool:
 
 def _is_over(state: State) -> bool:
     return _between_deals(state) and state.settings.end_after(state.deal, state.scores)
+
+
+@lru_cache(maxsize=4096)  # they are asked for again after each of the other seats' choices
+def _card_choices(seat: int, hand: tuple[int, ...]) -> tuple[Move, ...]:
+    return tuple(map(CardChosen, repeat(seat), hand))
