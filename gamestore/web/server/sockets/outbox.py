@@ -2,40 +2,49 @@
 
 import asyncio
 from collections.abc import Callable
-from contextlib import suppress
 
-from aiohttp import WSMsgType, web
+from aiohttp import web
+from websockets.frames import Frame, Opcode
 
-from gamestore.sequences import each
 from gamestore.web.server.limits import MOST_UNSENT
 
 
 class Outbox:
-    """Putting a message in never waits, so a slow client holds up nobody. Nothing leaves until it is opened."""
+    """Putting a message in never waits, so a slow client holds up nobody. Nothing leaves until it is opened.
+
+    Messages that are put in together, such as a move's push and its acknowledgement, share one write to the
+    transport. aiohttp's `send_frame` would take a task and a system call for each.
+    """
 
     def __init__(self, request: web.Request, socket: web.WebSocketResponse, overflowed: Callable[[], None]) -> None:
         self._transport = request.transport
         self._socket = socket
         self._overflowed = overflowed
-        self._start = asyncio.get_running_loop().create_task
-        self._early: list[bytes] | None = []  # None once it is open
+        self._soon = asyncio.get_running_loop().call_soon
+        self._waiting = bytearray()
         self._room = MOST_UNSENT
+        self._is_open = False
 
     def open(self, greeting: bytes) -> None:
-        early, self._early = self._early or (), None
+        self._waiting[:0] = _frame(greeting)
         self._room += len(greeting)  # a long one must not count against a slow client
-        each(self.put, (greeting, *early))
+        self._is_open = True
+        self._flush()
 
     def put(self, message: bytes) -> None:
-        if self._early is None:
-            self._start(self._send(message))  # tasks start in order, and each writes before it first waits
-            backlog = self._transport.get_write_buffer_size() if self._transport else 0
-        else:
-            self._early.append(message)
-            backlog = sum(map(len, self._early))
-        if backlog > self._room:
+        if self._is_open and not self._waiting:
+            self._soon(self._flush)
+        self._waiting += _frame(message)
+        if len(self._waiting) > self._room:
             self._overflowed()
 
-    async def _send(self, message: bytes) -> None:
-        with suppress(ConnectionError):  # whoever reads the socket finds that out too
-            await self._socket.send_frame(message, WSMsgType.TEXT)
+    def _flush(self) -> None:
+        frames, self._waiting = self._waiting, bytearray()
+        if self._transport and not (self._transport.is_closing() or self._socket.closed):
+            self._transport.write(frames)
+            if self._transport.get_write_buffer_size() > self._room:
+                self._overflowed()
+
+
+def _frame(message: bytes) -> bytes:
+    return Frame(Opcode.TEXT, message).serialize(mask=False)
