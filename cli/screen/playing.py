@@ -120,8 +120,8 @@ class Playing(Page):
         asked = self._question
         if self._is_busy and not self._cannot_wait(key):
             self._typed_ahead.append(key)
-        elif was_moving and key in ("enter", " ", "escape"):
-            return
+        elif was_moving and (key in ("enter", " ", "escape") or (asked is None and key != "q")):
+            return  # it only skips, so that the result is not passed by
         elif asked is None:
             super().press(key)
         elif key in ARROWS:

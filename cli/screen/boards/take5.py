@@ -144,7 +144,7 @@ class Take5Board(Board):
         def held(prospect: Any) -> Block:
             where = cell("low".center(5) if prospect.too_low else f"row {prospect.row}", column, "dim")
             at_least = "+" * (prospect.row is None)
-            cost = f"{'take ' * (column > 7) or ' +'}{prospect.heads}{at_least}" if prospect.heads else ""
+            cost = f"{'take' * (column > 7)} {prospect.heads}{at_least}" if prospect.heads else ""
             card = (*self._card(prospect.card, tall, is_asked and str(prospect.card) == scene.pointed), where)
             return clickable((*card, cell(cost, column, "bold red")), choice=str(prospect.card) * is_asked)
 
