@@ -4,22 +4,26 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import partial
 from itertools import chain, repeat
-from typing import TypeAlias
+from typing import TypeAlias, get_args
 
 from msgspec.structs import replace
-from sqlalchemy import Connection, Insert, Table, delete, insert, select
+from sqlalchemy import Connection, Insert, Table, delete, exists, insert, select
 from sqlalchemy.exc import DBAPIError
 
 from gamestore.core.journal import JOURNAL
 from gamestore.core.projection import project
 from gamestore.core.stream import StreamRef
 from gamestore.errors import StoreError
+from gamestore.games import GAMES
+from gamestore.games.reported import reported
 from gamestore.play.audit import audit
+from gamestore.play.creation import OPENING
+from gamestore.play.events import SharedEvent
 from gamestore.play.game_stream import GAME, game_ref
 from gamestore.play.support import kind_named_in
 from gamestore.play.views.summary import blank_summary, summarise
 from gamestore.sequences import each, keyed, picked
-from gamestore.store import event_log, journal, lookup, summaries
+from gamestore.store import event_log, journal, lookup, schema, summaries
 from gamestore.store.projections import Features, SqlProjection
 from gamestore.store.schema import metadata
 from gamestore.store.sql import statements
@@ -57,8 +61,23 @@ def _unsupported_games(connection: Connection, tables: Sequence[Table]) -> Kept:
         return tuple(chain.from_iterable(map(copies, repeat(number), tables)))
 
     with suppress(DBAPIError, StoreError):  # a broken table is why one reindexes
-        return keyed(of_game, summaries.unsupported(connection) if tables else ())
+        return keyed(of_game, {*summaries.unsupported(connection), *_with_unknown_events(connection)} if tables else ())
     return {}
+
+
+def _with_unknown_events(connection: Connection) -> Iterator[int]:
+    """A summary does not say which events its game has, so the log is asked."""
+    listed = schema.summaries.c
+
+    def of_kind(name: str) -> Sequence[int]:
+        game = GAMES[name]
+        kinds = (*OPENING.events, *get_args(SharedEvent), *game.events, *reported(game).events)
+        is_unknown = schema.events.c.type.not_in(tuple(map(lambda kind: kind.type, kinds)))
+        has_one = exists().where(schema.events.c.game_number == listed.game_number, is_unknown)
+        return connection.scalars(select(listed.game_number).where(listed.game == name, has_one)).all()
+
+    played = connection.scalars(select(listed.game).distinct()).all()
+    return chain.from_iterable(map(of_kind, filter(lambda name: name in GAMES, played)))
 
 
 def _empty(connection: Connection, tables: Sequence[Table]) -> None:

@@ -24,6 +24,7 @@ from gamestore.play.replay import fork, latest, ledger, stream_at, turns
 from gamestore.play.taking_back import MOST_IN_A_ROW
 from gamestore.play.views.screens import recap
 from gamestore.play.views.summary import summarise
+from gamestore.store import schema
 from gamestore.study.choices import played_moves
 from gamestore.web.page.replay_document import replay_document
 from tests.console import Console, duel_deck, match15_deck
@@ -151,6 +152,20 @@ def test_an_unknown_event_is_from_a_newer_release_if_the_chain_is_whole(writer):
     assert "newer release, with the event 'table_flipped'" in audit(records).unsupported
     broken = audit((*records[:-1], records[-2]))
     assert broken.fault and not broken.unsupported
+
+
+def test_a_reindex_keeps_the_results_of_a_game_with_an_unknown_event(writer, tmp_path):
+    stream = writer.create(Plan(game="take5", seats=("bot:greedy", "bot:random")))
+    events = contents(writer.load(with_bots(writer, stream).after.ref).records)
+    newer = forged([*events, [events[-1][0], "table_flipped", {}]])[-1]
+    with writer.database.engine.begin() as connection:
+        row = {"seq": newer.seq, "at": newer.at, "type": newer.type, "data": newer.data, "hash": newer.hash}
+        connection.execute(schema.events.insert().values(game_number=stream.after.ref.key, **row))
+    console = Console(tmp_path)
+    before = console.run("results").stdout
+    assert "bot:greedy" in before and "newer release" in console.run("log", "last", status=None).stderr
+    console.run("reindex", status=None)
+    assert console.run("results").stdout == before
 
 
 def test_u_takes_back_a_move_and_asks_again(tmp_path):
