@@ -125,3 +125,6 @@ bot_options = together(
     click.option("--bot", "bots", multiple=True, metavar="NAME=COMMAND", help="Let a program sit as bot:NAME."),
     program_options,
 )
+
+
+screen_option = click.option("--screen", is_flag=True, help="On a terminal, use the full screen.")

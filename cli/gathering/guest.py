@@ -24,67 +24,70 @@ PlayGame = Callable[[Client, str], bool]  # given a game's id; False if the play
 
 
 class Guest:
-    def __init__(self, terminal: Terminal, link: TableLink, name: str | None, play: PlayGame) -> None:
+    def __init__(self, terminal: Terminal, link: TableLink, name: str | None) -> None:
         """Without a name it only watches."""
         secret = None if name is None else seat_secret(link, name)
         hosting = RemoteTable(link.server, link.id, link.token) if link.token else None
         self._terminal = terminal
-        self._name = name
-        self._play = play
+        self.name = name
         self._played = 0
-        self._remote = RemoteTable(link.server, link.id, secret)
-        self._room = WaitingRoom(terminal, self._remote, hosting if hosting and hosting.look().host else None)
+        self.remote = RemoteTable(link.server, link.id, secret)
+        self.hosting = hosting if hosting and hosting.look().host else None
+        self._room = WaitingRoom(terminal, self.remote, self.hosting)
 
-    def spend(self, games: int | None, is_bot: bool) -> None:
+    def spend(self, play: PlayGame, games: int | None, is_bot: bool) -> None:
         """Until the player says no, or has played `games`. A bot is never asked, so it stays."""
-        if self._name is None:
+        if self.name is None:
             self._terminal.note("You are watching. To take a seat, join with --name NAME.")
         # A wrong address or a missing game is told before a seat is taken. Only later failures are waited out.
-        served_game(self._remote.look().game)
-        until(partial(self._one_game, games, is_bot))
+        served_game(self.remote.look().game)
+        until(partial(self._one_game, play, games, is_bot))
 
-    def _one_game(self, games: int | None, is_bot: bool) -> bool:
+    def _one_game(self, play_game: PlayGame, games: int | None, is_bot: bool) -> bool:
         """True when the evening is over for this player."""
         stays = bool(games) or is_bot or self._terminal.interactive
-        table = self._room.wait(_patiently(partial(self._ready, stays)))
-        if self._name and table.dealt_in and not self._played and _has_company(table):
-            command = join(("gamestore", "table", table.link, "--name", self._name, "--go-on"))
+        table = self._room.wait(_patiently(partial(self.ready, stays, self._terminal.note)))
+        if self.name and table.dealt_in and not self._played and _has_company(table):
+            command = join(("gamestore", "table", table.link, "--name", self.name, "--go-on"))
             self._terminal.note(f"If the game waits for someone who has gone, run: {command}")
-        client = self._remote.client if table.dealt_in else Client(self._remote.client.url)
-        play = partial(self._play, client, table.games[-1])
+        play = partial(play_game, self.client_for(table), table.games[-1])
         if not (_patiently(play) if is_bot else play()):  # nobody is there to run join again for a bot
             return True
-        self._played += bool(table.dealt_in or self._name is None)
-        had_seat, table = table.you, _patiently(self._remote.look)
+        self._played += bool(table.dealt_in or self.name is None)
+        had_seat, table = table.you, _patiently(self.remote.look)
         show_score(self._terminal, table)
         if self._played == games:
-            self._give_up_seat(table)
+            self.give_up_seat(table)
             return True
         if is_bot or games:
             return bool(had_seat and not table.you)  # whoever was sent away must not sit down again unasked
-        return self._name is None or not self._terminal.interactive or not self._plays_again(table)
+        return self.name is None or not self._terminal.interactive or not self._plays_again(table)
 
-    def _ready(self, stays: bool) -> Table:
+    def client_for(self, table: Table) -> Client:
+        """For its latest game, which only those who were dealt in may open with their secret."""
+        return self.remote.client if table.dealt_in else Client(self.remote.client.url)
+
+    def ready(self, stays: bool, note: Callable[[str], object]) -> Table:
         """Seated if there is a seat, and asking for another game if one has been played."""
-        table = self._remote.look()
-        if self._name is not None and table.you is None:
-            table = self._seated(self._name, stays)
+        table = self.remote.look()
+        if self.name is not None and table.you is None:
+            table = self._seated(self.name, stays, note)
         if table.you and table.games and table.status == "waiting":
-            return self._remote.ask("rematch", Rematching(table.games[-1]))
+            return self.remote.ask("rematch", Rematching(table.games[-1]))
         return table
 
-    def _seated(self, name: str, stays: bool) -> Table:
+    def _seated(self, name: str, stays: bool, note: Callable[[str], object]) -> Table:
         """A latecomer gets a seat for the next game, unless this command will have ended by then."""
         try:
-            table = self._remote.ask("seats", Sitting(name, wait=stays))
+            table = self.remote.ask("seats", Sitting(name, wait=stays))
         except StaleError as refusal:
-            table = self._remote.look()
+            table = self.remote.look()
             if table.status != "playing":
                 raise
-            self._terminal.note(str(refusal))
+            note(str(refusal))
         if table.you and table.status == "playing" and not table.dealt_in:
-            self._terminal.note("This game has begun, so you are watching. You have a seat in the next.")
-        each(self._terminal.note, table.notes)
+            note("This game has begun, so you are watching. You have a seat in the next.")
+        each(note, table.notes)
         return table
 
     def _plays_again(self, table: Table) -> bool:
@@ -94,12 +97,12 @@ class Guest:
         with suppress(click.Abort):
             if click.confirm("\nPlay again?" if table.dealt_in else "\nPlay in the next game?", default=True):
                 return True
-        self._give_up_seat(table)
+        self.give_up_seat(table)
         return False
 
-    def _give_up_seat(self, table: Table) -> None:
+    def give_up_seat(self, table: Table) -> None:
         if table.you:
-            self._remote.ask(f"seats/{table.you}/leave")
+            self.remote.ask(f"seats/{table.you}/leave")
 
 
 def _has_company(table: Table) -> bool:

@@ -7,27 +7,21 @@ from pathlib import Path
 import click
 from msgspec.structs import replace
 
-from gamestore.core.receipts import receipt
-from gamestore.errors import BotError, DamagedError, ServerError, StoreError
-from gamestore.play.audit import AuditedLog, audit
+from gamestore.errors import BotError
 from gamestore.play.decisions import check_person
 from gamestore.play.names import check_text
 from gamestore.play.support import served_game
-from gamestore.text import listed
-from gamestore.web.client.cross_check import SeenByClient, contradictions, overview_of
-from gamestore.web.client.rest import GIVE_UP_SECONDS, Client, retrying
+from gamestore.web.client.rest import Client
 from gamestore.web.protocol.links import Link, TableLink, digest, new_token
 from gamestore.web.protocol.messages import Invite
 from gamestore.web.server.settings import Settings
 
 from ..backend.remote import ShownSummary
-from ..options import number_option, program_options
+from ..options import number_option, program_options, screen_option
 from ..play.score_files import save_scores, score_file_for, scores_option
 from ..session import Session, pass_session
 from ..terminal.prompt import Leave
 from .remote_bot import RemoteBot
-
-LEFT = "The game goes on without you. To take your seat again, join in the same way."
 
 
 @click.command()
@@ -36,6 +30,7 @@ LEFT = "The game goes on without you. To take your seat again, join in the same 
 @click.option(
     "--word", help="Your own word to stir into the shuffle. The default is random, unless the game is seeded."
 )
+@screen_option
 @scores_option
 @click.option("--bot", metavar="COMMAND", help="Let a program play the seat.")
 @program_options
@@ -46,6 +41,7 @@ def join(
     link: str,
     name: str | None,
     word: str | None,
+    screen: bool,
     scores: Path | None,
     bot: str | None,
     bot_timeout: float,
@@ -59,7 +55,7 @@ def join(
 
     \b
     Examples:
-      gamestore join http://127.0.0.1:8000/t/0123456789abcdef --name ann
+      gamestore join http://127.0.0.1:8000/t/0123456789abcdef --name ann --screen
       gamestore join "http://127.0.0.1:8000/g/0123456789abcdef#TOKEN"
       gamestore join LINK --name hal --bot "python careful.py"
     """
@@ -78,37 +74,59 @@ def join(
         raise click.UsageError("This link is to one game; leave out --games.")
     if bot and not (name if table else invite.token):
         raise click.UsageError("A program needs a seat; give a seat's link, or a table's link with --name NAME.")
+    server = session.server(invite.server)
+    if screen and session.has_screen:
+        from ..screen.visit import Visit
+
+        if bot or games:
+            raise click.UsageError("On the screen you play, and say when to stop; leave out --bot and --games.")
+        visit = Visit(session, server, word, scores)
+        if table:
+            visit.table(Guest(session.terminal, replace(table, server=server), name))
+        else:
+            visit.one_game(Client(server, invite.token), invite.id)
+        return
     player = session.enter_context(closing(RemoteBot(bot, bot_timeout, bot_results))) if bot else None
-    play, server = partial(_play, session, word, scores, player), session.server(invite.server)
+    play = partial(_play, session, word, scores, player, bool(table))
     if table:
-        Guest(session.terminal, replace(table, server=server), name, play).spend(games, is_bot=bool(bot))
+        Guest(session.terminal, replace(table, server=server), name).spend(play, games, is_bot=bool(bot))
     else:
         play(Client(server, invite.token), invite.id)
 
 
 def _play(
-    session: Session, word: str | None, scores: Path | None, bot: RemoteBot | None, client: Client, game_id: str
+    session: Session,
+    word: str | None,
+    scores: Path | None,
+    bot: RemoteBot | None,
+    is_at_table: bool,
+    client: Client,
+    game_id: str,
 ) -> bool:
     """False if the player left before the end."""
+    from .checking import audited, findings
     from .remote_play import RemotePlay
+    from .remote_seat import LEFT
 
     game = served_game(client.get(f"/games/{game_id}", ShownSummary).view.game)
     score_file = score_file_for(session, game, scores)
+    playing = RemotePlay(session.terminal, game, client, game_id, word, bot if client.token else None)
     try:
-        seen = RemotePlay(session.terminal, game, client, game_id, word, bot if client.token else None).play()
+        seen = playing.play()
     except Leave:
         session.terminal.say("", LEFT)
         return False
     except (KeyboardInterrupt, BotError):
         session.terminal.say("", LEFT)
         raise
-    log = _audited(client, game_id, seen)
+    log = audited(client, game_id, seen)
     stream = log.stream
-    session.terminal.say("The log passes the audit, and agrees with all that you saw.", *_fairness(seen, log))
-    session.terminal.say(f"Receipt: {receipt(stream)}")
+    session.terminal.say(*findings(seen, log))
     save_scores(session, score_file, stream.state.outcome.scores, stream.state.winners)
     if bot and seen.states[0].seat:
         bot.game_over(stream, seen.states[0].seat)
+    if is_at_table:
+        playing.finish_reading()
     return True
 
 
@@ -141,25 +159,6 @@ def reissue(session: Session, game: str, seat: int, url: str) -> None:
     check_person(stream.state, seat)
     session.writer.set_tokens(stream.ref, {seat: digest(token)})
     session.terminal.say(str(Link(server, stream.ref.id, token)))
-
-
-def _audited(client: Client, game_id: str, seen: SeenByClient) -> AuditedLog:
-    records = retrying(lambda: client.records(game_id), (ServerError, StoreError), GIVE_UP_SECONDS)
-    log = audit(records).or_raise("The server's log")
-    faults = contradictions(seen, log)
-    if faults:
-        raise DamagedError(f"The server's log is not the game that you played: {faults[0]}.")
-    return log
-
-
-def _fairness(seen: SeenByClient, log: AuditedLog) -> tuple[str, ...]:
-    """What the audit cannot vouch for, told from the log and not in the server's words."""
-    dealt = overview_of(log).dealt
-    if dealt:
-        return (f"This game was {listed(dealt)}, so someone could know its deals.",)
-    if seen.states[0].seat and not any(map(lambda move: move.word, seen.moves)):
-        return ("You added no word in this run of join, so it cannot vouch for the shuffle.",)
-    return ()
 
 
 COMMANDS = {"join": join, "reissue": reissue}

@@ -25,15 +25,22 @@ from gamestore.sequences import among, each
 
 from ..backend.interface import Started
 from ..backend.local import GIVE_A_PROGRAM
-from ..options import bot_options, game_argument, json_option, key_option, name_option, seats_option, server_options
+from ..options import (
+    bot_options,
+    game_argument,
+    json_option,
+    key_option,
+    name_option,
+    screen_option,
+    seats_option,
+    server_options,
+)
 from ..session import Session, pass_session
 from .score_files import score_file_for, scores_option
 from .setup_options import SetupCommand, plan_from, programs_from, setup_options
 
 if TYPE_CHECKING:
     from gamestore.play.outside_bots import Program
-
-screen_option = click.option("--screen", is_flag=True, help="On a terminal, use the full screen.")
 
 
 @click.command(cls=SetupCommand)
@@ -54,7 +61,7 @@ def play(
 ) -> None:
     """Start a game and play it. Every move is saved as it is made.
 
-    At any question, ? explains the rules, h gives a hint, and q leaves.
+    At any question, ? explains the rules, h gives a hint, u takes back a move, and q leaves.
 
     \b
     Examples:

@@ -1,11 +1,11 @@
 """Asking a person. `play`, `resume` and `join` all ask through here, so a pipe works like a keyboard."""
 
+import atexit
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from functools import cache
 from itertools import filterfalse
-
-import click
 
 from gamestore.errors import MoveError
 from gamestore.game import AnyGame, Lines
@@ -40,7 +40,7 @@ def next_line(readline: Callable[[int], str]) -> str:
     return line
 
 
-def _edited_line() -> str:
+def edited_line() -> str:
     """The arrows edit the line. There is no history, which would show the next player a hidden card."""
     if sys.platform != "win32":
         with suppress(ImportError):
@@ -53,6 +53,21 @@ def _edited_line() -> str:
         return ""
 
 
+@cache
+def restore_terminal_at_exit() -> None:
+    """For a thread that may still be editing a line by then, with the terminal's echo off."""
+    if sys.platform != "win32":
+        import termios
+
+        usual = termios.tcgetattr(sys.stdin)
+
+        def restore() -> None:
+            with suppress(termios.error):  # the terminal has closed
+                termios.tcsetattr(sys.stdin, termios.TCSANOW, usual)
+
+        atexit.register(restore)
+
+
 def _cannot_take_back() -> None:
     raise MoveError("A move cannot be taken back here.")
 
@@ -62,7 +77,9 @@ class Keyboard:
         self, terminal: Terminal, game: AnyGame, typed_line: Callable[[], str] | None = None, keys: str = KEYS
     ) -> None:
         self._keys = keys
-        self._typed_line = typed_line
+        self._typed_line = typed_line or (
+            edited_line if terminal.interactive else lambda: next_line(sys.stdin.readline)
+        )
         self._terminal = terminal
         self._game = game
         self._last_said: Lines = ()
@@ -130,17 +147,8 @@ class Keyboard:
         else:
             raise TookBack
 
-    def _next_line(self) -> str:
-        is_typed = self._terminal.interactive
-        if self._typed_line is None:
-            return _edited_line() if is_typed else next_line(sys.stdin.readline)
-        if not is_typed:
-            return self._typed_line()
-        self._terminal.control(PROMPT)
-        return click.unstyle(self._typed_line())  # without an editor, an arrow key arrives as an escape
-
     def _read(self) -> str:
-        line = self._next_line()
+        line = self._typed_line()
         if not line or plain_answer(line) in ("q", "quit"):
             raise Leave
         return line

@@ -6,7 +6,7 @@ from itertools import chain, filterfalse
 from typing import Any, ClassVar
 
 from more_itertools import constrained_batches
-from msgspec import Struct
+from msgspec import Struct, convert
 from rich.text import Text
 
 from gamestore.game import AnyGame, Lines, Names
@@ -34,7 +34,10 @@ class Board:
 
     def __init__(self, game: AnyGame) -> None:
         self.game = game
-        self.view_type = game.encoding.view_type if game.encoding else None
+
+    def read_view(self, sent: Mapping[str, Any]) -> Any:
+        """A view as a server sends it. None if the game does not say what type its views have."""
+        return convert(sent, self.game.encoding.view_type) if self.game.encoding else None
 
     def draw(self, scene: Scene, room: Room) -> Block:
         wording = self.game.wording

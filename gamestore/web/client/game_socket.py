@@ -27,7 +27,9 @@ Heard: TypeAlias = GameNews | Trouble
 class GameSocket(ReconnectingSocket[GameNews]):
     decoder = json.Decoder(FromServer)
 
-    def __init__(self, client: Client, game_id: str, hear: Callable[[Heard], None]) -> None:
+    def __init__(self, client: Client, game_id: str, hear: Callable[[Heard], None], animated: bool = False) -> None:
+        """An `animated` client gets the view after each step, and the latest steps of a game under way."""
+        self._animated = animated
         self._unanswered: LiveMove | LiveHint | None = None
         self._state: State | None = None
         super().__init__(client, f"/games/{game_id}", hear)
@@ -39,7 +41,8 @@ class GameSocket(ReconnectingSocket[GameNews]):
             self._send(message)
 
     def _greeting(self) -> Iterable[Struct]:
-        hello = Hello(self._client.token, after=self._state.seq if self._state else None, brief=True)
+        after, animated = self._state.seq if self._state else None, self._animated
+        hello = Hello(self._client.token, after, brief=not animated, recent=animated, changes=animated)
         return filter(None, (hello, self._unanswered))
 
     def _news(self, message: FromServer) -> GameNews:

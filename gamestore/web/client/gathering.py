@@ -40,7 +40,7 @@ class RemoteTable:
         post = partial(self.client.post, f"{self._path}/{action}", Table, body)
         return _checked(self.client, retrying(post, (ServerError, StoreError), REPEAT_SECONDS))
 
-    def listen(self, hear: Callable[[Table | Trouble], None]) -> "TableSocket":
+    def listen(self, hear: Callable[[Table | Trouble], object]) -> "TableSocket":
         return TableSocket(self.client, self._path, hear)
 
     def follow(self, is_done: Callable[[Table], bool], interrupted: Callable[[], None]) -> Table:

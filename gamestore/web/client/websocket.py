@@ -34,7 +34,7 @@ class ReconnectingSocket(ABC, Generic[News]):
     decoder: json.Decoder[Any]
     is_patient = False  # whether a failure is waited out, as it always is once the server has answered
 
-    def __init__(self, client: Client, path: str, hear: Callable[[News | Trouble], None]) -> None:
+    def __init__(self, client: Client, path: str, hear: Callable[[News | Trouble], object]) -> None:
         self._client = client
         self._address = f"ws{client.url.removeprefix('http')}{API}{path}/live"
         self._hear = hear

@@ -2,7 +2,7 @@
 
 import pytest
 
-from gamestore.cli.gathering import remote_play
+from gamestore.cli.gathering import remote_play, remote_seat
 from gamestore.web.client import websocket
 from tests.console import Console, duel_deck
 from tests.relay import Relay
@@ -18,7 +18,7 @@ def server(tmp_path_factory):
 def test_join_notices_silence_and_says_whether_its_move_is_sent(server, tmp_path, monkeypatch):
     assert 2 * websocket.HEARTBEAT_SECONDS + 1 < 15
     monkeypatch.setattr(websocket, "HEARTBEAT_SECONDS", 0.3)
-    monkeypatch.setattr(remote_play, "LATE_SECONDS", 0.4)
+    monkeypatch.setattr(remote_seat, "LATE_SECONDS", 0.4)
     created = server.create(seats=["ann", "bot:greedy"], deck=duel_deck())
     with Relay(server.port) as relay:
 
