@@ -168,6 +168,7 @@ def _http(proxy: str | None, is_secure: bool) -> "httpx.Client":
         # The system's certificates, which the WebSocket trusts too. They are slow to load.
         verify=ssl.create_default_context() if is_secure else ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT),
         timeout=WAIT_SECONDS,
+        limits=httpx.Limits(max_keepalive_connections=0),  # one that died in silence would cost the whole timeout
     )
 
 
