@@ -60,7 +60,8 @@ def _unsupported_games(connection: Connection, tables: Sequence[Table]) -> Kept:
     def of_game(number: int) -> tuple[Insert, ...]:
         return tuple(chain.from_iterable(map(copies, repeat(number), tables)))
 
-    with suppress(DBAPIError, StoreError):  # a broken table is why one reindexes
+    # A broken table is why one reindexes. Without the savepoint, PostgreSQL would refuse every later statement.
+    with suppress(DBAPIError, StoreError), connection.begin_nested():
         return keyed(of_game, {*summaries.unsupported(connection), *_with_unknown_events(connection)} if tables else ())
     return {}
 

@@ -14,7 +14,7 @@ from sqlalchemy import make_url
 from gamestore.errors import StoreError
 from gamestore.features import open_writer
 from gamestore.play.creation import Plan
-from gamestore.store import migrate
+from gamestore.store import migrate, summaries
 from gamestore.store.sql.database import Database
 from tests.evidence import FIXTURES, reports, run
 from tests.relay import Relay
@@ -203,6 +203,22 @@ def test_an_audit_during_a_reindex_finds_no_fault(postgres):
 def test_a_commit_is_durable_whatever_the_default(created):
     with closing(Database(created(synchronous_commit="off"))) as database, database.writing() as connection:
         assert connection.exec_driver_sql("SHOW synchronous_commit").scalar() == "on"
+
+
+def test_a_transaction_keeps_its_settings_in_a_session_that_a_pooler_has_reset(created):
+    with closing(Database(created(synchronous_commit="off"))) as database:
+        with database.connection() as connection:
+            connection.exec_driver_sql("DISCARD ALL")
+        with database.writing() as connection:
+            assert connection.exec_driver_sql("SHOW synchronous_commit").scalar() == "on"
+            assert connection.exec_driver_sql("SHOW lock_timeout").scalar() == "10s"
+
+
+def test_reindex_goes_on_after_a_projection_fails_to_be_read(postgres, monkeypatch):
+    run(postgres, "new", "take5", *BOTS)
+    monkeypatch.setattr(summaries, "unsupported", lambda connection: connection.exec_driver_sql("SELECT 1 / 0"))
+    run(postgres, "reindex")
+    assert len(reports(postgres, status=0)) == 1
 
 
 def test_a_statement_that_the_server_cancels(postgres):
