@@ -104,9 +104,10 @@ class Replaying(Pager):
         seq = self._transitions[self._folded - 1].seq if self._folded else 2
         corner = f"{whose} · event {seq} of {self._seen.log.stream.last.seq}"
         paint = verdicts.with_grades(self._position.game.wording.paint)
-        if self._commentary and self._is_reviewed:
-            lines = self._commentary.around(self.turn, self._told())
-            return Picture(self.heading, prose(lines, room.width, paint), status, "review")
+        told = self._told()
+        reviewed = self._commentary.around(self.turn, told) if self._commentary and self._is_reviewed else told
+        if reviewed != told:  # a turn in which nobody had a choice keeps its board
+            return Picture(self.heading, prose(reviewed, room.width, paint), status, "review")
         recent = self._transitions[max(self._folded - RECENT, 0) : self._folded]
         scene = Scene(names, self._position.view(viewer), tuple(map(step_of, recent)))
         board_room = Room(max(BOARD_WIDTH, min(room.width - 45, 70)), room.height - 3)
@@ -114,9 +115,7 @@ class Replaying(Pager):
             map(partial(cell, width=board_room.width), board_for(self._position.game).draw(scene, board_room))
         )
         log = self._log(Room(max(room.width - board_room.width - 1, 12), max(len(board), room.height - 5)))
-        return Picture(
-            self.heading, (*beside(board, log, gap=1), *prose(self._told(), room.width, paint)), status, corner
-        )
+        return Picture(self.heading, (*beside(board, log, gap=1), *prose(told, room.width, paint)), status, corner)
 
     def toggle_review(self) -> None:
         self._is_reviewed = not self._is_reviewed
