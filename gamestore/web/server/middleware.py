@@ -45,6 +45,8 @@ def guard(settings: Settings, limits: Limits) -> Middleware:
             return await handler(request)
         except GamestoreError as error:
             return refusal(error, 403 if is_socket else None)
+        except web.HTTPTemporaryRedirect as moved:
+            raise web.HTTPTemporaryRedirect(f"{site.origin_of(request)}{moved.location}") from None
         except web.HTTPRequestEntityTooLarge:
             return _too_large()
         except web.HTTPClientError as error:
@@ -66,6 +68,7 @@ class Site:
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
         public = urlsplit((settings.public_url or "").lower())
+        self._public_name = public.hostname
         self._public_origin = f"{public.scheme}://{public.netloc}" if public.netloc else None
         machine = socket.gethostname().lower()
         own_names = () if is_loopback(settings.host) else (settings.host.lower(), machine, f"{machine}.local")
@@ -75,10 +78,14 @@ class Site:
         self._check_host(host)
         self._check_origin(host, origin)
 
+    def origin_of(self, request: web.Request) -> str:
+        """A proxy need not pass on the scheme or the port that its client used, but --public-url has both."""
+        is_public = _name_in(request.host.lower()) == self._public_name
+        return (is_public and self._public_origin) or f"{request.scheme}://{request.host}"
+
     def _check_host(self, host: str) -> None:
         """Against DNS rebinding, by which a stranger's page gives its own name to this server's address."""
-        found = HOST_HEADER.fullmatch(host)
-        name = (found["v6"] or found["name"]) if found else ""
+        name = _name_in(host)
         is_own_address = as_address(name) is not None and not is_loopback(self._settings.host)
         if not (is_loopback(name) or is_own_address or name in self._names):
             raise DeniedError("This server does not answer to that host name; start it with --public-url to add one.")
@@ -100,6 +107,11 @@ def refusal(error: GamestoreError, status: int | None = None) -> web.Response:
         headers={"retry-after": "1"} if told.reason in PASSING else None,
         content_type="application/json",
     )
+
+
+def _name_in(host: str) -> str:
+    found = HOST_HEADER.fullmatch(host)
+    return (found["v6"] or found["name"]) if found else ""
 
 
 def _too_large() -> web.Response:

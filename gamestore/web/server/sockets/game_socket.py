@@ -18,7 +18,7 @@ from gamestore.play.views.visibility import question
 from gamestore.web.protocol.links import digest
 from gamestore.web.protocol.messages import FromClient, FromServer, Hello, LiveHint, LiveMove, Ping, Pong, State
 from gamestore.web.protocol.updates import Detail, Update, encode
-from gamestore.web.server.limits import MESSAGES_A_SECOND, Allowance
+from gamestore.web.server.limits import MESSAGES_A_SECOND, PING_SECONDS, Allowance
 from gamestore.web.server.live import seat_actions
 from gamestore.web.server.live.live_game import RECENT_EVENTS, LiveGame
 from gamestore.web.server.live.live_games import LiveGames
@@ -26,7 +26,7 @@ from gamestore.web.server.refusals import refused
 from gamestore.web.server.routes.routing import Server
 from gamestore.web.server.sockets.lifetime import answer_each
 from gamestore.web.server.sockets.outbox import Outbox
-from gamestore.web.server.tasks import together
+from gamestore.web.server.tasks import repeat_until, together
 
 RECENT_STEPS = 300  # more than a deal of ten players has
 HINT_COST = 25
@@ -70,7 +70,7 @@ class Subscriber:
         # From this instant every change is kept, so the greeting and the pushes leave no gap.
         self._live_game.listeners.add(self)
         try:
-            await together(self._converse(self._live_game.recent()), self._until_dropped())
+            await together(self._converse(self._live_game.recent()), self._until_dropped(), repeat_until(self._ping))
         finally:
             self._live_game.listeners.discard(self)
 
@@ -100,6 +100,10 @@ class Subscriber:
 
     async def _until_dropped(self) -> None:
         raise await self._dropped
+
+    async def _ping(self) -> None:
+        await asyncio.sleep(PING_SECONDS)
+        await self._socket.ping()
 
     async def _converse(self, recent: Awaitable[GameChange]) -> None:
         greeting = await self._live_games.reading.run(self._greeting, await recent, self._live_game.seconds_left)
