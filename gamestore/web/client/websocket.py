@@ -36,7 +36,7 @@ class ReconnectingSocket(ABC, Generic[News]):
 
     def __init__(self, client: Client, path: str, hear: Callable[[News | Trouble], object]) -> None:
         self._client = client
-        self._address = f"ws{client.url.removeprefix('http')}{API}{path}/live"
+        self._address = f"ws{client.url[len('http') :]}{API}{path}/live"
         self._hear = hear
         self._lock = RLock()
         self._connection: ClientConnection | None = None

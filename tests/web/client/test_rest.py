@@ -120,3 +120,9 @@ def test_a_bad_reply_is_an_error_in_words(stub, reply, complaint):
     stub.reply = reply
     with pytest.raises(ServerError, match=complaint):
         rest.Client(stub.address).download("/games")
+
+
+def test_a_socket_takes_an_address_whose_scheme_has_capitals(stub):
+    stub.reply = 403, {}, b""
+    with pytest.raises(ServerError, match="403"):
+        join_a_game(rest.Client(f"Http://{stub.address}"))
