@@ -34,6 +34,7 @@ BACKLOG = 2048
 def serve(writer: Writer, settings: Settings, listening: Callable[[int], None]) -> None:
     """Run until stopped. `listening` is given the port."""
     app, terminated = application(writer, settings), asyncio.Event()
+    app.on_shutdown.append(_yield_to_ctrl_c)
     with bound(settings) as listener:
         _allow_open_files(settings.max_connections + SPARE_FILES)
         # The writer needs the interpreter back after each statement, and must not wait 5 ms each time.
@@ -41,13 +42,10 @@ def serve(writer: Writer, settings: Settings, listening: Callable[[int], None]) 
         gc.freeze()
         gc.set_threshold(*GC_THRESHOLDS)
         listening(listener.getsockname()[1])
-        try:
-            with asyncio.Runner(loop_factory=new_event_loop) as runner:
-                soon = runner.get_loop().call_soon_threadsafe
-                signal.signal(signal.SIGTERM, lambda _signal, _frame: soon(terminated.set))
-                runner.run(run_until(terminated, app, listener))
-        finally:  # Python now waits for any busy thread, and another Ctrl-C should simply end that
-            signal.signal(signal.SIGINT, signal.SIG_DFL)
+        with asyncio.Runner(loop_factory=new_event_loop) as runner:
+            soon = runner.get_loop().call_soon_threadsafe
+            signal.signal(signal.SIGTERM, lambda _signal, _frame: soon(terminated.set))
+            runner.run(run_until(terminated, app, listener))
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
     signal.raise_signal(signal.SIGTERM)  # so that whoever sent it sees the usual status
 
@@ -86,6 +84,11 @@ def bound(settings: Settings) -> socket.socket:
     if hasattr(socket, "TCP_USER_TIMEOUT"):  # or a dropped client that never reads would keep its socket
         listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_USER_TIMEOUT, UNREAD_SECONDS * 1000)
     return listener
+
+
+async def _yield_to_ctrl_c(_app: web.Application) -> None:
+    """A stop waits for unfinished requests and busy threads, and another Ctrl-C should simply end that."""
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
 
 
 def _is_our_concern(record: logging.LogRecord) -> bool:

@@ -2,18 +2,27 @@
 
 import asyncio
 import logging
-from collections.abc import Awaitable, Callable, Coroutine
+from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import asynccontextmanager
 from typing import Any, TypeVar, TypeVarTuple
 
-from more_itertools import first
-
-from gamestore.sequences import among, each
+from gamestore.sequences import each
 
 T = TypeVar("T")
 Arguments = TypeVarTuple("Arguments")
 
 logger = logging.getLogger("gamestore")
+
+
+@asynccontextmanager
+async def task_group() -> AsyncIterator[asyncio.TaskGroup]:
+    """The first failure ends every task in it, and is raised as itself."""
+    try:
+        async with asyncio.TaskGroup() as group:
+            yield group
+    except ExceptionGroup as failures:
+        raise failures.exceptions[0] from None
 
 
 async def repeat_until(step: Callable[[], Awaitable[object]]) -> None:
@@ -23,30 +32,14 @@ async def repeat_until(step: Callable[[], Awaitable[object]]) -> None:
         if not await step():
             group.create_task(once())
 
-    try:
-        async with asyncio.TaskGroup() as group:
-            group.create_task(once())
-    except ExceptionGroup as failures:
-        raise failures.exceptions[0] from None
+    async with task_group() as group:
+        group.create_task(once())
 
 
 async def together(*works: Coroutine[Any, Any, None]) -> None:
-    """Run these side by side. The first failure ends them all, and is raised."""
-    try:
-        async with asyncio.TaskGroup() as group:
-            each(group.create_task, works)
-    except ExceptionGroup as failures:
-        raise failures.exceptions[0] from None
-
-
-async def first_of(*works: Awaitable[T]) -> T:
-    """The outcome of whichever ends first. The others are cancelled."""
-    tasks = tuple(map(asyncio.ensure_future, works))
-    try:
-        done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
-        return first(filter(among(done), tasks)).result()
-    finally:
-        each(lambda task: task.cancel(), tasks)
+    """Run these side by side, until all have ended or one fails."""
+    async with task_group() as group:
+        each(group.create_task, works)
 
 
 class Background:

@@ -124,6 +124,16 @@ def test_it_stops_cleanly_with_work_under_way(cli, stop, status):
     assert Console(cli.folder).run("audit").exit_code == 0
 
 
+def test_a_stop_leaves_no_failure_of_an_open_socket_to_be_logged(tmp_path, caplog):
+    with InThread(tmp_path / "games.db") as server, server.connect(server.create()["watch"]) as client:
+        client.send(type="ping")
+        assert client.receive() == {"type": "pong"}
+        server.stop()
+        assert client.socket.close_code == 1012
+    gc.collect()
+    assert caplog.records == []
+
+
 def test_more_presses_of_ctrl_c_end_a_wait_for_a_locked_database(cli):
     def has_ended():
         server.process.send_signal(signal.SIGINT)
@@ -131,8 +141,10 @@ def test_more_presses_of_ctrl_c_end_a_wait_for_a_locked_database(cli):
             server.process.communicate(timeout=0.5)
         return server.process.poll() is not None
 
-    with Served(f"sqlite:///{cli.db}?timeout=600") as server:
+    with Served(f"sqlite:///{cli.db}?timeout=600") as server, socket.socket() as unfinished:
         created = server.create(seats=["ann", "bo"])
+        unfinished.connect(("127.0.0.1", server.port))  # so that a press comes during the grace for requests
+        unfinished.sendall(b"POST /api/v1/games HTTP/1.1\r\nHost: localhost\r\nContent-Length: 9\r\n\r\n{")
         with seated(server, created) as (ann, _), locked(cli.db):
             send_first_card(ann)
             assert view_of(server, created)["waiting_for"] == [1, 2]

@@ -25,7 +25,8 @@ async def live_table(server: Server, request: web.Request, socket: web.WebSocket
         stream = await server.gatherings.caught_up(stream)
         await socket.send_frame(json.encode(await server.gatherings.shown(stream, address, asker)), WSMsgType.TEXT)
         with suppress(TimeoutError):
-            await asyncio.wait_for(grown.wait(), PULSE_SECONDS)
+            async with asyncio.timeout(PULSE_SECONDS):
+                await grown.wait()
 
     async def until_closed() -> None:
         await receive(socket)

@@ -15,26 +15,38 @@ from gamestore.web.server.limits import LARGEST_MESSAGE, PATIENCE_SECONDS, SILEN
 from gamestore.web.server.middleware import address_of
 from gamestore.web.server.refusals import decoded, refused
 from gamestore.web.server.routes.routing import Server
-from gamestore.web.server.tasks import first_of
+from gamestore.web.server.tasks import task_group, together
 
+# It ends only by raising: a ConnectionError if the client leaves, or the reason for closing.
 Conversation: TypeAlias = Callable[[Server, web.Request, web.WebSocketResponse, Hello], Awaitable[None]]
 
 _decoder: json.Decoder[FromClient] = json.Decoder(FromClient)
 
 
+class _StoppingError(Exception):
+    """The server is stopping, which ends every conversation."""
+
+
 def socket_route(server: Server, path: str, converse: Conversation) -> web.RouteDef:
     async def greet(request: web.Request, socket: web.WebSocketResponse) -> None:
         with server.limits.socket(address_of(request)):
-            hello = await asyncio.wait_for(receive(socket), PATIENCE_SECONDS)
+            async with asyncio.timeout(PATIENCE_SECONDS):
+                hello = await receive(socket)
             if not isinstance(hello, Hello):
                 raise InputError("The first message must be a hello.")
             await converse(server, request, socket, hello)
 
+    async def until_stopping() -> None:
+        await server.stopping.wait()
+        raise _StoppingError
+
     async def attend(request: web.Request, socket: web.WebSocketResponse) -> None:
         with suppress(ConnectionError, TimeoutError):
             try:
-                await first_of(greet(request, socket), server.stopping.wait())
-                await socket.close(code=WSCloseCode.SERVICE_RESTART, drain=False)
+                await together(greet(request, socket), until_stopping())
+            except _StoppingError:
+                async with asyncio.timeout(0):  # aiohttp has stopped reading, so no reply could come
+                    await socket.close(code=WSCloseCode.SERVICE_RESTART, drain=False)
             except GamestoreError as error:
                 async with asyncio.timeout(1):
                     await socket.send_frame(encode(refused(error)), WSMsgType.TEXT)
@@ -71,8 +83,5 @@ async def answer_each(socket: web.WebSocketResponse, answer: Callable[[FromClien
             group.create_task(hear())
             await answer(message)
 
-    try:
-        async with asyncio.TaskGroup() as group:
-            group.create_task(hear())
-    except ExceptionGroup as failures:
-        raise failures.exceptions[0] from None
+    async with task_group() as group:
+        group.create_task(hear())
