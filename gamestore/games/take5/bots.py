@@ -19,7 +19,8 @@ def greedy(view: View, moves: tuple[Move, ...], _seed: int) -> Move:
 
 
 def medium(view: View, moves: tuple[Move, ...], seed: int) -> Move:
-    return _glance(view, moves, seed, turns=2, deals=30)
+    """Like a casual player, it starts to count ahead only when its hand gets small."""
+    return _glance(view, moves, seed, turns=1 if len(moves) > 6 else 2, deals=30)
 
 
 def hard(view: View, moves: tuple[Move, ...], seed: int) -> Move:
