@@ -36,6 +36,17 @@ class Picture(NamedTuple):
     corner: str = ""  # at the right of the title
 
 
+class Canvas(Static):
+    """It is drawn only when it is to be seen, so that many changes in a row cost one drawing."""
+
+    def __init__(self, draw: Callable[[], Text]) -> None:
+        super().__init__()
+        self._draw = draw
+
+    def render(self) -> Text:
+        return self._draw()
+
+
 class Page(Screen[None]):
     ALLOW_SELECT = False
     # A narrow window crops a board, where wrapping would scramble it.
@@ -44,7 +55,7 @@ class Page(Screen[None]):
     def __init__(self) -> None:
         super().__init__()
         self.notice: Lines = ()  # it takes the place of the status until the next key
-        self._canvas = Static()
+        self._canvas = Canvas(self._laid_out)
         self._top = self._lowest_top = 0  # the first line of the body that is in view
 
     def picture(self, room: Room) -> Picture:
@@ -96,6 +107,9 @@ class Page(Screen[None]):
         Thread(target=guarded, daemon=True).start()
 
     def redraw(self) -> None:
+        self._canvas.refresh()
+
+    def _laid_out(self) -> Text:
         columns, lines = self.app.size
         room = Room(max(columns - 1, 20), max(lines - 3, 1))
         shown = self.picture(room)
@@ -109,8 +123,7 @@ class Page(Screen[None]):
         corner = "PgDn for more" if self._top < self._lowest_top else shown.corner
         title = cell(f" {shown.title}", max(columns - width(corner) - 2, 1), "bold")
         margined = map(Text(" ").__add__, chain(body, foot))
-        whole = Text("\n").join((Text.assemble(title, f" {corner} ", style="reverse"), *margined))
-        self._canvas.update(whole, layout=False)
+        return Text("\n").join((Text.assemble(title, f" {corner} ", style="reverse"), *margined))
 
     def _foot(self, shown: Picture, columns: int) -> Block:
         listed = map(lambda key: (key.name, key.label), filter(lambda key: key.label, self.keys()))
@@ -121,9 +134,6 @@ class Page(Screen[None]):
         yield self._canvas
 
     def on_screen_resume(self) -> None:
-        self.redraw()
-
-    def on_resize(self) -> None:
         self.redraw()
 
     def on_mouse_scroll_down(self) -> None:
