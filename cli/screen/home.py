@@ -22,7 +22,6 @@ from .set_up import SetUp
 
 T = TypeVar("T")
 SAVED_SHOWN, LONGEST_NAMES = 3, 200
-START, NAME = "Start", "Name"
 BANNER = beside(*map(boxed, "GAMESTORE", repeat(""), cycle(("red", "yellow", "green", "cyan", "magenta"))))
 
 
@@ -33,6 +32,8 @@ class Entry(NamedTuple):
     enter: Callable[[], object]
     turn: Callable[[int], object] | None = None  # to the next value, or the one before
     heading: str = ""
+    verb: str = "play"  # what Enter does
+    is_typed: bool = False
 
 
 class Home(Page):
@@ -76,13 +77,13 @@ class Home(Page):
             Key("down", "move", partial(self._move, 1)),
             Key("tab", "", partial(self._move, 1)),
             *turning,
-            Key("enter", "play" if entry.turn or entry.label in (NAME, START) else "open", entry.enter),
-            Key("?", "rules" * (entry.label != NAME), self._show_rules),
-            Key("escape" if entry.label == NAME else "q", "quit", self.leave),
+            Key("enter", entry.verb, entry.enter),
+            Key("?", "rules" * (not entry.is_typed), self._show_rules),
+            Key("escape" if entry.is_typed else "q", "quit", self.leave),
         )
 
     def press(self, key: str) -> None:
-        if self._entries()[self._at].label != NAME or (len(key) > 1 and key != "backspace"):
+        if not self._entries()[self._at].is_typed or (len(key) > 1 and key != "backspace"):
             super().press(key)
             return
         names = self._set_up.names
@@ -94,7 +95,7 @@ class Home(Page):
         entry = self._entries()[self._at]
         if entry.turn:
             entry.turn(1)
-        elif entry.label != NAME:
+        elif not entry.is_typed:
             entry.enter()
 
     def _show_rules(self) -> None:
@@ -145,12 +146,12 @@ class Home(Page):
         players, variant = len(set_up.seats), game.variant(game.with_defaults(set_up.options))
         return (
             Entry(
-                START,
+                "Start",
                 f"{game.wording.title} ({variant}) for {players} players",
                 "Every move is saved as it is made.",
                 start,
             ),
-            Entry(NAME, set_up.names, "Type your name. For friends at this keyboard: ann, bo", start),
+            Entry("Name", set_up.names, "Type your name. For friends at this keyboard: ann, bo", start, is_typed=True),
             field(
                 "Game",
                 game.wording.title,
@@ -183,7 +184,7 @@ class Home(Page):
         state = f"turn {game.turn + 1}" if game.status == "playing" else f"{winners} won" if winners else game.status
         scores = printable(", ".join(map("{} {}".format, game.seats, game.scores)))
         when = game.played_on or local_time(game.updated_at)
-        return Entry(game.name, f"{when}  {state}", scores, partial(self._open_game, game.id))
+        return Entry(game.name, f"{when}  {state}", scores, partial(self._open_game, game.id), verb="open")
 
 
 def _headed(heading: str, entries: tuple[Entry, ...]) -> tuple[Entry, ...]:

@@ -20,7 +20,7 @@ from gamestore.play.names import BOT, is_bot
 from gamestore.play.outside_bots import Program
 from gamestore.play.position import Position
 from gamestore.play.referee import waiting_for
-from gamestore.play.replay import transitions
+from gamestore.play.replay import in_force, transitions
 from gamestore.play.views.narration import advice, result
 from gamestore.play.views.screens import standing
 from gamestore.play.views.visibility import Question, question
@@ -50,7 +50,7 @@ class LocalGame:
         seats = position.created.seats
         self._session, self._programs, self._score_file, self._ending = session, programs, score_file, ending
         self._stream = recent.after
-        self._steps = tuple(map(step_of, tail(RECENT, transitions(recent))))
+        self._steps = tuple(map(step_of, tail(RECENT, in_force(recent))))
         self._bots = lineup(position, programs)
         self._people = tuple(filterfalse(lambda seat: is_bot(seats[seat - 1]), places(seats)))
         self._viewer = Viewer(self._people[0]) if len(self._people) == 1 else PUBLIC
@@ -80,7 +80,6 @@ class LocalGame:
 
     def _take_back(self, asked: Question) -> None:
         refusal = self._refusal_of(TakeBack(asked.seat))
-        self._steps = self._steps if refusal else ()
         self._go_on(refusal or ("Your move is taken back. The game now counts as one with a hint does.",))
 
     def _refusal_of(self, decision: Decision[Position]) -> Lines:

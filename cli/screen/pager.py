@@ -31,6 +31,9 @@ class Pager(Page):
         self.turn = min(max(turn, self.turns[0]), self.turns[-1])
         self.scroll_to_top()
 
+    def go_forward(self) -> None:
+        self.go_to(self.turn + 1)
+
     @property
     def heading(self) -> str:
         total = min(self.turns[-1], self._completed)
@@ -44,7 +47,7 @@ class Pager(Page):
     def keys(self) -> tuple[Key, ...]:
         return (
             Key("left", "back", partial(self.go_to, self.turn - 1)),
-            Key("right", "next", partial(self.go_to, self.turn + 1)),
+            Key("right", "next", self.go_forward),
             Key("a", "auto", lambda: None),
             Key("q", "quit", self.leave),
         )
@@ -58,7 +61,7 @@ class Pager(Page):
             case "backspace" if digits:
                 self._digits = digits[:-1]
             case "n" | " " | "enter":
-                self.go_to(self.turn + 1)
+                self.go_forward()
             case "b" | "p" | "backspace":
                 self.go_to(self.turn - 1)
             case "home" | "end":
@@ -76,7 +79,7 @@ class Pager(Page):
 
     def _play_on(self) -> None:
         if self._is_playing:
-            self.go_to(self.turn + 1)
+            self.go_forward()
             self._set_playing(True)
             self.redraw()
 

@@ -13,13 +13,14 @@ from gamestore.game import Lines, Viewer
 from gamestore.history.perspective import Perspective
 from gamestore.play.decisions import check_is_dealt_here
 from gamestore.play.position import Position, initial
-from gamestore.play.replay import Transition, turns
+from gamestore.play.replay import Transition, Turn, turns
 from gamestore.play.views.narration import narrate
 from gamestore.play.views.visibility import fields
 from gamestore.play.views.voids import void_notice
 from gamestore.sequences import places
 from gamestore.study.choices import Effort, Ranking
 from gamestore.study.review import Review
+from gamestore.text import printable
 
 from ..backend.interface import Backend, ViewRequest
 from ..study import verdicts
@@ -58,6 +59,8 @@ class Replaying(Pager):
     ) -> None:
         log, (start, end) = seen.log, span
         played = tuple(turns(log))
+        if played[0].number:  # a game without cards has no event in turn 0
+            played = (Turn(0, (), initial(log.opening)), *played)
         shown = range(start, len(played) if end is None else min(len(played), end + 1))
         super().__init__(log.ref.name, shown, log.position.outcome.turns, delay)
         self._backend, self._seen, self._fork = backend, seen, play_on
@@ -70,9 +73,12 @@ class Replaying(Pager):
         self._progress = ""
 
     def go_to(self, turn: int) -> None:
-        is_midway = self._folded < self._ends[self.turn]
-        super().go_to(self.turn if is_midway and turn == self.turn + 1 else turn)
+        super().go_to(turn)
         self._folded = self._ends[self.turn]
+
+    def go_forward(self) -> None:
+        """To the end of this turn, from within it."""
+        self.go_to(bisect_right(self._ends, self._folded))
 
     def choose(self, choice: str) -> None:
         self._fold_to(int(choice))
@@ -100,7 +106,7 @@ class Replaying(Pager):
     def picture(self, room: Room) -> Picture:
         names, viewer = self._position.names, self._viewer
         whose = f"seat {viewer.seat}" if viewer.seat else "every card" if viewer.everything else "public view"
-        status = self.jump or Text(self._progress or "".join(void_notice(self._seen.void_reason)), "bold")
+        status = self.jump or Text(printable(self._progress or "".join(void_notice(self._seen.void_reason))), "bold")
         seq = self._transitions[self._folded - 1].seq if self._folded else 2
         corner = f"{whose} · event {seq} of {self._seen.log.stream.last.seq}"
         paint = verdicts.with_grades(self._position.game.wording.paint)

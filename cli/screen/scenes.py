@@ -1,9 +1,10 @@
 """From a game's transitions to what the screen shows."""
 
 from collections.abc import Iterable
-from itertools import accumulate, islice
+from itertools import accumulate, islice, takewhile
 
 from gamestore.game import PUBLIC, Viewer
+from gamestore.play.events import MoveTakenBack
 from gamestore.play.replay import Transition
 from gamestore.play.views.narration import narrate
 from gamestore.play.views.visibility import fields
@@ -22,7 +23,7 @@ def step_of(transition: Transition) -> Step:
 
 def trails(earlier: tuple[Step, ...], steps: Iterable[Step]) -> Iterable[tuple[Step, ...]]:
     """The recent steps after each of these."""
-    return islice(accumulate(steps, lambda trail, step: (*trail, step)[-RECENT:], initial=earlier), 1, None)
+    return islice(accumulate(steps, _extended, initial=earlier), 1, None)
 
 
 def scenes(earlier: tuple[Step, ...], transitions: Iterable[Transition], viewer: Viewer) -> tuple[Scene, ...]:
@@ -31,3 +32,9 @@ def scenes(earlier: tuple[Step, ...], transitions: Iterable[Transition], viewer:
 
     happened = tuple(transitions)
     return tuple(map(scene, happened, trails(earlier, map(step_of, happened))))
+
+
+def _extended(trail: tuple[Step, ...], step: Step) -> tuple[Step, ...]:
+    """What is taken back leaves the story."""
+    kept_until = step.data["since"] if step.type == MoveTakenBack.type else step.seq
+    return (*takewhile(lambda earlier: earlier.seq < kept_until, trail), step)[-RECENT:]

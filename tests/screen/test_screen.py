@@ -1,9 +1,11 @@
 """The screen, driven by Textual's pilot at 80 by 24."""
 
 import asyncio
+import re
 from contextlib import asynccontextmanager
 
 import pytest
+from msgspec.structs import replace
 from textual import events
 from textual.geometry import Region
 from textual.widgets import Static
@@ -15,8 +17,10 @@ from gamestore.cli.session import Session
 from gamestore.games import GAMES
 from gamestore.games.match15.wording import QUESTION
 from gamestore.play.creation import Plan
+from gamestore.play.decisions import TakeBack
 from gamestore.play.views.visibility import question
 from gamestore_duel import DUEL
+from tests.contract.test_plugins import without_cards
 from tests.support import play_on
 
 
@@ -177,5 +181,43 @@ def test_m_goes_from_mistake_to_mistake(session):
             assert await player.press("m") != first
             assert await player.press("M") == first
             assert "Round to the last mistake." in await player.press("M")
+
+    asyncio.run(steps())
+
+
+def test_a_turn_that_was_taken_back_is_not_shown_as_the_last(session):
+    start = session.writer.create(Plan(game="take5", name="Name", seed=1, seats=("ann", "bot:greedy"))).after
+    session.writer.execute(play_on(session.writer, start, turns=1), TakeBack(1))
+
+    async def steps():
+        async with at_home(session) as player:
+            assert "Enter open" in await player.press(until="Go on")  # though a field has this game's name
+            assert "Last turn" not in await player.press("enter", until="turn 1?")
+
+    asyncio.run(steps())
+
+
+def test_a_replay_jumps_from_within_a_turn_and_ignores_a_click_on_a_hand(session):
+    play_on(session.writer, session.writer.create(Plan(game="take5", seed=3, seats=("ann", "bot:greedy"))).after)
+
+    async def steps():
+        async with at_home(session) as player:
+            assert "turn 2 of" in await player.press("up", "enter", ".", "2", "enter", until=": turn")
+            assert "turn 3 of" in await player.press(".", "n")
+            hand = (await player.press("v", until="Your hand")).partition("Your hand")[2]
+            await player.click(re.search("row . ", hand)[0])
+            assert "turn 3 of" in await player.press()
+
+    asyncio.run(steps())
+
+
+def test_a_game_without_cards_is_replayed_from_turn_0(session, monkeypatch):
+    monkeypatch.setitem(GAMES, "duel", replace(DUEL, **without_cards(1)))
+    play_on(session.writer, session.writer.create(Plan(game="duel")).after)
+
+    async def steps():
+        async with at_home(session) as player:
+            assert "Hits: 0 0" in await player.press("up", "enter", until="turn 0 of")
+            assert "turn 3 of 3" in await player.press("end")
 
     asyncio.run(steps())

@@ -146,7 +146,8 @@ class Take5Board(Board):
             at_least = "+" * (prospect.row is None)
             cost = f"{'take' * (column > 7)} {prospect.heads}{at_least}" if prospect.heads else ""
             card = (*self._card(prospect.card, tall, is_asked and str(prospect.card) == scene.pointed), where)
-            return clickable((*card, cell(cost, column, "bold red")), choice=str(prospect.card) * is_asked)
+            block = (*card, cell(cost, column, "bold red"))
+            return clickable(block, choice=str(prospect.card)) if is_asked else block
 
         return beside(*map(held, view.prospects or ()))
 
