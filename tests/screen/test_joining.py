@@ -48,7 +48,8 @@ def on_screen(monkeypatch):
         async def drive(app):
             app.animation_level = "none"
             async with app.run_test(size=(80, 24)):
-                await script(Player(app))
+                with app.batch_update():  # the script reads pictures, so none need be painted
+                    await script(Player(app))
 
         monkeypatch.setattr(Session, "has_screen", True)
         monkeypatch.setattr(ScreenApp, "run", lambda app: asyncio.run(drive(app)) or app.return_value)
@@ -57,7 +58,8 @@ def on_screen(monkeypatch):
 
 
 @pytest.fixture
-def server(tmp_path):
+def server(tmp_path, empty_database):
+    (tmp_path / "served.db").write_bytes(empty_database)
     with InThread(tmp_path / "served.db", rate=100_000) as running:
         yield running
 

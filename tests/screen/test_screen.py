@@ -32,6 +32,13 @@ class Player:
 
     @property
     def lines(self):
+        width, height = self.app.size
+        drawn = self.app.screen.query_one(Static).render().plain
+        return [line[:width].rstrip() for line in drawn.split("\n")[:height]]
+
+    @property
+    def painted(self):
+        """The lines as Textual paints them, which is slow."""
         canvas = self.app.screen.query_one(Static)
         return [strip.text.rstrip() for strip in canvas.render_lines(Region(0, 0, *canvas.size))]
 
@@ -51,11 +58,12 @@ class Player:
 
     def _is_still(self):
         page = self.app.screen
-        return page.query(Static) and self.lines and (not isinstance(page, Playing) or page.is_settled)
+        return page.query(Static) and (not isinstance(page, Playing) or page.is_settled)
 
 
 @pytest.fixture
-def session(tmp_path, monkeypatch):
+def session(tmp_path, monkeypatch, empty_database):
+    (tmp_path / "games.db").write_bytes(empty_database)
     monkeypatch.chdir(tmp_path)
     with Session(str(tmp_path / "games.db"), False, None, "never") as opened:
         yield opened
@@ -75,10 +83,11 @@ def asked(session, seat=1):
 
 
 async def play_out(player, session):
-    while next_question := asked(session):
-        screen = await player.press(until=next_question.prompt[-1])
-        assert "PgDn" not in screen
-        await player.press(*next_question.moves[0], "enter")
+    with player.app.batch_update():  # each turn is laid out, but painting it would cost far more
+        screen = await player.press()
+        while next_question := asked(session):
+            assert next_question.prompt[-1] in screen and "PgDn" not in screen
+            screen = await player.press(*next_question.moves[0], "enter")
     return await player.press(until="again")
 
 
@@ -93,6 +102,7 @@ def test_a_game_fits_from_home_to_its_replay(game, bots, session, monkeypatch):
             assert game != "match15" or QUESTION.format(1) in opening
             ending = await play_out(player, session)
             assert "Game over" in ending and ". [b]ann" in ending and "PgDn" not in ending
+            assert player.painted == player.lines
             await player.press("p", "n", ".", ".", "v", until="g: turn 2 of")
             assert "seat 1" in player.lines[0]
             await player.press("c", until="The audit passes")
@@ -133,6 +143,7 @@ def test_a_click_plays_a_card_and_u_takes_it_back(session):
             await player.press("0", "enter", until="not a card in your hand")
             await player.pilot.resize_terminal(50, 16)
             await player.press(until="q leave")
+            assert "q leave" in player.painted[-1]
 
     asyncio.run(steps())
 
@@ -159,7 +170,8 @@ def test_a_hand_is_shown_only_to_the_one_who_has_the_keyboard(session):
 def test_the_next_level_is_a_built_in_bot(session, monkeypatch):
     monkeypatch.setattr("gamestore.cli.screen.routes.suggested_level", lambda _games, _player: "medium")
     seats = ("ann", *["bot:greedy"] * 3)
-    session.writer.create(Plan(game="match15", seed=1, seats=seats, built_in=seats))
+    start = session.writer.create(Plan(game="match15", seed=1, seats=seats, built_in=seats)).after
+    play_on(session.writer, start, turns=12)
 
     async def steps():
         async with at_home(session) as player:
