@@ -20,6 +20,7 @@ from gamestore.play.replay import as_change
 from gamestore.play.replay import fork as forked
 from gamestore.play.views.narration import narrate_all
 from gamestore.play.views.screens import standing
+from gamestore.play.views.summary import Filter
 from gamestore.play.views.visibility import snapshot
 from gamestore.sequences import among, each
 
@@ -74,6 +75,10 @@ def play(
     from .local_play import LocalPlay
 
     plan = plan_from(session, **setup)
+    if screen and session.has_screen:
+        from ..screen.set_up import with_remembered_name
+
+        plan = with_remembered_name(plan, listing.newest(session.writer.database, Filter()))
     game = game_named(plan.game)
     seats = plan.seats or game.default_seats
     programs = programs_from(session, game, seats, bots, bot_timeout, bot_results)

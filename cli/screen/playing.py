@@ -9,6 +9,7 @@ from typing import Protocol, cast
 from msgspec import Struct
 from msgspec.structs import replace
 from rich.text import Text
+from textual import events
 from textual.timer import Timer
 
 from gamestore.game import AnyGame, Lines
@@ -135,6 +136,13 @@ class Playing(Page):
             super().press(key)
         elif len(key) == 1:
             self._typed = (self._typed + key).lstrip()[:LONGEST_ANSWER]
+
+    def on_paste(self, event: events.Paste) -> None:
+        """Pasted text is only ever typed: it neither presses a key nor sends the answer."""
+        self._skip()
+        if self._question:
+            self._typed = (self._typed + " ".join(event.text.split()))[:LONGEST_ANSWER]
+        self.redraw()
 
     def point_at(self, choice: str) -> None:
         if self._question and choice in self._question.moves and choice != self._typed:

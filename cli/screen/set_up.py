@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import filterfalse
 from typing import Self
 
-from more_itertools import first
+from more_itertools import first, ilen
 from msgspec import Struct
 from msgspec.structs import replace
 
@@ -72,6 +72,14 @@ class SetUp(Struct, frozen=True):
 
     def plan(self) -> Plan:
         return Plan(game=self.kind, seats=self.seats, options=self.options)
+
+
+def with_remembered_name(plan: Plan, newest_first: Sequence[Summary]) -> Plan:
+    """A game's default seats, with the usual player's name, if both are one person."""
+    seats, people = GAMES[plan.game].default_seats, SetUp.remembered(newest_first).people
+    if plan.seats or len(people) != 1 or ilen(filterfalse(is_bot, seats)) != 1:
+        return plan
+    return replace(plan, seats=tuple(map(lambda player: player if is_bot(player) else people[0], seats)))
 
 
 def _was_set_up_here(game: Summary) -> bool:
