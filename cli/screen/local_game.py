@@ -25,6 +25,7 @@ from gamestore.play.views.narration import advice, result
 from gamestore.play.views.screens import standing
 from gamestore.play.views.visibility import Question, question
 from gamestore.sequences import among, each, find, places
+from gamestore.text import listed
 
 from ..session import Session
 from .boards.board import RECENT, Scene
@@ -141,7 +142,7 @@ class LocalGame:
         playing = filter(lambda seat: seats[seat - 1] in self._programs, places(seats))
         each(lambda seat: self._programs[seats[seat - 1]].game_over(stream, seat), playing)
         advised, keys = self._ending(stream)
-        note = (*ranking(position), *advised)
+        note = (*ranking(position), *_helped(position), *advised)
         self._tell(replace(self._update(), status=lines[-1], note=note, keys=keys, parting=parting))
 
     def _save_scores(self) -> Lines:
@@ -153,6 +154,11 @@ class LocalGame:
             return ()
         write(self._score_file, score_text(position.outcome.scores, position.winners).encode())
         return (f"The scores are in {self._score_file}.",)
+
+
+def _helped(position: Position) -> Lines:
+    names = listed(map(lambda seat: position.names[seat - 1], position.hinted))
+    return (f"{names} had help, and so can gain no rating from this game.",) if position.hinted else ()
 
 
 def ranking(position: Position) -> Lines:
