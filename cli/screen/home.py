@@ -7,6 +7,7 @@ from typing import NamedTuple, TypeVar
 
 from msgspec.structs import replace
 from rich.text import Text
+from textual import events
 
 from gamestore.game import Option
 from gamestore.games import GAMES
@@ -86,9 +87,12 @@ class Home(Page):
         if not self._entries()[self._at].is_typed or (len(key) > 1 and key != "backspace"):
             super().press(key)
             return
-        names = self._set_up.names
-        typed = names[:-1] if key == "backspace" else names * (self._is_naming or key == ",") + key
-        self._set_up, self._is_naming = replace(self._set_up, names=typed[:LONGEST_NAMES]), True
+        self._rename(self._set_up.names[:-1] if key == "backspace" else self._with_typed(key))
+
+    def on_paste(self, event: events.Paste) -> None:
+        if self._entries()[self._at].is_typed:
+            self._rename(self._with_typed(printable(" ".join(event.text.split()))))
+            self.redraw()
 
     def choose(self, choice: str) -> None:
         self._at, self._is_naming = int(choice), False
@@ -97,6 +101,13 @@ class Home(Page):
             entry.turn(1)
         elif not entry.is_typed:
             entry.enter()
+
+    def _with_typed(self, text: str) -> str:
+        """The first thing typed replaces the names, unless it adds to them with a comma."""
+        return self._set_up.names * (self._is_naming or text.startswith(",")) + text
+
+    def _rename(self, names: str) -> None:
+        self._set_up, self._is_naming = replace(self._set_up, names=names[:LONGEST_NAMES]), True
 
     def _show_rules(self) -> None:
         self.open(Sheet("Rules", tuple(self._set_up.game.wording.rules.splitlines())))

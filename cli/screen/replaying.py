@@ -12,6 +12,7 @@ from gamestore.errors import InputError
 from gamestore.game import Lines, Viewer
 from gamestore.history.perspective import Perspective
 from gamestore.play.decisions import check_is_dealt_here
+from gamestore.play.events import MoveTakenBack
 from gamestore.play.position import Position, initial
 from gamestore.play.replay import Transition, Turn, turns
 from gamestore.play.views.narration import narrate
@@ -33,7 +34,7 @@ from .page import Key, Picture, Sheet
 from .pager import PACE, Pager
 from .scenes import step_of
 
-BOARD_WIDTH = 49
+BOARD_WIDTH = 50
 HELP = (
     "The board is not stored. It is worked out from the events beside it, up to the one that is marked.",
     "",
@@ -110,16 +111,16 @@ class Replaying(Pager):
         seq = self._transitions[self._folded - 1].seq if self._folded else 2
         corner = f"{whose} · event {seq} of {self._seen.log.stream.last.seq}"
         paint = verdicts.with_grades(self._position.game.wording.paint)
-        told = self._told()
-        reviewed = self._commentary.around(self.turn, told) if self._commentary and self._is_reviewed else told
-        if reviewed != told:  # a turn in which nobody had a choice keeps its board
+        drawer = board_for(self._position.game)
+        account = self._told(drawer.account)
+        reviewed = self._commentary.around(self.turn, account) if self._commentary and self._is_reviewed else account
+        if reviewed != account:  # a turn in which nobody had a choice keeps its board
             return Picture(self.heading, prose(reviewed, room.width, paint), status, "review")
         recent = self._transitions[max(self._folded - RECENT, 0) : self._folded]
         scene = Scene(names, self._position.view(viewer), tuple(map(step_of, recent)))
         board_room = Room(max(BOARD_WIDTH, min(room.width - 45, 70)), room.height - 3)
-        board = tuple(
-            map(partial(cell, width=board_room.width), board_for(self._position.game).draw(scene, board_room))
-        )
+        board = tuple(map(partial(cell, width=board_room.width), drawer.draw(scene, board_room)))
+        told = self._told(drawer.story)
         log = self._log(Room(max(room.width - board_room.width - 1, 12), max(len(board), room.height - 5)))
         return Picture(self.heading, (*beside(board, log, gap=1), *prose(told, room.width, paint)), status, corner)
 
@@ -140,19 +141,18 @@ class Replaying(Pager):
     def _position(self) -> Position:
         return self._transitions[self._folded - 1].after if self._folded else initial(self._seen.log.opening)
 
-    def _told(self) -> Lines:
+    def _told(self, tell: Callable[[Scene], Lines]) -> Lines:
         """This turn so far, without the lines that only draw the position."""
         so_far = self._transitions[self._ends[self.turn - 1] if self.turn else 0 : self._folded]
         position = self._position
         scene = Scene(position.names, position.view(self._viewer), tuple(map(step_of, so_far)))
         ending = filter(lambda transition: transition.after.ended and not transition.before.ended, so_far)
-        return *board_for(position.game).story(scene), *map(lambda transition: narrate(transition)[-1], ending)
+        return *tell(scene), *map(lambda transition: narrate(transition)[-1], ending)
 
     def _log(self, room: Room) -> Block:
         """The events around the marked one, and that one in full."""
         marked = self._transitions[max(self._folded - 1, 0) : self._folded]
-        data = tuple(chain.from_iterable(map(self._fields, marked)))
-        in_full = prose((" ".join(data),), room.width - 2)[:3]
+        in_full = prose(tuple(map(self._in_full, marked)), room.width - 2)[:3]
         rows = room.height - 4
         start = max(min(self._folded - rows + 2, len(self._transitions) - rows), 0)
 
@@ -165,6 +165,11 @@ class Replaying(Pager):
         listed = tuple(map(line, count(start + 1), self._transitions[start : start + rows]))
         lines = (*listed, BLANK, *map(partial(cell, width=room.width - 2), in_full))
         return beside((Text("│", "dim"),) * room.height, lines, gap=1)
+
+    def _in_full(self, transition: Transition) -> str:
+        if isinstance(transition.event, MoveTakenBack):  # which explains the gap in the numbers
+            return f"Undoes all since event {transition.event.since}. Those events stay stored."
+        return " ".join(self._fields(transition))
 
     def _fields(self, transition: Transition) -> Iterator[str]:
         shown = fields(transition.after, transition.event, self._viewer)

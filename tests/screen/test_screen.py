@@ -13,11 +13,14 @@ from textual.widgets import Static
 from gamestore.cli.screen.app import ScreenApp
 from gamestore.cli.screen.playing import Playing
 from gamestore.cli.screen.routes import Routes
+from gamestore.cli.screen.set_up import with_remembered_name
 from gamestore.cli.session import Session
 from gamestore.games import GAMES
 from gamestore.games.match15.wording import QUESTION
+from gamestore.history.listing import newest
 from gamestore.play.creation import Plan
 from gamestore.play.decisions import TakeBack
+from gamestore.play.views.summary import Filter
 from gamestore.play.views.visibility import question
 from gamestore_duel import DUEL
 from tests.contract.test_plugins import without_cards
@@ -217,7 +220,7 @@ def test_a_replay_jumps_from_within_a_turn_and_ignores_a_click_on_a_hand(session
             assert "turn 2 of" in await player.press("up", "enter", ".", "2", "enter", until=": turn")
             assert "turn 3 of" in await player.press(".", "n")
             hand = (await player.press("v", until="Your hand")).partition("Your hand")[2]
-            await player.click(re.search("row . ", hand)[0])
+            await player.click(re.search(r"row\d ", hand)[0])
             assert "turn 3 of" in await player.press()
 
     asyncio.run(steps())
@@ -233,3 +236,25 @@ def test_a_game_without_cards_is_replayed_from_turn_0(session, monkeypatch):
             assert "turn 3 of 3" in await player.press("end")
 
     asyncio.run(steps())
+
+
+def test_pasted_text_is_typed_and_never_a_command(session):
+    async def steps():
+        async with at_home(session) as player:
+            await player.press("down")
+            player.app.post_message(events.Paste("Zoë Quinn\n"))
+            await player.press(until="Zoë Quinn")
+            await player.press("enter", until="Zoë Quinn, which card")
+            player.app.post_message(events.Paste("hq\n"))
+            await player.press(until="turn 1? hq")
+            assert not session.load("last").position.hinted
+
+    asyncio.run(steps())
+
+
+def test_the_remembered_name_takes_the_one_default_seat(session):
+    session.writer.create(Plan(game="match15", seats=("quinn", *["bot:hard"] * 3)))
+    games = newest(session.writer.database, Filter())
+    assert with_remembered_name(Plan(game="take5"), games).seats == ("quinn", *["bot:greedy"] * 3)
+    assert with_remembered_name(Plan(game="take5", seats=("ann", "bo")), games).seats == ("ann", "bo")
+    assert with_remembered_name(Plan(game="match15"), games).seats is None

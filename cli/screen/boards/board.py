@@ -50,6 +50,10 @@ class Board:
         drawn = () if scene.view is None else self.game.wording.draw(scene.view, scene.names)
         return tuple(filterfalse(among(drawn), said(scene.steps)))
 
+    def account(self, scene: Scene) -> Lines:
+        """The story for a reader who cannot see the board."""
+        return self.story(scene)
+
     def progress(self, scene: Scene) -> str:
         return ""
 

@@ -60,6 +60,9 @@ class Take5Board(Board):
         news = (f"Deal {scene.view.deal} begins, with new rows and new hands.",) * is_new_deal
         return *map(lambda line: f"{line.strip().rpartition(':')[0]}.", takings), *news
 
+    def account(self, scene: Scene) -> Lines:
+        return said(filter(lambda step: step.type == "card_placed", scene.steps))
+
     def progress(self, scene: Scene) -> str:
         view = scene.view
         if not view.deal:
@@ -142,7 +145,8 @@ class Take5Board(Board):
         is_asked = bool(scene.question and scene.question.ask == "card")
 
         def held(prospect: Any) -> Block:
-            where = cell("low".center(5) if prospect.too_low else f"row {prospect.row}", column, "dim")
+            row = f"row {prospect.row}" if column > 5 else f"row{prospect.row}"  # or neighbours would run together
+            where = cell("low".center(5) if prospect.too_low else row, column, "dim")
             at_least = "+" * (prospect.row is None)
             cost = f"{'take' * (column > 7)} {prospect.heads}{at_least}" if prospect.heads else ""
             card = (*self._card(prospect.card, tall, is_asked and str(prospect.card) == scene.pointed), where)
