@@ -67,7 +67,13 @@ def test_friends_sit_down_by_one_link_and_are_carried_into_the_next_game(visit, 
     expect(ann.locator("ol.company")).to_contain_text("Cy")
     expect(cy.get_by_text("You play in the next game.")).to_be_visible()
     finish(served, ann, bo)
-    expect(bo.get_by_role("table", name="Running score")).to_contain_text("Ann")
+    expect(bo.locator(".result li").first).to_contain_text("1st")
+    bo.reload()
+    bo.get_by_role("link", name="Replay and review").click()
+    bo.wait_for_url("**/replay*")
+    bo.go_back()
+    expect(bo.locator(".result li")).to_have_count(3)
+    expect(bo.get_by_role("table", name="Running score")).to_contain_text("Average")
     expect(bo.get_by_role("button", name="Play again")).to_be_in_viewport()
     place = ann.get_by_role("button", name="Play again").bounding_box()
     press(bo, "Play again")
@@ -103,6 +109,35 @@ def test_the_hosts_link_keeps_the_key_and_a_guest_goes_on_when_the_host_has_gone
         visit.leave()
 
 
+def test_a_second_tap_makes_no_second_table_and_a_lost_server_is_forgiven_when_it_is_back(visit, served):
+    page = lobby(visit, served)
+    page.route("**/api/v1/tables", lambda route: route.abort(), times=1)
+    sit(page, "Ann", "Play with friends")
+    expect(page.get_by_text("cannot be reached")).to_be_visible()
+    page.get_by_role("searchbox").fill("anything")
+    expect(page.get_by_text("cannot be reached")).to_be_hidden()
+    page.route("**/t/*", lambda route: route.fulfill(status=204))  # a table that is slow to load
+    addresses = set()
+    for _ in range(2):
+        with page.expect_request("**/t/*") as asked:
+            press(page, "Play with friends")
+        addresses.add(asked.value.url)
+    assert len(addresses) == 1
+    visit.forgive("Failed to load resource")
+
+
+def test_a_half_typed_name_outlasts_the_start_of_a_game(visit, served):
+    path, _ = opened(served, people=2)
+    sit_by_api(served, path, "Ann")
+    late = visit(served.api("GET", path)["link"], PHONE)
+    late.get_by_label("Your name").fill("Char")
+    sit_by_api(served, path, "Bo")
+    expect(late.locator(".arrivals")).to_be_visible()
+    late.keyboard.type("lie")
+    late.reload()
+    expect(late.get_by_label("Your name")).to_have_value("Charlie")
+
+
 def test_a_lost_reply_to_create_gives_the_same_game_and_enter_opens_your_own_seat(visit, served):
     page = lobby(visit, served, "Options", "Name the seats")
     page.route("**/api/v1/games", lambda route: (route.fetch(), route.abort()), times=1)
@@ -110,6 +145,7 @@ def test_a_lost_reply_to_create_gives_the_same_game_and_enter_opens_your_own_sea
     page.get_by_label("Name of the game").fill("lost reply")
     page.get_by_role("checkbox", name="Public").check()
     page.get_by_role("radio", name="Match 15").check()
+    expect(page.get_by_label("Name in seat 1")).to_have_attribute("placeholder", "Me")
     page.get_by_label("Name in seat 1").fill("Friend")
     page.get_by_label("Name in seat 2").fill("Me")
     page.get_by_role("radio", name="Take5").check()

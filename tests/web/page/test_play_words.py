@@ -21,12 +21,23 @@ def test_match15_is_told_with_names_and_drawn_cards(visit, served):
     assert is_asked(page)
     take_hint(page)
     expect(message(page)).to_contain_text("The expert picks swap.")
+    page.reload()
+    expect(message(page)).to_contain_text("The expert picks swap.")
+    expect(page.locator("[data-step=hint_taken]")).to_have_count(1)
     page.locator("[data-advised]").click()
     assert is_asked(page)
     match = page.locator("[data-step=match_made]").first
     assert match.text_content() == "Ann scores 15 with 10 and 5."
     assert [chip.get_attribute("aria-label") for chip in match.locator(".chip").all()] == ["green 10", "orange 5"]
     assert not TERMINAL.search(page.locator("main").inner_text())
+
+
+def test_the_others_are_told_that_a_player_is_picking_a_row(visit, served):
+    game = served.create(seats=["Ann", "Bo"], deck=LOW_CARD_DECK, options={"rules": "official"})
+    ann, bo = visit(game["invites"]["1"]), visit(game["invites"]["2"])
+    play(ann)
+    play(bo)
+    expect(status(bo)).to_have_text("Ann is picking a row, as 1 is too low")
 
 
 def test_the_reason_for_a_row_stays_until_the_next_move_and_through_a_reload(visit, served):

@@ -7,7 +7,7 @@
 //   deed(move, later, scene)       a move in the past tense, given the steps after it
 //   during(view, before, after)    a step's public view, with the viewer's own cards put back
 //   beats(step, view, previous)    how to animate the step: [{ ms, view, source, sink }]
-//   asking(scene), progress(view), answerName(ask, answer, legend), cardName(card, legend), cardPoints(card, legend), cover(legend), unit, keys
+//   asking(scene), waiting(names, scene), progress(view), answerName(ask, answer, legend), cardName(card, legend), cardPoints(card, legend), cover(legend), unit, keys
 // Whatever it leaves out is taken from the plain board.
 import { match15 } from "./match15.js";
 import { plain } from "./plain.js";

@@ -20,6 +20,7 @@ export const plain = {
   deed: () => "moved",
   during: (view) => view,
   beats: () => [{ ms: 0 }],
+  waiting: (names) => `Waiting for ${names}`,
   asking: () => "Your move",
   progress: () => "",
   answerName: (ask, answer) => answer,

@@ -86,6 +86,7 @@ export const take5 = {
   during,
   beats,
   asking,
+  waiting: (names, { view }) => (view.unplaced.length ? `${names} is picking a row, as ${view.unplaced[0]} is too low` : `Waiting for ${names}`),
   progress: (view) => `Deal ${view.deal}`,
   answerName: (ask, answer, legend) => (ask === "row" ? `row ${answer}` : take5Chip(answer, legend)),
   cardName: take5Chip,

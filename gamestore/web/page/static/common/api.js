@@ -14,13 +14,24 @@ const UNREACHABLE = { error: "The server cannot be reached; try again in a momen
 const PATIENCE_MS = 12000; // for a change or a quick read; a review may rightly take longer
 const QUICK = /^\/(catalogue|tables\/)/;
 
+const awaitingServer = new Set();
+
+export const isUnreachable = (error) => error.message === UNREACHABLE.error;
+
+/** Runs `action` once, when the server has answered something that was asked after this call. */
+export const whenServerIsBack = (action) => awaitingServer.add(action);
+
+export const serverAnswered = (actions = [...awaitingServer]) => actions.forEach((action) => awaitingServer.delete(action) && action());
+
 const authorised = (token) => token && { authorization: `Bearer ${token}` };
 
 async function request(method, path, token, body) {
   const headers = { ...authorised(token), ...(body && { "content-type": "application/json" }) };
   const signal = method === "POST" || QUICK.test(path) ? AbortSignal.timeout(PATIENCE_MS) : null;
+  const awaiting = [...awaitingServer];
   const reply = await fetch(API + path, { method, headers, body: body && JSON.stringify(body), signal }).catch(() => null);
   const content = await reply?.json().catch(() => null);
+  if (content) serverAnswered(awaiting);
   if (reply?.ok && content) return content;
   throw new Refusal(content?.error ? content : UNREACHABLE);
 }

@@ -1,7 +1,10 @@
 // What every screen has: the masthead, panels, and a way to fail.
+import { get, isUnreachable, whenServerIsBack } from "./api.js";
 import { icon, sprites } from "./art.js";
 import { fill, h } from "./dom.js";
 import { isBot, optionsOf, withoutBot } from "./words.js";
+
+const RETRY_MS = 3000;
 
 export function showScreen({ title, heading, actions, home = "/" }, main) {
   document.title = title ? `${title} · gamestore` : "gamestore";
@@ -29,14 +32,23 @@ export const seatMark = (seat) => h("span.seat-mark", { "data-seat": seat, "aria
 
 export const offlineNotice = () => h("p.notice.offline", { role: "alert", hidden: true }, "The connection is lost. Reconnecting…");
 
+/** Puts an error in `problem`. One that says that the server is away goes when it is back. */
+export function showProblem(problem, error) {
+  fill(problem, error.message);
+  if (isUnreachable(error)) whenServerIsBack(() => problem.textContent === error.message && fill(problem));
+}
+
 /** Makes handlers that run an action, and show its failure in `problem`. */
-export const reportingTo = (problem) => (action) => () => action().then(() => fill(problem), (error) => fill(problem, error.message));
+export const reportingTo = (problem) => (action) => () => action().then(() => fill(problem), (error) => showProblem(problem, error));
 
 /** The server's own advice here is for a terminal. */
 const wordsFor = ({ reason, message }) =>
   reason === "not_found" && message.includes("gamestore list") ? "There is no such game on this server. Check that the link is whole." : message;
 
+const reloadWhenBack = () => setTimeout(() => get("/catalogue").then(() => location.reload(), reloadWhenBack), RETRY_MS);
+
 export function showFailure(error) {
+  if (isUnreachable(error)) reloadWhenBack();
   showScreen({ title: "Cannot open" },
     h("main.failure", {},
       icon("bull"),

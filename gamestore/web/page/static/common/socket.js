@@ -1,5 +1,5 @@
 // A WebSocket that comes back by itself, after a lost connection, a silent one, or a phone's sleep.
-import { socketAddress } from "./api.js";
+import { serverAnswered, socketAddress } from "./api.js";
 import { heartbeat } from "./heartbeat.js";
 
 const FIRST_DELAY_MS = 250;
@@ -48,6 +48,7 @@ export function reconnectingSocket(path, { greeting, receive, interrupted, isSet
 
   function heard({ data }) {
     if (isWanted) pulse.heard();
+    serverAnswered();
     receive(JSON.parse(data));
     if (socket && isSettled()) failures = 0;
   }

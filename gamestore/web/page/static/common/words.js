@@ -2,11 +2,14 @@
 
 const BOT = "bot:";
 const LIST = new Intl.ListFormat("en-GB");
+const ORDINALS = new Intl.PluralRules("en-GB", { type: "ordinal" });
+const ENDINGS = { one: "st", two: "nd", few: "rd", other: "th" };
 
 export const LONGEST_NAME = 100;
 
 export const listed = (items) => LIST.format(items);
 export const counted = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
+export const ordinal = (number) => number + ENDINGS[ORDINALS.select(number)];
 export const capitalised = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 export const isBot = (name) => name.startsWith(BOT);
 export const withoutBot = (name) => (isBot(name) ? name.slice(BOT.length) : name);

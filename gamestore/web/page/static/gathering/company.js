@@ -3,14 +3,16 @@ import { icon } from "../common/art.js";
 import { confirmed } from "../common/dialogs.js";
 import { fill, h, update } from "../common/dom.js";
 import { keepSetting, setting } from "../common/memory.js";
-import { panel, player, reportingTo, seatMark } from "../common/shell.js";
+import { panel, player, reportingTo, seatMark, showProblem } from "../common/shell.js";
 import { capitalised, counted, LONGEST_NAME, withoutBot } from "../common/words.js";
 
+const AVERAGE = new Intl.NumberFormat("en-GB", { maximumFractionDigits: 1 });
 const LEAVING_A_GAME = "No bot takes over your cards. Play this game out if you can, or the others may have to end it with no result.";
 const REMOVING_FROM_A_GAME = "This is for the next game: they keep any cards that they hold. If they have gone, you can soon go on without them. ";
 
 function sittingForm(connection, showNotes) {
   const name = h("input", { value: setting("name"), required: true, maxlength: LONGEST_NAME, autocomplete: "nickname", "aria-label": "Your name", placeholder: "Your name" });
+  name.oninput = () => keepSetting("name", name.value); // the page is loaded again when a game starts
   const [title, button, problem] = [h("p"), h("button.primary"), h("p.problem", { role: "alert" })];
   const watch = h("button.quiet", { type: "button", onclick: dismiss }, "Just watch");
   const element = h("form.panel.sitting", { onsubmit }, h("div.line", {}, title, watch), h("div.line", {}, name, button), problem);
@@ -28,7 +30,7 @@ function sittingForm(connection, showNotes) {
     update(title, "Sitting down…");
     keepSetting("name", name.value.trim());
     await connection.sit(name.value, table.status === "playing").then(showNotes, async (error) => {
-      fill(problem, error.message);
+      showProblem(problem, error);
       draw(table);
       name.focus();
       await connection.look().catch(() => null);
@@ -51,14 +53,14 @@ function sittingForm(connection, showNotes) {
     update(button, table.status === "playing" ? "Play in the next" : "Sit down");
   }
 
-  return { element, draw, focus: () => name.focus() };
+  return { element, draw, focus: () => name.focus(), hasFocus: () => document.activeElement === name };
 }
 
 const scoreTable = (score) =>
   h("table.running-score", {},
-    h("caption", {}, "Running score"),
-    h("tr", {}, ["Player", "Games", "Wins", "Points"].map((title) => h("th", { scope: "col" }, title))),
-    score.map(({ name, games, wins, points }) => h("tr", {}, [player(name), games, wins, points].map((cell) => h("td", {}, cell)))));
+    h("caption", {}, "Running score ", h("small.muted", {}, "by wins, then average points")),
+    h("tr", {}, ["Player", "Games", "Wins", "Points", "Average"].map((title) => h("th", { scope: "col" }, title))),
+    score.map(({ name, games, wins, points }) => h("tr", {}, [player(name), games, wins, points, AVERAGE.format(points / games)].map((cell) => h("td", {}, cell)))));
 
 export function company(kind, connection) {
   const notes = h("p.notice", { hidden: true });
@@ -100,5 +102,5 @@ export function company(kind, connection) {
   }
 
   // The buttons are above the list, so that they stay where they are while it grows.
-  return { element: panel("At the table", score, count, bots, problem, list, notes), sitting: form.element, draw, focus: form.focus };
+  return { element: panel("At the table", score, count, bots, problem, list, notes), form, draw };
 }

@@ -1,4 +1,4 @@
-// A gathering's one address. It shows the waiting room or the game that is being played, and carries on into the next.
+// A gathering's one address. It shows the waiting room or the latest game, and carries on into the next.
 import { get } from "../common/api.js";
 import { rulesButton } from "../common/dialogs.js";
 import { h } from "../common/dom.js";
@@ -31,26 +31,28 @@ export async function openEvening(id, token, hideToken) {
     isInRoom = true;
     const heading = gameHeading(kind, { ...table, name: table.name ?? (connection.host ? "Your table" : "A table of friends") });
     showScreen({ title: table.name ?? kind.title, heading, actions: rulesButton(kind, []) },
-      h("main.room", {}, offline, h("div.stage", {}, seats.sitting, next.element, seats.element), invite));
+      h("main.room", {}, offline, h("div.stage", {}, seats.form.element, next.element, seats.element), invite));
     ignoreRepeatedClicks();
-    seats.focus();
+    seats.form.focus();
   }
 
   function showGame(table) {
     shownGame = table.games.at(-1);
     remember(shownGame, { gathering: id, wasDealtIn: table.dealt_in, watch: table.link });
     invite.querySelector("details").open = false;
+    const wasTyping = seats.form.hasFocus();
     const evening = {
       catalogue,
       host: connection.host,
-      above: [stalled.element, h("div.stage", {}, !table.dealt_in && [seats.sitting, booked])],
+      above: [stalled.element, h("div.stage", {}, seats.form.element, booked)],
       beside: h("div.stage", {}, seats.element, invite),
+      opened: () => wasTyping && seats.form.focus(),
       replaced() {
         remember(shownGame, { wasReplaced: true });
         location.reload();
       },
       ended(ending) {
-        ending.querySelector(".result .muted").after(seats.sitting, next.element);
+        ending.querySelector(".result .muted").after(seats.form.element, next.element);
         // Until now, the game's own connection has said when it was lost.
         ending.append(offline, seats.element);
         connection.follow(); // at once, since the table hears of the end only when someone looks
@@ -67,8 +69,8 @@ export async function openEvening(id, token, hideToken) {
     next.draw(table);
     seats.draw(table);
     stalled.draw(table);
-    booked.hidden = table.status !== "playing" || table.you === null;
-    if (!shownGame && table.status === "playing") showGame(table);
+    booked.hidden = table.status !== "playing" || table.you === null || table.dealt_in;
+    if (!shownGame && table.games.length) showGame(table);
     else if (!shownGame && !isInRoom) showRoom(table);
   }
 

@@ -6,7 +6,7 @@ import { fill, h } from "../common/dom.js";
 import { inviteList } from "../common/invites.js";
 import { keepSetting, remember, rememberGathering, setting } from "../common/memory.js";
 import { newSecret } from "../common/random.js";
-import { panel } from "../common/shell.js";
+import { panel, showProblem } from "../common/shell.js";
 import { capitalised } from "../common/words.js";
 import { seatSecret } from "../gathering/connection.js";
 import { GUEST } from "./level-field.js";
@@ -41,8 +41,8 @@ function creator(key) {
 
 export function newGame({ kinds, needs_key: needsKey }, level, onCreated) {
   const seatNames = [];
-  const forms = kinds.map((kind) => ({ kind, seats: seatFields(kind, seatNames), options: optionFields(kind) }));
-  const [setUp, key, ownName] = [setUpFields(), keyField(needsKey), personInput({ value: setting("name"), autocomplete: "nickname" })];
+  const forms = kinds.map((kind) => ({ kind, seats: seatFields(kind, seatNames, () => ownName.value.trim()), options: optionFields(kind) }));
+  const [setUp, key, ownName] = [setUpFields(), keyField(needsKey), personInput({ value: setting("name"), autocomplete: "nickname", oninput: () => fill(seats, chosen.seats.drawn()) })];
   const { create, done } = creator(key);
   const [options, seats, problem] = [h("div"), h("div"), h("p.problem", { role: "alert" })];
   const linksButton = h("button.primary", { value: "links" }, "Create the game");
@@ -59,10 +59,17 @@ export function newGame({ kinds, needs_key: needsKey }, level, onCreated) {
 
   const wanted = () => ({ game: chosen.kind.name, options: chosen.options.value(), ...setUp.value() });
 
+  function startAfresh() {
+    done();
+    setUp.clear();
+  }
+
   async function gather(name, terms) {
     const { id, host } = await create("/tables", { ...wanted(), ...terms });
     if (name) await post(`/tables/${id}/seats`, seatSecret(id), { name });
     rememberGathering(id, { host: tokenOf(host) });
+    // Until the table has loaded, another tap must repeat this request, and not make a new one.
+    addEventListener("pagehide", startAfresh, { once: true });
     location.assign(gatheringAddress(id));
   }
 
@@ -70,6 +77,7 @@ export function newGame({ kinds, needs_key: needsKey }, level, onCreated) {
     const players = chosen.seats.value();
     const { id, host, watch, invites, notes } = await create("/games", { ...wanted(), seats: players });
     remember(id, { host, watch, invites });
+    startAfresh();
     onCreated();
     dialog("Your game is ready", [notes.map((note) => h("p.notice", {}, note)), inviteList({ id, host, watch, invites }, players)]);
     // Enter must not open a friend's seat.
@@ -85,7 +93,7 @@ export function newGame({ kinds, needs_key: needsKey }, level, onCreated) {
 
   function refuse(error) {
     const isKeyWrong = error.reason === "denied" && needsKey;
-    fill(problem, isKeyWrong ? "That is not this server's key; ask whoever runs it." : error.message);
+    showProblem(problem, isKeyWrong ? new Error("That is not this server's key; ask whoever runs it.") : error);
     problem.scrollIntoView({ block: "nearest" });
     if (isKeyWrong) key.ask();
   }
@@ -97,7 +105,7 @@ export function newGame({ kinds, needs_key: needsKey }, level, onCreated) {
     element.ariaBusy = "true";
     fill(problem);
     keepSetting("name", ownName.value.trim());
-    await WAYS[event.submitter.value](ownName.value.trim()).then(done).then(setUp.clear).catch(refuse);
+    await WAYS[event.submitter.value](ownName.value.trim()).catch(refuse);
     element.ariaBusy = null;
   }
 

@@ -11,16 +11,25 @@ export function personInput(attributes) {
 }
 
 /** `names` is shared by every game's form, so that what was typed stays when the game is switched. */
-export function seatFields(kind, names) {
+export function seatFields(kind, names, ownName) {
   const seats = kind.default_seats.map((name) => ({ bot: isBot(name) ? name : "" }));
-  const list = h("ol.seat-fields");
+  const list = h("ol.seat-fields", { oninput: () => showDefaults(), onchange: () => showDefaults() });
   const adding = h("button", { type: "button", onclick: add }, "Add a seat");
   const isFixed = kind.fewest_players === kind.most_players;
+
+  /** The first person who has no name is you, unless you have named yourself in another seat. */
+  function defaultName(index) {
+    const isSeated = seats.some((seat, at) => !seat.bot && names[at]?.trim().toLowerCase() === ownName().toLowerCase());
+    const isOwn = !isSeated && index === seats.findIndex((seat, at) => !seat.bot && !names[at]?.trim());
+    return (isOwn && ownName()) || `Player ${index + 1}`;
+  }
+
+  const showDefaults = () => list.querySelectorAll("input").forEach((input, index) => (input.placeholder = defaultName(index)));
 
   function field(seat, index) {
     const number = index + 1;
     const name = personInput({
-      value: names[index], placeholder: `Player ${number}`, hidden: Boolean(seat.bot), disabled: Boolean(seat.bot),
+      value: names[index], placeholder: defaultName(index), hidden: Boolean(seat.bot), disabled: Boolean(seat.bot),
       "aria-label": `Name in seat ${number}`,
       oninput: () => (names[index] = name.value),
     });
@@ -65,6 +74,6 @@ export function seatFields(kind, names) {
 
   return {
     drawn,
-    value: () => seats.map((seat, index) => seat.bot || names[index]?.trim() || `Player ${index + 1}`),
+    value: () => seats.map((seat, index) => seat.bot || names[index]?.trim() || defaultName(index)),
   };
 }

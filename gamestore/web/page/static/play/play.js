@@ -7,7 +7,7 @@ import { connect } from "./connection.js";
 import { ignoreRepeatedClicks } from "./gestures.js";
 import { sitDown } from "./seat.js";
 
-/** At a gathering, `evening` has the catalogue, the host's token, the parts to show `above` and `beside` the game, `replaced` and `ended`. */
+/** At a gathering, `evening` has the catalogue, the host's token, the parts to show `above` and `beside` the game, `opened`, `replaced` and `ended`. */
 export async function openLiveGame(id, token, evening = null) {
   const { kinds, address } = evening?.catalogue ?? (await get("/catalogue"));
   let seat = null;
@@ -17,8 +17,11 @@ export async function openLiveGame(id, token, evening = null) {
         location.replace(sheetAddress(state.game.id));
         return;
       }
-      if (!seat && !evening) rememberLink(address, state, token);
-      seat ??= sitDown(kinds.find((kind) => kind.name === state.game.game), state, token, connection, evening);
+      if (!seat) {
+        if (!evening) rememberLink(address, state, token);
+        seat = sitDown(kinds.find((kind) => kind.name === state.game.game), state, token, connection, evening);
+        evening?.opened();
+      }
       seat.receive(state);
     },
     accepted: () => seat.accept(),

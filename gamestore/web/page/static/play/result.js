@@ -1,15 +1,16 @@
 import { exportAddress, replayAddress } from "../common/api.js";
 import { icon } from "../common/art.js";
 import { h } from "../common/dom.js";
-import { player, seatMark } from "../common/shell.js";
-import { counted, outcome } from "../common/words.js";
+import { player } from "../common/shell.js";
+import { counted, ordinal, outcome } from "../common/words.js";
 
 export function result(board, { game, seat: own }, hasRematch, again) {
   const order = game.best === "most" ? -1 : 1;
   const ranking = game.scores.map((points, index) => ({ points, seat: index + 1 })).sort((a, b) => order * (a.points - b.points));
+  const placeOf = (points) => ranking.findIndex((other) => other.points === points) + 1;
   const standing = ({ points, seat }) =>
     h("li", { "data-winner": game.winners.includes(seat) },
-      seatMark(seat), player(game.names[seat - 1]), game.winners.includes(seat) && icon("crown"), h("b", {}, counted(points, board.unit)));
+      h("span.place", {}, ordinal(placeOf(points))), player(game.names[seat - 1]), game.winners.includes(seat) && icon("crown"), h("b", {}, counted(points, board.unit)));
   const isOwnWin = game.winners.length === 1 && game.winners[0] === own;
   return h("section.panel.result", { "aria-label": "Result" },
     h("div", {},

@@ -3,6 +3,7 @@ import { boardOf } from "../boards/boards.js";
 import { get } from "../common/api.js";
 import { confirmed } from "../common/dialogs.js";
 import { choices, focusOn, isUsing } from "../common/keys.js";
+import { linksOf, remember } from "../common/memory.js";
 import { framesOf, playback } from "../common/playback.js";
 import { wordFor } from "./arrivals.js";
 import { layout } from "./layout.js";
@@ -128,8 +129,15 @@ export function sitDown(kind, first, token, connection, evening) {
     const asked = openQuestion();
     if (given.question !== asked?.id) return;
     [advice, isThinking] = [given, false];
+    remember(latest.game.id, { hint: { seat: latest.seat, advice } });
     select(asked.ask === "card" ? given.best : null);
     focusOn("[data-advised]");
+  }
+
+  /** Asking again after a reload would log a second hint. */
+  function recallHint() {
+    const kept = linksOf(latest.game.id).hint;
+    if (kept?.seat === latest.seat) advise(kept.advice);
   }
 
   function setOnline(is) {
@@ -165,6 +173,7 @@ export function sitDown(kind, first, token, connection, evening) {
     screen.startTimer(state.seconds_left);
     animate(state, previous);
     if (board.isText) fetchDrawing(state);
+    if (!previous) recallHint();
   }
 
   return { receive, accept, advise, refuse, setOnline };

@@ -18,7 +18,8 @@ export function standing(board, scene) {
   if (unsent && !scene.isDealt) return "Taking your seat…";
   if (unsent) return isLate ? ["Not sent yet: ", moveName(board, unsent, kind)] : ["Sending ", moveName(board, unsent, kind), "…"];
   if (question) return board.asking(scene);
-  return isOnline ? `Waiting for ${awaited(scene) || "the table"}` : "Not connected";
+  if (!isOnline) return "Not connected";
+  return awaited(scene) ? board.waiting(awaited(scene), scene) : "Waiting for the table";
 }
 
 export function whereabouts(board, scene) {
