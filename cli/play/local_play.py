@@ -93,7 +93,7 @@ class LocalPlay:
 
     def _next_question(self) -> Question:
         position = self._stream.state
-        people = filterfalse(lambda seat: is_bot(position.created.seats[seat - 1]), waiting_for(position))
+        people = filterfalse(lambda seat: is_bot(position.holder(seat)), waiting_for(position))
         asked = question(position, first(people, 0))
         if asked is None:
             self._keyboard.say("", "The game is waiting for a bot whose program was not given.")

@@ -26,7 +26,7 @@ LEGEND = (
     "It is positive when it helped.",
 )
 OPTIONS_LEGEND = "Expected is the seat's score at the end of the deal, and Wins is its chance in the whole game."
-NOT_THEIRS = {"player": "", "timer": " (the timer's)", "parent": " (before the fork)"}
+NOT_THEIRS = {"player": "", "timer": " (the timer's)", "stand-in": " (a stand-in's)", "parent": " (before the fork)"}
 
 
 @click.command()
@@ -81,10 +81,12 @@ def _show_worst(terminal: Terminal, position: Position, found: Review, count: in
 
 
 def _not_counted(position: Position, choices: Sequence[Choice]) -> Lines:
-    parent, timed_out = position.created.parent, sum(map(lambda choice: choice.made_by == "timer", choices))
+    parent, makers = position.created.parent, tuple(map(lambda choice: choice.made_by, choices))
+    timed_out, stood_in = makers.count("timer"), makers.count("stand-in")
     notes = (
         parent and parent.turn and f"The moves up to turn {parent.turn} came before the fork, and count for nobody.",
         timed_out and f"The timer made {counted(timed_out, 'move')}, for which nobody is charged.",
+        stood_in and f"A stand-in made {counted(stood_in, 'move')}, for which nobody is charged.",
     )
     return tuple(map(str, filter(None, notes)))
 

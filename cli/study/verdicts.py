@@ -16,7 +16,12 @@ from ..terminal.output import Paint
 
 MARKS: dict[Grade, str] = {"best": "", "good": "", "inaccuracy": "?!", "mistake": "?", "blunder": "??"}
 COLOURS = {"?!": "cyan", "?": "yellow", "??": "red"}
-MAKERS = {"player": "{}", "timer": "the timer, for {},", "parent": "before the fork, seat {seat}"}
+MAKERS = {
+    "player": "{}",
+    "timer": "the timer, for {},",
+    "stand-in": "a stand-in, for {},",
+    "parent": "before the fork, seat {seat}",
+}
 WORST_SHOWN = 3
 LOSS_LEGEND = "Loss weighs winning and the others' points too, not only Expected."
 

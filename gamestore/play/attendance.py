@@ -1,4 +1,4 @@
-"""Who made their own moves, in a game with a turn timer."""
+"""Who made their own moves, in a served game."""
 
 from typing import Self
 
@@ -12,7 +12,7 @@ class Attendance(Struct, frozen=True, gc=False):
     """For each seat. A random word is not counted as a move."""
 
     moves: tuple[int, ...]
-    timeouts: tuple[int, ...]  # how many of those moves the timer made
+    missed: tuple[int, ...]  # how many of those moves the timer or a stand-in made
 
     @classmethod
     def of(cls, players: int) -> Self:
@@ -21,13 +21,13 @@ class Attendance(Struct, frozen=True, gc=False):
     def moved(self, seat: int) -> Self:
         return replace(self, moves=put(self.moves, seat, self.moves[seat - 1] + 1))
 
-    def timed_out(self, seat: int) -> Self:
-        return replace(self, timeouts=put(self.timeouts, seat, self.timeouts[seat - 1] + 1))
+    def missed_one(self, seat: int) -> Self:
+        return replace(self, missed=put(self.missed, seat, self.missed[seat - 1] + 1))
 
     def own_moves(self, seat: int) -> int:
-        return self.moves[seat - 1] - self.timeouts[seat - 1]
+        return self.moves[seat - 1] - self.missed[seat - 1]
 
     @property
     def absent(self) -> tuple[int, ...]:
-        """The seats for which the timer made at least half of the moves."""
-        return tuple(filter(lambda seat: self.timeouts[seat - 1] >= max(self.own_moves(seat), 1), places(self.moves)))
+        """The seats for which the timer or a stand-in made at least half of the moves."""
+        return tuple(filter(lambda seat: self.missed[seat - 1] >= max(self.own_moves(seat), 1), places(self.moves)))

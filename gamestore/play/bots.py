@@ -46,19 +46,29 @@ def reserved_names(game: AnyGame) -> frozenset[str]:
 
 
 def bots_to_move(position: Position, bots: Lineup) -> tuple[int, ...]:
-    return tuple(filter(partial(moves, position), bots))
+    """Those of the lineup, and the stand-ins, that are waited for."""
+    seats = sorted({*bots, *position.stood_in}) if position.held_from else bots
+    return tuple(filter(partial(moves, position), seats))
 
 
 def think(stream: GameStream, bots: Lineup) -> Decision[Position]:
     """A move for each bot that is waited for. Thinking is slow, so it is done once, before the cycle begins."""
-    chosen = tuple(map(lambda seat: bots[seat](stream, seat), bots_to_move(stream.state, bots)))
-    return partial(still_open, stream.state, chosen)
+    position = stream.state
+
+    def choose(seat: int) -> Move:
+        return (
+            _built_in(position.game.stand_in, stream, seat) if seat in position.stood_in else bots[seat](stream, seat)
+        )
+
+    return partial(still_open, position, tuple(map(choose, bots_to_move(position, bots))))
 
 
 def still_open(asked: Position, chosen: tuple[Move, ...], position: Position) -> tuple[Move, ...]:
-    """Those of the chosen moves whose questions nobody has answered meanwhile."""
+    """Those of the chosen moves whose questions are still open, and whose seats have not changed hands."""
 
     def is_open(move: Move) -> bool:
+        if position.holder(move.seat) != asked.holder(move.seat):
+            return False
         return move in moves(position, move.seat) and question_id(position, move) == question_id(asked, move)
 
     return chosen if position is asked else tuple(filter(is_open, chosen))

@@ -70,13 +70,12 @@ class Timeout(Struct, frozen=True):
     question: str
 
     def __call__(self, position: Position) -> Events:
-        choice = open_moves(position, self.seat, self.question)[0]
-        move = choice if isinstance(choice, WordAdded) else bot_move(position, self.seat, position.game.stand_in)
-        return TimedOut(self.seat), move
+        open_moves(position, self.seat, self.question)
+        return TimedOut(self.seat), bot_move(position, self.seat, position.game.stand_in)
 
 
 def abandon(position: Position) -> Events:
-    _check_playing(position)
+    check_playing(position)
     return (GameAbandoned(),)
 
 
@@ -97,8 +96,11 @@ def plain_answer(typed: str) -> str:
 def open_moves(position: Position, seat: int, question: str | None = None) -> tuple[Move, ...]:
     """The seat's moves, or the reason why it has none."""
     check_seat(position, seat)
-    _check_playing(position)
+    check_playing(position)
     check_is_dealt_here(position)
+    if seat in position.stood_in:
+        until = "the next deal" if seat in position.returning else "they take their seat back"
+        raise StaleError(f"A bot is playing for {position.names[seat - 1]}, until {until}.")
     choices = moves(position, seat)
     if not choices:
         others = listed(waiting_for(position))
@@ -130,6 +132,8 @@ def check_person(position: Position, seat: int) -> None:
 def bot_move(position: Position, seat: int, bot: str) -> Move:
     """A built-in bot gets its seat's view, its moves and a seed, and nothing else."""
     choices = moves(position, seat)
+    if isinstance(choices[0], WordAdded):
+        return choices[0]
     seed = bot_seed(position.kept.secret, seat, question_id(position, choices[0]))
     move = position.game.bots[bot](position.view(Viewer(seat)), choices, seed)
     if move not in choices:
@@ -153,6 +157,6 @@ def _why_not_taken_back(position: Position) -> str:
     return f"You have no move to take back; a game remembers up to {MOST_IN_A_ROW} of your own."
 
 
-def _check_playing(position: Position) -> None:
+def check_playing(position: Position) -> None:
     if position.status != "playing":
         raise StaleError(f"This game is over: it was {position.status}.")

@@ -82,6 +82,22 @@ class TimedOut(Event, frozen=True):
     seat: int
 
 
+class StoodIn(Event, frozen=True):
+    """A bot holds this seat, until its player comes back."""
+
+    type = "stood_in"
+    seat: int
+    by: str  # the name of whoever asked for it, who may sit at the table and not in this game
+
+
+class CameBack(Event, frozen=True):
+    """The seat is its player's again: at once, or when that deal begins."""
+
+    type = "came_back"
+    seat: int
+    from_deal: int | None = None
+
+
 class GameFinished(Event, frozen=True):
     type = "game_finished"
     scores: tuple[int, ...]
@@ -97,4 +113,6 @@ class SecretShown(Event, frozen=True):
     secret: str
 
 
-SharedEvent: TypeAlias = WordAdded | HintTaken | MoveTakenBack | TimedOut | GameFinished | GameAbandoned | SecretShown
+SharedEvent: TypeAlias = (
+    WordAdded | HintTaken | MoveTakenBack | TimedOut | StoodIn | CameBack | GameFinished | GameAbandoned | SecretShown
+)

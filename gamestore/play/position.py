@@ -11,6 +11,7 @@ from gamestore.game import AnyGame, Move, Names, Outcome, Setup, Viewer
 from gamestore.play.attendance import Attendance
 from gamestore.play.creation import Opening, rules_of, setup_of
 from gamestore.play.events import (
+    CameBack,
     GameAbandoned,
     GameCreated,
     GameFinished,
@@ -19,10 +20,11 @@ from gamestore.play.events import (
     SecretKept,
     SecretShown,
     SharedEvent,
+    StoodIn,
     TimedOut,
     WordAdded,
 )
-from gamestore.play.names import distinct, is_bot
+from gamestore.play.names import BOT, distinct, is_bot
 from gamestore.play.taking_back import Checkpoint, Checkpoints, why_moves_stand, with_checkpoint
 from gamestore.sequences import places, put
 
@@ -40,11 +42,29 @@ class Position(Struct, frozen=True, gc=False):
     status: Status = "playing"
     winners: tuple[int, ...] = ()
     hinted: tuple[int, ...] = ()  # the seats that took a hint, or took back a move
-    attendance: Attendance | None = None  # only with a turn timer
+    attendance: Attendance | None = None  # only in a served game
     secret_shown: bool = False
     seq: int = 2  # of the last event
     checkpoints: Checkpoints | None = None  # only where a move may be taken back
     taken_back: bool = False
+    # For each seat, the deal from which its player holds it, or None if they are away. Empty until a bot stands in.
+    held_from: tuple[int | None, ...] = ()
+
+    def holder(self, seat: int) -> str:
+        """Who moves for the seat now: its player, or the bot that stands in."""
+        return BOT + self.game.stand_in if seat in self.stood_in else self.created.seats[seat - 1]
+
+    @property
+    def stood_in(self) -> tuple[int, ...]:
+        """The seats that a stand-in holds."""
+        if not self.held_from:
+            return ()
+        return tuple(filter(self._is_away, places(self.held_from)))
+
+    @property
+    def returning(self) -> tuple[int, ...]:
+        """The seats that a stand-in holds only until the next deal."""
+        return tuple(filter(lambda seat: self.held_from[seat - 1], self.stood_in))
 
     @property
     def names(self) -> Names:
@@ -56,7 +76,7 @@ class Position(Struct, frozen=True, gc=False):
 
     @property
     def is_unattended(self) -> bool:
-        """Whether it was finished by the timer alone, without one move by a person."""
+        """Whether it was finished by the timer and stand-ins alone, without one move by a person."""
         seats, attendance = self.created.seats, self.attendance
         if attendance is None or self.status != "finished" or not attendance.absent:
             return False
@@ -74,6 +94,10 @@ class Position(Struct, frozen=True, gc=False):
     def view(self, viewer: Viewer) -> Any:
         return self.game.view(self.game_state, viewer)
 
+    def _is_away(self, seat: int) -> bool:
+        deal = self.held_from[seat - 1]
+        return deal is None or deal > self.outcome.deals
+
     def __reduce__(self) -> tuple[Any, ...]:
         """Rules are functions, which cannot all be pickled, so another process finds them again by name."""
         return _with_rules, astuple(self)[1:]
@@ -83,7 +107,7 @@ def initial(opening: Opening) -> Position:
     created = opening.created
     game = rules_of(created)
     words = map(lambda player: None if created.awaits_words and not is_bot(player) else "", created.seats)
-    attendance = Attendance.of(len(created.seats)) if created.turn_seconds else None
+    attendance = Attendance.of(len(created.seats)) if created.awaits_words or created.turn_seconds else None
     start = game.initial(setup_of(game, created))
     checkpoints = None if why_moves_stand(created) else ()
     return Position(game, created, opening.kept, start, tuple(words), attendance=attendance, checkpoints=checkpoints)
@@ -96,7 +120,10 @@ def evolve(position: Position, event: Event) -> Position:
         latest = Checkpoint(position.seq + 1, position.game_state)
         position = replace(position, checkpoints=with_checkpoint(position.checkpoints, latest))
     if position.attendance and isinstance(event, Move):
-        position = replace(position, attendance=position.attendance.moved(event.seat))
+        moved = position.attendance.moved(event.seat)
+        position = replace(
+            position, attendance=moved.missed_one(event.seat) if event.seat in position.stood_in else moved
+        )
     return replace(position, game_state=position.game.evolve(position.game_state, event), seq=position.seq + 1)
 
 
@@ -119,6 +146,10 @@ def _aided(position: Position, seat: int) -> Position:
     return replace(position, hinted=tuple(sorted({*position.hinted, seat})))
 
 
+def _held_from(position: Position, seat: int, deal: int | None) -> Position:
+    return replace(position, held_from=put(position.held_from or (0,) * len(position.words), seat, deal))
+
+
 def _rewound(position: Position) -> Position:
     *earlier, latest = position.checkpoints or ()
     return replace(position, game_state=latest.game_state, checkpoints=tuple(earlier), taken_back=True)
@@ -135,7 +166,11 @@ def _evolve_shared(position: Position, event: SharedEvent) -> Position:
         case TimedOut():
             if position.attendance is None or None in position.words:
                 return position
-            return replace(position, attendance=position.attendance.timed_out(event.seat))
+            return replace(position, attendance=position.attendance.missed_one(event.seat))
+        case StoodIn():
+            return _held_from(position, event.seat, None)
+        case CameBack():
+            return _held_from(position, event.seat, event.from_deal or 0)
         case GameFinished():
             return replace(position, status="finished", winners=event.winners)
         case GameAbandoned():

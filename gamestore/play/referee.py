@@ -6,21 +6,24 @@ from gamestore.core.event import Event
 from gamestore.errors import UnexpectedEventError
 from gamestore.game import Deck, Entry, Move
 from gamestore.play.events import (
+    CameBack,
     GameAbandoned,
     GameFinished,
     HintTaken,
     MoveTakenBack,
     SecretShown,
+    StoodIn,
     TimedOut,
     WordAdded,
 )
-from gamestore.play.names import LONGEST_NAME, is_bot
+from gamestore.play.names import BOT, LONGEST_NAME, is_bot
 from gamestore.play.position import Position
 from gamestore.play.shuffle import shuffled
 from gamestore.sequences import places
 from gamestore.text import UNPRINTABLE, listed
 
-CHOICES = (Move, Entry, HintTaken, MoveTakenBack, TimedOut, GameAbandoned)  # every other event falls due by the rules
+# Every other event falls due by the rules.
+CHOICES = (Move, Entry, HintTaken, MoveTakenBack, TimedOut, StoodIn, CameBack, GameAbandoned)
 
 
 def moves(position: Position, seat: int) -> tuple[Move, ...]:
@@ -37,6 +40,17 @@ def take_back(position: Position, seat: int) -> MoveTakenBack | None:
     if position.ended or not position.checkpoints or seat not in places(position.words):
         return None
     return None if is_bot(position.created.seats[seat - 1]) else MoveTakenBack(seat, position.checkpoints[-1].seq)
+
+
+def is_built_in(position: Position, seat: int) -> bool:
+    """Whether one of the game's own bots holds the seat."""
+    holder = position.holder(seat)
+    return is_bot(holder) and holder.removeprefix(BOT) in position.game.bots
+
+
+def may_stand_in(position: Position, seat: int) -> bool:
+    """In a served game, for a person or an outside bot."""
+    return position.attendance is not None and seat in places(position.words) and not is_built_in(position, seat)
 
 
 def waiting_for(position: Position) -> tuple[int, ...]:
@@ -84,16 +98,32 @@ def deck(position: Position, deal: int) -> Deck:
 def _is_other_choice(position: Position, event: Event) -> bool:
     match event:
         case WordAdded():
-            is_text = len(event.word) <= LONGEST_NAME and not UNPRINTABLE.search(event.word)
-            return is_text and WordAdded(event.seat, "") in moves(position, event.seat)
+            return _is_text(event.word) and WordAdded(event.seat, "") in moves(position, event.seat)
         case HintTaken():
-            return not position.created.no_hints and bool(moves(position, event.seat))
+            return not position.created.no_hints and _is_asked(position, event.seat)
         case MoveTakenBack():
             return event == take_back(position, event.seat) and not due(position)
         case TimedOut():
-            return position.created.turn_seconds is not None and bool(moves(position, event.seat))
+            return position.created.turn_seconds is not None and _is_asked(position, event.seat)
+        case StoodIn():
+            return _is_at_rest(position) and may_stand_in(position, event.seat) and _is_text(event.by)
+        case CameBack():
+            is_soon = event.from_deal in (None, position.outcome.deals + 1)
+            return _is_at_rest(position) and event.seat in position.stood_in and is_soon
         case _:
-            return isinstance(event, GameAbandoned | Entry) and position.status == "playing" and not due(position)
+            return isinstance(event, GameAbandoned | Entry) and _is_at_rest(position)
+
+
+def _is_text(text: str) -> bool:
+    return len(text) <= LONGEST_NAME and not UNPRINTABLE.search(text)
+
+
+def _is_asked(position: Position, seat: int) -> bool:
+    return bool(moves(position, seat)) and seat not in position.stood_in
+
+
+def _is_at_rest(position: Position) -> bool:
+    return not (position.ended or due(position))
 
 
 def _result(position: Position) -> tuple[Event, ...]:

@@ -20,7 +20,7 @@ from gamestore.play.referee import moves
 from gamestore.play.replay import Transition, as_change, in_force
 
 Grade: TypeAlias = Literal["best", "good", "inaccuracy", "mistake", "blunder"]
-Maker: TypeAlias = Literal["player", "timer", "parent"]  # "parent" is the game that a fork came from
+Maker: TypeAlias = Literal["player", "timer", "stand-in", "parent"]  # "parent" is the game that a fork came from
 
 MISTAKES: dict[Grade, float] = {"blunder": 1.0, "mistake": 0.5, "inaccuracy": 0.2}  # as shares of `Game.blunder`
 # With fewer choices than this for each, workers take longer to start than they save.
@@ -85,7 +85,7 @@ def played_moves(log: AuditedLog, seats: Collection[int]) -> tuple[PlayedMove, .
         if not isinstance(move, Move) or is_shared(move) or move.seat not in seats or transition.turn > completed:
             return None
         is_choice = len(moves(transition.before, move.seat)) > 1
-        return PlayedMove(transition, move, _maker(previous, transition)) if is_choice else None
+        return PlayedMove(transition, move, _maker(previous, transition, move.seat)) if is_choice else None
 
     steps = tuple(in_force(as_change(log)))
     return tuple(filter(None, map(made, chain((None,), steps), steps)))
@@ -104,10 +104,12 @@ def grade_of(game: AnyGame, loss: float) -> Grade:
     return first(filter(lambda grade: shown >= MISTAKES[grade] * game.blunder, MISTAKES), no_mistake)
 
 
-def _maker(previous: Transition | None, transition: Transition) -> Maker:
+def _maker(previous: Transition | None, transition: Transition, seat: int) -> Maker:
     parent = transition.before.created.parent
     if parent and transition.turn <= parent.turn:
         return "parent"
+    if seat in transition.before.stood_in:
+        return "stand-in"
     return "timer" if previous and isinstance(previous.event, TimedOut) else "player"
 
 

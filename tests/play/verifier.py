@@ -40,6 +40,7 @@ def verify(text):
 
     if "played_on" in created:
         check_sheet(events, created)
+    check_stand_ins(events, created)
     given = {added["seat"]: added["word"] for added in every("word_added")}
     words = [given.get(seat, "") for seat in range(1, players + 1)]
     for number, dealt in enumerate(every("cards_dealt"), 1):
@@ -49,6 +50,22 @@ def verify(text):
         deck = decks[number - 1] if number <= len(decks) else shuffled
         require(dealt == (match15(deck) if created["game"] == "match15" else take5(deck, players, number)), "deal")
     return f"{created['id']} {len(events)} {previous.hex()}", len(every("cards_dealt"))
+
+
+def check_stand_ins(events, created):
+    held_from, deals = {}, 0
+    for event in events:
+        kind, data = event["type"], event["data"]
+        deals += kind == "cards_dealt"
+        if kind in ("stood_in", "came_back", "hint_taken", "timed_out"):
+            is_stood_in = held_from.get(data["seat"], 0) > deals
+            require(is_stood_in == (kind == "came_back"), "seat")
+        if kind == "stood_in":
+            require("awaits_words" in created or "turn_seconds" in created, "seat")
+            held_from[data["seat"]] = float("inf")
+        elif kind == "came_back":
+            require(data.get("from_deal", deals + 1) == deals + 1, "seat")
+            held_from[data["seat"]] = data.get("from_deal", 0)
 
 
 def check_sheet(events, created):

@@ -6,12 +6,14 @@ from typing import assert_never, cast
 from gamestore.game import PUBLIC, Appraisal, Lines, Move, Names, OptionValue, TurnEnded
 from gamestore.games.appraising.ranking import percent
 from gamestore.play.events import (
+    CameBack,
     GameAbandoned,
     GameFinished,
     HintTaken,
     MoveTakenBack,
     SecretShown,
     SharedEvent,
+    StoodIn,
     TimedOut,
     WordAdded,
 )
@@ -104,6 +106,11 @@ def _shared(position: Position, event: SharedEvent, names: Names) -> Lines:
             return (f"{names[event.seat - 1]} takes back a move, in turn {position.outcome.turns + 1}.",)
         case TimedOut():
             return (f"{names[event.seat - 1]} ran out of time, so a bot moves for them.",)
+        case StoodIn():
+            return (f"A bot plays on for {names[event.seat - 1]}, as {event.by} asked.",)
+        case CameBack():
+            when = "will play again from the next deal" if event.from_deal else "takes over from the bot"
+            return (f"{names[event.seat - 1]} is back, and {when}.",)
         case GameFinished():
             return "", *result(position)
         case GameAbandoned():

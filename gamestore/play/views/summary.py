@@ -39,10 +39,10 @@ class Summary(Struct, frozen=True, kw_only=True):
     no_hints: bool = False
     unlisted: bool = False
     hinted_seats: tuple[int, ...] = ()
-    absent_seats: tuple[int, ...] = ()  # the timer made at least half of their moves
+    absent_seats: tuple[int, ...] = ()  # the timer or a stand-in made at least half of their moves
 
     def is_aided(self, seat: int) -> bool:
-        """By a hint, or by the turn timer."""
+        """By a hint, the turn timer or a stand-in."""
         return seat in self.hinted_seats or seat in self.absent_seats
 
     def rank(self, seat: int) -> int:

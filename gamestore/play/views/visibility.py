@@ -14,6 +14,7 @@ from gamestore.game import EVERYTHING, PUBLIC, Lines, Viewer, withheld
 from gamestore.play.audit import AuditedLog
 from gamestore.play.decisions import check_seat
 from gamestore.play.events import (
+    CameBack,
     GameAbandoned,
     GameCreated,
     GameFinished,
@@ -22,6 +23,7 @@ from gamestore.play.events import (
     SecretKept,
     SecretShown,
     SharedEvent,
+    StoodIn,
     TimedOut,
     WordAdded,
 )
@@ -68,7 +70,7 @@ def viewer_of(position: Position, asker: Asker, seat: int | None = None, reveal:
             raise DeniedError("--reveal is for the owner of a database; a server shows hidden cards when a game ends.")
         if seat not in (None, asker.seat):
             raise DeniedError(f"Seat {seat}'s view needs its link until the game ends; leave out --as.")
-        return Viewer(asker.seat)
+        return live_viewer(position, asker.seat)
     if seat is not None:
         check_seat(position, seat)
         return Viewer(seat, everything=reveal)
@@ -76,8 +78,11 @@ def viewer_of(position: Position, asker: Asker, seat: int | None = None, reveal:
 
 
 def live_viewer(position: Position, seat: int | None) -> Viewer:
-    """For a player or a spectator who follows a game as it happens. Its end shows them everything."""
-    return Viewer(seat, everything=position.ended)
+    """For a player or a spectator who follows a game as it happens. Its end shows them everything.
+
+    Someone who sits out a deal watches it as a spectator.
+    """
+    return PUBLIC if seat in position.returning and not position.ended else Viewer(seat, everything=position.ended)
 
 
 def check_log_is_open(stream: GameStream, asker: Asker, viewer: Viewer) -> None:
@@ -96,20 +101,21 @@ def snapshot(stream: GameStream, viewer: Viewer) -> dict[str, Any]:
 
 def overview(stream: GameStream) -> dict[str, Any]:
     """The part of a snapshot that every game has, and every viewer shares."""
-    created = stream.state.created
+    position, created = stream.state, stream.state.created
     return {
         **asdict(summarise(stream)),
-        "names": stream.state.names,
+        "names": position.names,
         "commitment": created.commitment,
         "parent": created.parent and {"id": created.parent.id, "turn": created.parent.turn},
         "turn_seconds": created.turn_seconds,
+        **({"stood_in": position.stood_in, "returning": position.returning} if position.held_from else {}),
     }
 
 
 def question(position: Position, seat: int, worded: bool = True) -> Question | None:
     names = position.names
     choices = moves(position, seat)
-    if not choices:
+    if not choices or seat in position.stood_in:
         return None
     if not worded:
         prompt: Lines = ()
@@ -138,7 +144,7 @@ def _shared_fields(event: SharedEvent | GameCreated | SecretKept, viewer: Viewer
             return dict(to_builtins(event)) if viewer.everything else {}
         case GameCreated() | GameFinished() | GameAbandoned() | SecretShown():
             return dict(to_builtins(event))
-        case WordAdded() | HintTaken() | MoveTakenBack() | TimedOut():
+        case WordAdded() | HintTaken() | MoveTakenBack() | TimedOut() | StoodIn() | CameBack():
             return dict(to_builtins(event))
         case _:
             return withheld(event)

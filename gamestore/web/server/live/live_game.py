@@ -105,7 +105,7 @@ class LiveGame:
         if not self._is_driven:
             return
         position = self.stream.state
-        if self._lineup and not self._has_bots and bots_to_move(position, self._lineup):
+        if not self._has_bots and bots_to_move(position, self._lineup):
             self._bots = self._services.background.start(repeat_until(self._move_bots))
         if position.created.turn_seconds:
             timed = set(timed_questions(position))
@@ -138,7 +138,7 @@ class LiveGame:
         return False
 
     async def _choose(self, position: Position, seat: int) -> Move:
-        bot = position.created.seats[seat - 1].removeprefix(BOT)
+        bot = position.holder(seat).removeprefix(BOT)
         if bot in QUICK_BOTS:
             return bot_move(position, seat, bot)
         return await self._services.workers.search(bot_move, position, seat, bot)
