@@ -77,8 +77,9 @@ def test_a_malformed_body_is_answered_once(server, is_answered):
     assert get(server, "/health") and "Traceback" not in server.errors
 
 
-def test_a_redirect_is_relative_since_a_proxy_may_drop_the_scheme_and_port(server):
-    assert get(server, "/g/a/?x=1", Host="cards.test")["location"] == "/g/a?x=1"
+def test_a_redirect_keeps_the_public_scheme_and_port_that_a_proxy_dropped(server):
+    assert get(server, "/g/a/?x=1", Host="cards.test")["location"] == "https://cards.test:8443/g/a?x=1"
+    assert get(server, "/g/a/")["location"] == f"{server.url}/g/a"
 
 
 def test_a_link_in_the_single_quotes_that_cmd_passes_on():
