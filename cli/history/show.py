@@ -103,7 +103,8 @@ def _row(game: Mapping[str, Any]) -> tuple[object, ...]:
     labels = f" ({', '.join(game['labels'])})" if game.get("labels") else ""
     scores = ", ".join(map("{}: {}".format, game.get("seats", ()), game.get("scores", ())))
     turn, started = game.get("turn", ""), game.get("played_on") or local_time(game.get("created_at", ""))
-    return game["id"][:8], game["name"], game["game"], game["status"], turn, started, scores + labels
+    ender = f"; ended by {game['abandoned_by']}" if game.get("abandoned_by") else ""
+    return game["id"][:8], game["name"], game["game"], game["status"], turn, started, scores + labels + ender
 
 
 def _event_row(event: Disclosed) -> tuple[object, ...]:

@@ -13,6 +13,7 @@ from gamestore.errors import InputError
 from gamestore.game import PUBLIC, Names
 from gamestore.games import game_named
 from gamestore.history import listing
+from gamestore.league.abandoned import THE_OWNER, note_who_abandoned
 from gamestore.league.players import name_notes
 from gamestore.play import decisions, moving
 from gamestore.play.game_stream import GameChange
@@ -204,7 +205,9 @@ def abandon(session: Session, game: str, as_json: bool) -> None:
     Example:
       gamestore abandon friday
     """
-    _report(session, session.writer.execute(session.load(game).stream, decisions.abandon), as_json)
+    change = session.writer.execute(session.load(game).stream, decisions.abandon)
+    note_who_abandoned(session.writer, change.after, THE_OWNER)
+    _report(session, change, as_json)
 
 
 @click.command()

@@ -1,6 +1,7 @@
 """Lists of games."""
 
 from collections.abc import Callable
+from functools import partial
 from itertools import islice, starmap
 
 from msgspec import json
@@ -9,6 +10,7 @@ from sqlalchemy import ColumnElement, Connection, or_, true
 from gamestore.core.stream import StreamRef
 from gamestore.errors import NotFoundError
 from gamestore.league import seat_results
+from gamestore.league.abandoned import with_who_abandoned
 from gamestore.league.rules import NO_CORRECTIONS
 from gamestore.play.views.summary import Filter, Summary
 from gamestore.sequences import find
@@ -32,7 +34,8 @@ def newest(database: Database, wanted: Filter, public: bool = False) -> tuple[Su
         )
         with connection.execute(query) as rows:
             found = filter(lambda game: not wanted.search or game.mentions(wanted.search), starmap(listed, rows))
-            return tuple(islice(filter(is_wanted, found), wanted.limit))
+            games = tuple(islice(filter(is_wanted, found), wanted.limit))
+        return tuple(map(partial(with_who_abandoned, connection), games))
 
 
 def latest_unfinished(repository: Repository) -> StreamRef:

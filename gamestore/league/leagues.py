@@ -3,11 +3,14 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import date
+from functools import partial
 
 from msgspec import Struct
+from msgspec.structs import replace
 from sqlalchemy import Connection
 
 from gamestore.errors import InputError, NotFoundError
+from gamestore.league import abandoned
 from gamestore.league import finished_games as stored
 from gamestore.league.rules import NO_CORRECTIONS, Corrections
 from gamestore.league.season import Season, season
@@ -46,7 +49,13 @@ def table_of(repository: Repository, scope: Scope) -> tuple[StandingsRow, ...]:
 
 def season_of(repository: Repository, scope: Scope, player: str | None = None) -> Season:
     with _selected(repository, scope) as selection:
-        return season(selection.corrections, tuple(selection.games), selection.league, player)
+        found = season(selection.corrections, tuple(selection.games), selection.league, player)
+    if found.league is None or player is not None:
+        return found
+    with repository.database.connection() as connection:
+        games = abandoned.abandoned_in(connection, found.league)
+        wanted = filter(lambda game: scope.has(game, abandoned.day_of(game)), games)
+        return replace(found, abandoned=tuple(map(partial(abandoned.as_shown, connection), wanted)))
 
 
 def leagues(repository: Repository, public: bool) -> tuple[stored.League, ...]:

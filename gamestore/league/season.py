@@ -9,6 +9,7 @@ from more_itertools import map_reduce
 from msgspec import Struct
 
 from gamestore.game import Names
+from gamestore.league.abandoned import AbandonedGame
 from gamestore.league.rules import Corrections
 from gamestore.league.standings import SINGLE_POOL, StandingsRow, standings
 from gamestore.league.totals import AllTotals, Finished, counted, league_points, seats_by_player, why_unrated
@@ -57,6 +58,7 @@ class Season(Struct, frozen=True, kw_only=True):
     player: str | None = None  # if one was asked for, `games` are that player's
     names: Names = ()  # every name under which that player sat
     head_to_head: tuple[HeadToHead, ...] = ()
+    abandoned: tuple[AbandonedGame, ...] = ()  # a league's latest, newest first; they count for nothing
 
 
 def season(corrections: Corrections, games: Sequence[Finished], league: str | None, player: str | None) -> Season:

@@ -9,6 +9,7 @@ from msgspec.structs import asdict, replace
 from gamestore.errors import DeniedError, InputError
 from gamestore.game import Names
 from gamestore.games import game_named
+from gamestore.league.abandoned import THE_HOST, note_who_abandoned
 from gamestore.league.players import name_notes
 from gamestore.play import decisions
 from gamestore.play.creation import Plan
@@ -58,7 +59,10 @@ async def hint(call: Call, asked: Hinting) -> Advice:
 
 async def abandon(call: Call) -> Summary:
     """End the game without a result."""
-    return summarise(await call.live_games.commits.execute(await _hosted(call), decisions.abandon))
+    commits = call.live_games.commits
+    game = await commits.execute(await _hosted(call), decisions.abandon)
+    await commits.thread.run(note_who_abandoned, call.live_games.writer, game, THE_HOST)
+    return summarise(game)
 
 
 async def reissue(call: Call) -> Invite:

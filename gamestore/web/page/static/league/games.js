@@ -32,6 +32,15 @@ function entry(game, season, { scope, kinds, correct }) {
       h("tbody", {}, [...game.seats].sort((a, b) => a.rank - b.rank).map(row))));
 }
 
+export function abandonedList(games) {
+  const scores = (game) => game.seats.flatMap((name, index) => [index ? ", " : "", player(name), ` ${game.scores[index]}`]);
+  const item = (game) =>
+    h("li", {},
+      h("p", {}, scores(game)),
+      h("p.muted", {}, `${day(game.date)} · Abandoned after turn ${game.turn}`, game.by && [" by ", h("bdi", {}, game.by)]));
+  return panel("Abandoned games", h("ul.games", {}, games.map(item)));
+}
+
 // A correction draws the list again, and must not fold it up while someone reads it.
 let shown = PAGE;
 

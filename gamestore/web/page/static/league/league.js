@@ -5,7 +5,7 @@ import { panel, showScreen } from "../common/shell.js";
 import { addressOf, asked, queryOf } from "./addresses.js";
 import { correctionDialogs } from "./corrections.js";
 import { filters } from "./filters.js";
-import { gameList } from "./games.js";
+import { abandonedList, gameList } from "./games.js";
 import { playerScreen } from "./player.js";
 import { pointsChart } from "./season-chart.js";
 import { standingsTable } from "./table.js";
@@ -17,7 +17,8 @@ function tableScreen(season, context) {
   return [
     h("div", {},
       panel("Standings", standings.length ? [standingsTable(standings, context.scope), h("p.muted", {}, SCORING)] : h("p.muted", {}, "No finished game counts here yet.")),
-      standings.length > 0 && panel("The season", pointsChart(season, context.scope))),
+      standings.length > 0 && panel("The season", pointsChart(season, context.scope)),
+      season.abandoned.length > 0 && abandonedList(season.abandoned)),
     games.length > 0 && gameList("Games", games, season, context),
   ];
 }

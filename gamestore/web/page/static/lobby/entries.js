@@ -42,7 +42,7 @@ export function gameEntry(game, title) {
   const seat = (name, index) =>
     h("li", {}, game.winners.includes(index + 1) && h("span.crown", { role: "img", "aria-label": "winner" }, icon("crown")),
       player(name), h("b", {}, game.scores[index]));
-  const tags = [...game.labels, game.unlisted && "unlisted", game.status === "abandoned" && game.status];
+  const tags = [...game.labels, game.unlisted && "unlisted", game.status === "abandoned" && game.status, game.abandoned_by && `ended by ${game.abandoned_by}`];
   return row(game.name, tags, [title, game.league, standing(game)].filter(Boolean).join(" · "), game.seats.map(seat), actions(game));
 }
 

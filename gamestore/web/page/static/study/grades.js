@@ -4,7 +4,7 @@ import { h } from "../common/dom.js";
 import { capitalised } from "../common/words.js";
 
 export const MARKS = { inaccuracy: "?!", mistake: "?", blunder: "??" };
-export const MAKERS = { timer: "The timer's move", parent: "Played before the fork" };
+export const MAKERS = { timer: "The timer's move", "stand-in": "A stand-in's move", parent: "Played before the fork" };
 
 export const tenths = (number) => number.toFixed(1);
 export const worstFirst = (choices) => choices.toSorted((a, b) => b.loss - a.loss);
