@@ -4,6 +4,7 @@ from typing import Any
 
 from gamestore.core.stream import Category
 from gamestore.gathering.in_play import IN_PLAY
+from gamestore.gathering.links import LINKS
 from gamestore.gathering.rules import GATHERING
 from gamestore.league.abandoned import ABANDONMENT
 from gamestore.league.correction_facts import correction_facts
@@ -22,7 +23,7 @@ from gamestore.store.wakeups import WAKEUPS
 from gamestore.store.writer import Writer
 from gamestore.study.review_rows import REVIEWS
 
-CATEGORIES: tuple[Category[Any], ...] = (ABANDONMENT, CORRECTIONS, GATHERING, journal.CATEGORY)
+CATEGORIES: tuple[Category[Any], ...] = (ABANDONMENT, CORRECTIONS, GATHERING, LINKS, journal.CATEGORY)
 FEATURES = Features(
     categories=indexed(lambda category: category.name, CATEGORIES),
     journallers={NO_CORRECTIONS.ref.name: correction_facts},

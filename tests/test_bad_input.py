@@ -12,7 +12,6 @@ from contextlib import closing, suppress
 from copy import deepcopy
 
 import pytest
-from msgspec.structs import replace
 from websockets.sync.client import connect
 
 from gamestore.errors import GamestoreError, InputError
@@ -22,7 +21,7 @@ from gamestore.files.logs import log_bytes
 from gamestore.files.machine_secret import machine_secret
 from gamestore.files.reading import lines_of
 from gamestore.files.receipts import read_receipts
-from gamestore.gathering.absence import may_go_on
+from gamestore.gathering.absence import Scene
 from gamestore.gathering.decisions import AddBot, AskRematch, NoteEnd, Open, Sit, Start, Unseat
 from gamestore.gathering.events import GameEnded
 from gamestore.gathering.rules import GATHERING
@@ -222,7 +221,7 @@ def play_an_evening(writer):
         lambda state: AskRematch(state.people[0].digest),
         lambda state: Unseat(host, state.chairs[0].id),
     ):
-        assert Table.of(stream, SERVER, host, may_go_on(stream, None, hex_digest("ann"), writer.now())).host
+        assert Table.of(Scene(stream.state, None, 0, {}, {}), stream.last.seq, SERVER, host).host
         stream = gatherings.execute(stream, decide(stream.state)).after
     return stream
 
@@ -242,15 +241,6 @@ def test_a_gathering_with_an_impossible_time_is_open_or_expired(club, tmp_path, 
     records = forged((at, kind, data) for _, kind, data in contents(stored(club, empty)))
     with closing(open_writer(str(copy_with(club, tmp_path, empty.ref, records)))) as writer:
         assert bool(result_of(Gatherings(writer).find, ID)) == is_open
-
-
-def test_an_impossible_time_lets_nobody_go_on_without_the_others(club, tmp_path):
-    empty = GATHERING.empty(ID)
-    with closing(open_writer(str(copy_with(club, tmp_path, empty.ref, stored(club, empty))))) as writer:
-        table = Gatherings(writer).execute(play_an_evening(writer), Sit(hex_digest("cy"), "cy")).after
-        table = Gatherings(writer).execute(table, AskRematch(hex_digest("cy"))).after
-    assert may_go_on(table, None, hex_digest("cy"), TIMES[2])
-    assert may_go_on(replace(table, last=replace(table.last, at=TIMES[0])), None, hex_digest("cy"), TIMES[2]) is None
 
 
 def test_a_tables_socket_answers_any_message_with_the_table_or_a_refusal(club):

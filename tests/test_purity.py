@@ -18,7 +18,19 @@ from tests.support import ROOT
 # Whole packages that are pure, less their few impure modules; and the names that make a module pure in any feature.
 PURE_PLACES = ("errors", "text", "sequences", "containers", "core", "game", "games", "play")
 IMPURE = ("gamestore.play.effects", "gamestore.play.outside_bots")
-PURE_NAMES = ("events", "state", "rules", "decisions", "views", "absence", "facts", "audit_report", "perspective")
+PURE_NAMES = (
+    "events",
+    "state",
+    "rules",
+    "decisions",
+    "views",
+    "absence",
+    "going_on",
+    "returning",
+    "facts",
+    "audit_report",
+    "perspective",
+)
 PURE_NAMES += ("ratings", "totals", "standings", "season", "namesakes", "result_rows")
 MODULES = {
     ".".join(file.relative_to(ROOT).with_suffix("").parts).removesuffix(".__init__"): file

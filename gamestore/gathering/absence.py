@@ -1,92 +1,64 @@
-"""Going on without someone who has gone, so that a table never depends on one person, not even its host."""
+"""Who has gone. There is one rule, and everything that can be done without someone follows from it."""
 
-from datetime import datetime, timedelta
-from itertools import filterfalse
+from collections.abc import Mapping
 
 from msgspec import Struct
 
-from gamestore.core.decider import Events
-from gamestore.core.stream import Stream
-from gamestore.errors import StaleError
-from gamestore.games import game_named
-from gamestore.gathering.events import BotAdded, RematchAsked, SeatLeft
 from gamestore.gathering.state import Chair, Gathering
-from gamestore.play import decisions
-from gamestore.play.game_stream import GameStream
-from gamestore.play.names import BOT
 from gamestore.play.position import Position
-from gamestore.play.referee import waiting_for
 
-# How long nothing must have happened.
-SECONDS_TO_ANSWER = 12  # an offer of another game
-SECONDS_TO_COME = 30  # to the first deal, or back to a game after leaving its table
-SECONDS_TO_RETURN = 180  # to a game with no timer, or to a table where only a newcomer waits
-
-NOT_KEPT_WAITING = "Nobody has kept you waiting for long enough; give them a little more time."
+SECONDS_TO_GO = 30
+SECONDS_CONNECTED = 2  # after a request, or after a socket has closed, so that a reload goes unremarked
 
 
-class GoOn(Struct, frozen=True):
-    """Between games: free these chairs, seat the bots that the game then needs, and ask for it."""
+class Scene(Struct, frozen=True):
+    """A gathering at one moment, with what its log cannot tell. Times are Unix times."""
 
-    asker: Chair
-    without: tuple[Chair, ...]
+    state: Gathering
+    position: Position | None  # of the game that is being played
+    now: float
+    seen_at: Mapping[str, float]  # by digest; it lies ahead while a socket is open
+    waited_since: Mapping[int, float]  # by seat of that game
+    started_at: float = 0  # of the server, before which perhaps nobody could be seen
 
-    def __call__(self, state: Gathering) -> Events:
-        if state.playing or self.asker not in state.chairs:
-            return ()
-        leaving = tuple(filter(lambda chair: chair in state.chairs and chair.id not in state.ready, self.without))
-        bot = BotAdded(BOT + game_named(state.terms.plan.game).stand_in)
-        bots = (bot,) * (state.terms.fewest - len(state.chairs) + len(leaving))
-        asking = () if self.asker.id in state.ready else (RematchAsked(self.asker.id),)
-        return *map(lambda chair: SeatLeft(chair.id), leaving), *bots, *asking
+    def is_connected(self, digest: str) -> bool:
+        return self.now < self.seen_at.get(digest, 0) + SECONDS_CONNECTED
 
+    def gone_in(self, digest: str) -> float | None:
+        """The seconds until they will have gone, if they stay silent. None while they are not waited for."""
+        if digest != self.state.terms.host_digest and self.state.chair_of(digest) is None:
+            return 0
+        since = self._waited_since(digest)
+        if since is None:
+            return None
+        return max(max(since, self.started_at, self.seen_at.get(digest, 0)) + SECONDS_TO_GO - self.now, 0)
 
-class GiveUp(Struct, frozen=True):
-    """Abandon the game that was kept waiting, unless someone has moved since it was seen."""
+    def has_gone(self, chair: Chair) -> bool:
+        return chair.digest is not None and self.gone_in(chair.digest) == 0
 
-    seen: Position
+    def is_stood_in_for(self, digest: str | None) -> bool:
+        seat = self.state.seat_of(digest)
+        return bool(seat and self.position and seat in self.position.stood_in)
 
-    def __call__(self, position: Position) -> Events:
-        if position != self.seen:
-            raise StaleError("Someone has just moved, so the game goes on as it is.")
-        return decisions.abandon(position)
+    def waits_for_deal(self, digest: str | None) -> bool:
+        seat = self.state.seat_of(digest)
+        return bool(seat and self.position and seat in self.position.returning)
 
+    @property
+    def host_has_gone(self) -> bool:
+        return self.gone_in(self.state.terms.host_digest) == 0
 
-def may_go_on(table: Stream[Gathering], game: GameStream | None, digest: str | None, now: str) -> GoOn | None:
-    """What this secret's holder may do, if they have waited long enough. `game` is the one that is being played."""
-    own = table.state.chair_of(digest)
-    if own is None or not table.state.rounds:
-        return None
-    if table.state.playing:
-        return _in_a_game(table.state, game.state, own, _seconds(game.last.at, now)) if game else None
-    return _between_games(table.state, own, _seconds(table.last.at, now))
+    def may_manage(self, asker: str | None) -> bool:
+        """A table always has a host: while its own has gone, everyone who is seated."""
+        return asker == self.state.terms.host_digest or (self.host_has_gone and bool(self.state.chair_of(asker)))
 
+    def may_remove(self, asker: str | None, chair: Chair) -> bool:
+        """Whoever is removed has gone, and their hand can be given away. So only the host removes a player at will."""
+        if asker is not None and asker in (chair.digest, self.state.terms.host_digest):
+            return True
+        return self.may_manage(asker) and (self.state.seat_of(chair.digest) is None or self.has_gone(chair))
 
-def lacks_a_player(state: Gathering, position: Position) -> bool:
-    """Whether someone has left the table before the first deal of its game, which could then never be played out."""
-    people = filter(lambda chair: chair.digest, state.playing.chairs if state.playing else ())
-    return position.status == "playing" and None in position.words and not set(people) <= set(state.chairs)
-
-
-def _in_a_game(state: Gathering, position: Position, own: Chair, quiet: float) -> GoOn | None:
-    chairs, is_dealt = state.rounds[-1].chairs, None not in position.words
-    yet_to_act = map(lambda seat: chairs[seat - 1], waiting_for(position))
-    awaited = tuple(filter(lambda chair: chair.digest, yet_to_act))
-    if not awaited or own in awaited or (is_dealt and position.created.turn_seconds):
-        return None
-    may_be_thinking = is_dealt and not set(awaited).isdisjoint(state.chairs)
-    patience = SECONDS_TO_COME if own in chairs and not may_be_thinking else SECONDS_TO_RETURN
-    return GoOn(own, awaited) if quiet >= patience else None
-
-
-def _between_games(state: Gathering, own: Chair, quiet: float) -> GoOn | None:
-    patience = SECONDS_TO_ANSWER if own in state.rounds[-1].chairs else SECONDS_TO_RETURN
-    unready = tuple(filterfalse(lambda chair: chair.id in state.ready, state.people))
-    return GoOn(own, unready) if own.id in state.ready and quiet >= patience else None
-
-
-def _seconds(since: str, now: str) -> float:
-    try:
-        return (datetime.fromisoformat(now) - datetime.fromisoformat(since)) / timedelta(seconds=1)
-    except ValueError:  # the audit holds a stored time to its form, but not to the calendar
-        return 0
+    def _waited_since(self, digest: str) -> float | None:
+        """A game waits for those whose move it is. A table waits for everybody else, all the time."""
+        seat = self.state.seat_of(digest)
+        return 0 if seat is None or self.is_stood_in_for(digest) else self.waited_since.get(seat)

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from gamestore.core.decider import Events
 from gamestore.errors import DeniedError, InputError, MoveError, StaleError
 from gamestore.games import game_named
+from gamestore.gathering.absence import Scene
 from gamestore.gathering.events import BotAdded, GameEnded, Opened, RematchAsked, SeatLeft, SeatTaken, StartAsked
 from gamestore.gathering.state import Gathering
 from gamestore.play.creation import Plan, opening
@@ -78,37 +79,45 @@ class Sit(Struct, frozen=True):
         if state.playing and not self.may_wait:
             raise StaleError("The game has started without you. You can watch it, and sit down for the next.")
         check_visible(tidied(self.name))
-        return (SeatTaken(tidied(self.name), self.digest),)
+        namesake = state.person_named(self.name)
+        if namesake and namesake not in state.chairs:
+            raise StaleError(f"The name {quoted(namesake.name)} is taken at this table until this game has ended.")
+        return *state.making_room(), SeatTaken(tidied(self.name), self.digest)
 
 
 class AddBot(Struct, frozen=True):
     asker: str | None
     name: str
     bots_seen: int | None = None  # so that a repeated request adds only one
+    scene: Scene | None = None
 
     def __call__(self, state: Gathering) -> Events:
-        _check_host(state, self.asker, "add a bot")
+        _check_host(state, self.scene, self.asker, "add a bot")
         return () if self.bots_seen is not None and state.bot_count > self.bots_seen else (BotAdded(self.name),)
 
 
 class Unseat(Struct, frozen=True):
     asker: str | None
     chair: int
+    scene: Scene | None = None
 
     def __call__(self, state: Gathering) -> Events:
         leaving = state.chair(self.chair)
         if leaving is None:
             return ()
         if leaving != state.chair_of(self.asker):
-            _check_host(state, self.asker, "remove someone else")
+            _check_host(state, self.scene, self.asker, "remove someone else")
+        if self.scene and not replace(self.scene, state=state).may_remove(self.asker, leaving):
+            raise DeniedError(f"{leaving.name} is playing and has not gone, so only the host's link can remove them.")
         return (SeatLeft(self.chair),)
 
 
 class Start(Struct, frozen=True):
     asker: str | None
+    scene: Scene | None = None
 
     def __call__(self, state: Gathering) -> Events:
-        _check_host(state, self.asker, "start the game")
+        _check_host(state, self.scene, self.asker, "start the game")
         return () if state.playing else (StartAsked(),)
 
 
@@ -137,6 +146,7 @@ class NoteEnd(Struct, frozen=True):
         return (self.ended,) if state.playing and state.playing.game == self.game else ()
 
 
-def _check_host(state: Gathering, asker: str | None, action: str) -> None:
-    if asker != state.terms.host_digest:
-        raise DeniedError(f"Only the table's host can {action}.")
+def _check_host(state: Gathering, scene: Scene | None, asker: str | None, action: str) -> None:
+    """Without a scene, nobody is known to have gone."""
+    if not (replace(scene, state=state).may_manage(asker) if scene else asker == state.terms.host_digest):
+        raise DeniedError(f"Only the table's host can {action}, or a seated player once the host has gone.")

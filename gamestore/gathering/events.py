@@ -34,6 +34,44 @@ class SeatLeft(Event, frozen=True):
     chair: int
 
 
+class SeatRetaken(Event, frozen=True):
+    """Someone who left in the middle of a game has their chair again."""
+
+    type = "seat_retaken"
+    chair: int
+
+
+class ReturnAsked(Event, frozen=True):
+    """A new device asks for a person's chair. Requests are numbered from 1."""
+
+    type = "return_asked"
+    chair: int
+    digest: str
+    until: int  # a Unix time
+
+
+class ReturnRefused(Event, frozen=True):
+    type = "return_refused"
+    request: int
+
+
+class SeatHandedOver(Event, frozen=True):
+    """Someone was let in, or their link was reissued. It is stored with the game's new token."""
+
+    type = "seat_handed_over"
+    chair: int
+    digest: str
+    by: int | None = None  # the chair that agreed, if not the host
+
+
+class SeatWonBack(Event, frozen=True):
+    """The secret that a fellow player replaced holds its chair again."""
+
+    type = "seat_won_back"
+    chair: int
+    digest: str
+
+
 class StartAsked(Event, frozen=True):
     type = "start_asked"
 

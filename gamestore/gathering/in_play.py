@@ -17,6 +17,15 @@ def with_ended_games(connection: Connection) -> tuple[str, ...]:
     return tuple(connection.scalars(select(in_play.c.gathering).where(ended)))
 
 
+def every_game(connection: Connection) -> frozenset[str]:
+    return frozenset(connection.scalars(select(in_play.c.game)))
+
+
+def gathering_of(connection: Connection, game_id: str) -> str | None:
+    gathering: str | None = connection.scalar(select(in_play.c.gathering).where(in_play.c.game == game_id))
+    return gathering
+
+
 def _update(connection: Connection, gathering: Stream[Gathering], _since: int) -> None:
     connection.execute(delete(in_play).where(in_play.c.gathering == gathering.ref.id))
     if playing := gathering.state.playing:

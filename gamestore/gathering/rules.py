@@ -12,16 +12,22 @@ from gamestore.gathering.events import (
     GameStarted,
     Opened,
     RematchAsked,
+    ReturnAsked,
+    ReturnRefused,
+    SeatHandedOver,
     SeatLeft,
+    SeatRetaken,
     SeatTaken,
+    SeatWonBack,
     StartAsked,
 )
 from gamestore.gathering.state import Gathering, evolve
 from gamestore.play.names import BOT, check_player_name, is_bot, player_key
-from gamestore.sequences import find
+from gamestore.sequences import find, places
 from gamestore.text import counted, listed, quoted
 
-CHOICES = (Opened, SeatTaken, BotAdded, SeatLeft, StartAsked, RematchAsked, GameEnded)
+RETURNS = (SeatRetaken, ReturnAsked, ReturnRefused, SeatHandedOver, SeatWonBack)
+CHOICES = (Opened, SeatTaken, BotAdded, SeatLeft, StartAsked, RematchAsked, GameEnded, *RETURNS)
 
 
 def check(state: Gathering, event: Event) -> None:
@@ -65,7 +71,24 @@ def _fits(state: Gathering, event: Event) -> bool:
             return bool(state.rounds) and not state.playing and state.chair(chair) in state.people
         case GameEnded(scores):
             return state.playing is not None and len(scores) == len(state.playing.chairs)
-    return isinstance(event, Opened)
+    return isinstance(event, Opened) or _fits_a_return(state, event)
+
+
+def _fits_a_return(state: Gathering, event: Event) -> bool:
+    match event:
+        case SeatRetaken(chair):
+            return bool(state.person(chair)) and not state.chair(chair) and not state.is_full
+        case ReturnAsked(chair, digest):
+            return bool(state.person(chair)) and digest not in state.digests
+        case ReturnRefused(request):
+            return request in places(state.requests)
+        case SeatHandedOver(chair, digest, by):
+            is_agreed = by is None or (by != chair and state.chair(by) in state.people)
+            return is_agreed and bool(state.person(chair)) and digest not in state.digests
+        case SeatWonBack(chair, digest):
+            claim = state.claim_of(digest)
+            return claim is not None and claim.chair == chair and digest not in state.digests
+    return False
 
 
 def _check_person(state: Gathering, name: str) -> None:
@@ -89,7 +112,7 @@ def _check_bot(state: Gathering, name: str) -> None:
 
 
 def _check_room(state: Gathering) -> None:
-    if len(state.chairs) >= state.terms.most:
+    if state.is_full:
         raise StaleError(f"This table is full: all {state.terms.most} seats are taken. You can still watch.")
 
 

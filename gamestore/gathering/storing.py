@@ -2,24 +2,30 @@
 
 from collections.abc import Sequence
 from datetime import datetime, timedelta
+from functools import partial
 from itertools import chain
 from typing import Any
 
 from msgspec.structs import replace
 
 from gamestore.core import cycle
-from gamestore.core.decider import Decision
+from gamestore.core.decider import Decision, Events
 from gamestore.core.records import Tail
 from gamestore.core.stream import Change, Draft, Stream, StreamRef
 from gamestore.errors import ConflictError, DamagedError, InputError, LimitError, NotFoundError
-from gamestore.gathering.decisions import NoteEnd
-from gamestore.gathering.events import GameEnded, GameStarted
+from gamestore.gathering.decisions import NoteEnd, Unseat
+from gamestore.gathering.events import GameEnded, GameStarted, SeatHandedOver, SeatWonBack
+from gamestore.gathering.links import LINKS, LinkReissued
+from gamestore.gathering.returning import Reclaim
 from gamestore.gathering.rules import GATHERING
-from gamestore.gathering.state import Chair, Gathering
+from gamestore.gathering.state import Chair, Gathering, Handover
 from gamestore.gathering.views import latest_plan
 from gamestore.play.creation import ID
+from gamestore.play.game_stream import GameStream
 from gamestore.play.names import HOST
-from gamestore.sequences import places
+from gamestore.play.position import Position
+from gamestore.play.stand_ins import ComeBack, SitOutDeal
+from gamestore.sequences import find, places
 from gamestore.store import lookup, summaries
 from gamestore.store.writer import Writer
 
@@ -65,9 +71,15 @@ class Gatherings:
         return cycle.decide(stream, end, self.now()).change.after if end else stream
 
     def execute(self, stream: Stream[Gathering], decision: Decision[Gathering]) -> Change[Gathering]:
-        if stream.last.seq >= MOST_EVENTS and not isinstance(decision, NoteEnd):
+        if stream.last.seq >= MOST_EVENTS and not isinstance(decision, NoteEnd | Unseat | Reclaim):
             raise LimitError(f"This table has reached its limit of {MOST_EVENTS:,} changes; open another.")
         return cycle.execute(self, stream, decision)
+
+    def reissue(self, game: StreamRef, seat: int, digest: bytes) -> None:
+        """For a game with no gathering."""
+        links = self._writer.load_stream(LINKS.empty(game.id))
+        draft = cycle.decide(links, lambda _: (LinkReissued(seat),), self.now())
+        self._writer.set_tokens(game, {seat: digest}, along=(draft,))
 
     def now(self) -> str:
         return self._writer.now()
@@ -79,8 +91,28 @@ class Gatherings:
         (draft,) = drafts
         if any(map(lambda event: isinstance(event, GameStarted), draft.change.events)):
             self._start(draft)
+        elif (playing := draft.change.after.state.playing) and find(_is_handover, draft.change.events):
+            self._hand_over(draft, self._writer.load(self._writer.find_public(playing.game)).stream)
         else:
             self._writer.append(drafts)
+
+    def _hand_over(self, draft: Draft[Gathering], game: GameStream) -> None:
+        """The chair, the game's token and the game's own events change together."""
+        state = draft.change.after.state
+        handover = state.handovers[-1]
+        chair = state.person(handover.chair)
+        seat = state.seat_of(chair.digest) if chair else None
+        if not (chair and seat):
+            self._writer.append((draft,))
+            return
+        in_game = cycle.decide(game, partial(_coming_back, handover, seat), self.now())
+        try:
+            self._writer.set_tokens(game.ref, dict(_token(seat, chair)), along=(draft, in_game))
+        except ConflictError:
+            missed = self._writer.catch_up(game)
+            if not missed.events:
+                raise
+            self._hand_over(draft, missed.after)
 
     def _start(self, draft: Draft[Gathering]) -> None:
         """The secrets that hold the chairs become the game's tokens, so nobody needs a new link."""
@@ -97,6 +129,15 @@ class Gatherings:
             if self.read_after(draft.change.before.ref, draft.change.before.last.seq):
                 raise ConflictError("Another server started this game first; try again.") from error
             raise
+
+
+def _is_handover(event: object) -> bool:
+    return isinstance(event, SeatHandedOver | SeatWonBack)
+
+
+def _coming_back(handover: Handover, seat: int, position: Position) -> Events:
+    """In a league, a fellow player's word does not show anyone a hand that has been dealt."""
+    return (SitOutDeal(seat, handover.by) if handover.by and position.created.league else ComeBack(seat))(position)
 
 
 def _token(seat: int, chair: Chair) -> tuple[tuple[int, bytes], ...]:

@@ -1,11 +1,11 @@
 """What follows from a gathering's state: the next game's plan, and the running score."""
 
 from collections.abc import Iterator, Sequence
-from functools import partial
-from itertools import chain
+from functools import reduce
+from itertools import chain, count, filterfalse
 from typing import NamedTuple
 
-from more_itertools import map_reduce
+from more_itertools import first, map_reduce
 from msgspec import Struct
 from msgspec.structs import replace
 
@@ -13,7 +13,7 @@ from gamestore.game import Names
 from gamestore.gathering.state import Chair, Gathering, Round
 from gamestore.play.creation import Plan
 from gamestore.play.names import LONGEST_NAME, distinct, player_key
-from gamestore.sequences import places
+from gamestore.sequences import among, places
 
 
 class Tally(Struct, frozen=True):
@@ -44,18 +44,29 @@ def running_score(state: Gathering, most_wins: bool) -> tuple[Tally, ...]:
     """Best first: by wins, then by points a game. Someone who leaves and comes back goes on with their line."""
     lines = chain.from_iterable(map(_lines, state.rounds))
     by_player = map_reduce(lines, lambda line: line.player, lambda line: line.result, _total)
-    totals = map(partial(_labelled, state), by_player, by_player.values())
+    labels = bot_labels(state)
+
+    def labelled(player: str | int, tally: Tally) -> Tally:
+        return tally if isinstance(player, str) else replace(tally, name=labels[player])
+
+    totals = map(labelled, by_player, by_player.values())
     sign = -1 if most_wins else 1
     return tuple(sorted(totals, key=lambda tally: (-tally.wins, sign * tally.points / tally.games)))
 
 
-def _labelled(state: Gathering, player: str | int, tally: Tally) -> Tally:
-    """Like bots are told apart by their seats, which move up. So each has its name in the latest game."""
-    if isinstance(player, str):
-        return tally
-    chairs = state.rounds[-1].chairs
-    labels = dict(zip(map(lambda chair: chair.id, chairs), distinct(_names(chairs)), strict=True))
-    return replace(tally, name=labels.get(player, f"{tally.name.partition('#')[0]} (left)"))
+def bot_labels(state: Gathering) -> dict[int, str]:
+    """By chair. Like bots are told apart by seats, which move up, so each keeps its name from its first game."""
+    seatings = map(lambda played: played.chairs, state.rounds)
+    seats = chain.from_iterable(map(lambda chairs: zip(chairs, distinct(_names(chairs)), strict=True), seatings))
+    return reduce(_with_label, seats, {})
+
+
+def _with_label(labels: dict[int, str], seated: tuple[Chair, str]) -> dict[int, str]:
+    chair, label = seated
+    if chair.digest or chair.id in labels:
+        return labels
+    spares = map(lambda number: f"{chair.name}#{number}", count(2))
+    return {**labels, chair.id: first(filterfalse(among(labels.values()), chain((label,), spares)))}
 
 
 def _names(chairs: Sequence[Chair]) -> Names:

@@ -84,6 +84,16 @@ tokens = Table(
     Column("digest", LargeBinary, nullable=False),
 )
 
+# When each server last saw a secret that is at a table, as a Unix time.
+presence = Table(
+    "presence",
+    metadata,
+    Column("digest", Text, primary_key=True),
+    Column("server", Text, primary_key=True),
+    Column("seen_at", Double, nullable=False),
+    Index("presence_by_time", "seen_at"),
+)
+
 # What opens each entry of the journal. `subject` is the id of the stream that it tells of.
 journal_facts = Table(
     "journal_facts",

@@ -1,10 +1,12 @@
 """When each served game next needs a server, so that no server has to read the games to find out."""
 
 from datetime import datetime
+from typing import Any
 
 from sqlalchemy import Connection, bindparam, delete, func, insert, select
 
 from gamestore.core.projection import Projection
+from gamestore.core.stream import Stream
 from gamestore.play.game_stream import GAME, GameStream, is_imported
 from gamestore.play.timers import can_go_on_by_itself, seconds_until_due
 from gamestore.store.event_log import Key
@@ -32,9 +34,9 @@ def due(connection: Connection, moment: float) -> dict[Key, int]:
     return dict(map(tuple, statements.rows(connection, DUE, moment)))
 
 
-def last_event_time(game: GameStream) -> float:
+def last_event_time(stream: Stream[Any]) -> float:
     try:
-        return datetime.fromisoformat(game.last.at).timestamp()
+        return datetime.fromisoformat(stream.last.at).timestamp()
     except ValueError:  # the audit checks only a time's form
         return 0.0
 

@@ -132,8 +132,11 @@ class Writer(Repository):
             rebuild(connection, self.features, self.features.projections)
             return len(lookup.every(connection))
 
-    def set_tokens(self, ref: StreamRef, digests: Mapping[int, bytes]) -> None:
+    def set_tokens(self, ref: StreamRef, digests: Mapping[int, bytes], along: Sequence[Draft[Any]] = ()) -> None:
+        """In one transaction with the drafts that come `along`, which tell of it."""
         with self.writing() as connection:
+            if along:
+                self._append(connection, along)
             tokens.put(connection, ref.key, digests)
 
     def _append(

@@ -93,6 +93,13 @@ def upgrade() -> None:
     op.create_table(
         "renames", sa.Column("player_key", sa.Text, primary_key=True), sa.Column("name", sa.Text, nullable=False)
     )
+    op.create_table(
+        "presence",
+        sa.Column("digest", sa.Text, primary_key=True),
+        sa.Column("server", sa.Text, primary_key=True),
+        sa.Column("seen_at", sa.Double, nullable=False),
+    )
+    op.create_index("presence_by_time", "presence", ["seen_at"])
     _make_endings_a_projection()
     _replace_deals()
     # `games` is not rebuilt: on SQLite that would drop its triggers, and the view `seats` would block it.

@@ -29,15 +29,15 @@ def statuses(server, table):
     return [server.api("GET", f"/games/{game}")["view"]["status"] for game in table["games"]]
 
 
-@pytest.mark.parametrize(("patience", "moves"), [("SECONDS_TO_COME", 0), ("SECONDS_TO_RETURN", 2)])
-def test_a_game_that_waits_for_someone_who_has_gone_is_given_up(server, monkeypatch, patience, moves):
+@pytest.mark.parametrize("moves", [0, 2])
+def test_a_game_that_waits_for_someone_who_has_gone_is_given_up(server, monkeypatch, moves):
     path, _ = opened(server, people=2)
     ann, bo = sit(server, path, "ann"), sit(server, path, "bo")
     for secret in (*(ann, bo)[:moves], ann):
         move(server, path, secret)
     assert server.api("GET", path, token=ann)["may_go_on_without"] is None
     server.api("POST", f"{path}/go-on", token=ann, status=409)
-    monkeypatch.setattr(absence, patience, 0)
+    monkeypatch.setattr(absence, "SECONDS_TO_GO", 0)
     server.api("POST", f"{path}/go-on", token=bo, status=409)
     server.api("POST", f"{path}/go-on", status=403)
     assert server.api("GET", path, token=ann)["may_go_on_without"] == ["bo"]
@@ -47,8 +47,7 @@ def test_a_game_that_waits_for_someone_who_has_gone_is_given_up(server, monkeypa
     server.api("POST", f"{path}/go-on", token=ann, status=409)
 
 
-def test_someone_who_has_left_in_the_middle_of_a_game_is_not_waited_for_long(server, monkeypatch):
-    monkeypatch.setattr(absence, "SECONDS_TO_COME", 0)
+def test_someone_who_has_left_in_the_middle_of_a_game_is_not_waited_for(server):
     path, _ = opened(server, people=2)
     ann, bo = sit(server, path, "ann"), sit(server, path, "bo")
     for secret in (ann, bo, ann):
@@ -59,7 +58,7 @@ def test_someone_who_has_left_in_the_middle_of_a_game_is_not_waited_for_long(ser
 
 
 def test_a_dealt_game_with_a_timer_is_left_to_its_timer(server, monkeypatch):
-    monkeypatch.setattr(absence, "SECONDS_TO_RETURN", 0)
+    monkeypatch.setattr(absence, "SECONDS_TO_GO", 0)
     path, _ = opened(server, people=2, turn_seconds=600)
     ann, bo = sit(server, path, "ann"), sit(server, path, "bo")
     for secret in (ann, bo, ann):
@@ -76,7 +75,7 @@ def test_removing_a_player_ends_their_game_only_before_its_deal(server, words, s
 
 
 def test_a_terminal_goes_on_from_a_game_that_waits(server, tmp_path, monkeypatch):
-    monkeypatch.setattr(absence, "SECONDS_TO_COME", 0)
+    monkeypatch.setattr(absence, "SECONDS_TO_GO", 0)
     console, (path, _) = Console(tmp_path), opened(server, people=2)
     sit(server, path, "bo")
     link = server.api("GET", path)["link"]
@@ -88,7 +87,7 @@ def test_a_terminal_goes_on_from_a_game_that_waits(server, tmp_path, monkeypatch
 
 
 def test_a_latecomer_in_a_terminal_has_a_seat_in_the_next_game_and_goes_on_by_enter(server, tmp_path, monkeypatch):
-    monkeypatch.setattr(absence, "SECONDS_TO_RETURN", 0)
+    monkeypatch.setattr(absence, "SECONDS_TO_GO", 0)
     monkeypatch.setattr(Terminal, "interactive", True)
     monkeypatch.setattr(waiting_room, "_has_pressed_enter", lambda: True)
     replies = [False, True]

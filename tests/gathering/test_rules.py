@@ -1,16 +1,15 @@
 """A gathering's rules, with no database."""
 
-from datetime import datetime, timedelta
-
 import pytest
 
 from gamestore.core.audit import audit_stream
 from gamestore.core.cycle import execute
 from gamestore.core.memory import MemoryStore
 from gamestore.errors import DeniedError, InputError, MoveError, StaleError
-from gamestore.gathering.absence import may_go_on
+from gamestore.gathering.absence import Scene
 from gamestore.gathering.decisions import AddBot, AskRematch, NoteEnd, Open, Sit, Start, Unseat
 from gamestore.gathering.events import GameEnded
+from gamestore.gathering.going_on import may_go_on
 from gamestore.gathering.rules import GATHERING
 from gamestore.gathering.views import Tally, latest_plan, running_score
 from gamestore.play.creation import Plan
@@ -37,9 +36,7 @@ class Guest:
         self.do(NoteEnd(self.state.playing.game, GameEnded(scores, winners)))
 
     def may_go_on(self, name, seconds):
-        return may_go_on(
-            self.stream, None, name, (datetime.fromisoformat(NOON) + timedelta(seconds=seconds)).isoformat()
-        )
+        return may_go_on(Scene(self.state, None, seconds, {name: seconds}, {}), name)
 
     @property
     def state(self):
@@ -128,21 +125,21 @@ def test_those_who_are_ready_go_on_without_someone_who_has_gone():
     evening.do(AskRematch("ann"), AskRematch("bo"))
     with pytest.raises(DeniedError):
         evening.do(Unseat("ann", 3))
-    assert evening.may_go_on("ann", 11) is None and evening.may_go_on("cy", 12) is None
-    evening.do(evening.may_go_on("ann", 12))
+    assert evening.may_go_on("ann", 29) is None and evening.may_go_on("cy", 30) is None
+    evening.do(evening.may_go_on("ann", 30))
     assert latest_plan(evening.state) == Plan(
         id=evening.state.playing.game, game="take5", name="friday 2", seats=("ann", "bo"), league="club"
     )
 
 
-def test_a_newcomer_must_wait_far_longer_and_nobody_hurries_the_first_game():
+def test_a_newcomer_waits_as_long_as_anyone_and_nobody_hurries_the_first_game():
     evening = Guest("ann", "bo")
     assert evening.may_go_on("ann", 9999) is None
     evening.do(Start("host"))
     evening.end((1, 2), (1,))
     evening.do(Sit("eve", "eve"), AskRematch("eve"))
-    assert evening.may_go_on("eve", 179) is None and evening.may_go_on(None, 9999) is None
-    decision = evening.may_go_on("eve", 180)
+    assert evening.may_go_on("eve", 29) is None and evening.may_go_on(None, 9999) is None
+    decision = evening.may_go_on("eve", 30)
     evening.do(AskRematch("bo"), decision)  # bo came back just in time
     assert latest_plan(evening.state).seats == ("bo", "eve")
 
@@ -151,7 +148,7 @@ def test_bots_fill_the_seats_of_those_who_have_left_when_the_host_has_gone_too()
     evening = Guest("ann", "bo", game="match15", people=2)
     evening.end((1, 2, 3, 4), (4,))
     evening.do(Unseat("bo", evening.state.chair_of("bo").id), AskRematch("ann"))
-    evening.do(evening.may_go_on("ann", 12))
+    evening.do(evening.may_go_on("ann", 0))
     assert evening.state.playing and evening.names == ["ann", *["bot:greedy"] * 3]
 
 

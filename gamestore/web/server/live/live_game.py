@@ -4,22 +4,25 @@ import asyncio
 import time
 from contextlib import suppress
 from functools import partial
-from typing import Protocol
+from typing import Protocol, TypeGuard
 
 from msgspec import Struct
 
 from gamestore.core.decider import Decision
+from gamestore.core.event import Event
 from gamestore.core.stream import Change
 from gamestore.errors import GamestoreError, ServerError, StaleError, StoreError
 from gamestore.game import Move
 from gamestore.play.bots import bots_to_move, lineup, still_open
 from gamestore.play.decisions import Timeout, bot_move
+from gamestore.play.events import TimedOut
 from gamestore.play.game_stream import GameChange
 from gamestore.play.names import BOT
 from gamestore.play.position import Position
+from gamestore.play.referee import waiting_for
 from gamestore.play.replay import transitions
 from gamestore.play.timers import timed_questions
-from gamestore.sequences import each
+from gamestore.sequences import each, keyed
 from gamestore.store.wakeups import last_event_time
 from gamestore.store.writer import Writer
 from gamestore.web.protocol.updates import Update
@@ -63,6 +66,7 @@ class LiveGame:
         self._bots: asyncio.Task[None] | None = None
         self._bots_wait = False
         self._timers: dict[Timeout, asyncio.TimerHandle] = {}
+        self._unanswered_since = dict.fromkeys(waiting_for(self.stream.state), last_event_time(self.stream))
         # A timer does not count the time before this server started, when perhaps nobody could move.
         self._keep_moving(max(time.time() - max(last_event_time(self.stream), services.started_at), 0))
 
@@ -78,6 +82,11 @@ class LiveGame:
         return round(max(deadline - asyncio.get_running_loop().time(), 0), 1)
 
     @property
+    def waited_since(self) -> dict[int, float]:
+        """When each seat that is waited for was first asked, since its own last move."""
+        return keyed(self._asked_at, waiting_for(self.stream.state))
+
+    @property
     def _has_bots(self) -> bool:
         """Whether they are running. If their task failed, the next change starts another."""
         return self._bots is not None and not self._bots.done()
@@ -85,6 +94,8 @@ class LiveGame:
     def changed(self, change: GameChange, is_ours: bool) -> None:
         self.stream, self.used_at, self._bots_wait = change.after, time.monotonic(), not is_ours
         self._is_driven |= is_ours
+        if change.after.state.attendance:
+            self._note_answers(change)
         if self.stream.last.seq - self._newer_mark.last.seq >= RECENT_EVENTS:
             self._older_mark, self._newer_mark = self._newer_mark, self.stream
         self._keep_moving()
@@ -100,6 +111,17 @@ class LiveGame:
             return Change(mark, self._services.writer.catch_up(mark).events[: now.last.seq - mark.last.seq], now)
 
         return self._services.reading.run(read)
+
+    def _asked_at(self, seat: int) -> float:
+        return self._unanswered_since.get(seat) or last_event_time(self.stream)
+
+    def _note_answers(self, change: GameChange) -> None:
+        """A move by the timer is no answer, or nobody could go from a game with a short one."""
+        moved = map(lambda move: move.seat, filter(_is_move, change.events))
+        timed_out = map(lambda timeout: timeout.seat, filter(_is_timeout, change.events))
+        unanswered = self._unanswered_since.keys() - (set(moved) - set(timed_out))
+        asked = dict.fromkeys(waiting_for(change.after.state), time.time())
+        self._unanswered_since = asked | keyed(self._asked_at, unanswered)
 
     def _keep_moving(self, seconds_gone: float = 0) -> None:
         if not self._is_driven:
@@ -163,6 +185,14 @@ class LiveGame:
             each(lambda timer: timer.cancel(), self._timers.values())
             self._timers.clear()
         return True
+
+
+def _is_move(event: Event) -> TypeGuard[Move]:
+    return isinstance(event, Move)
+
+
+def _is_timeout(event: Event) -> TypeGuard[TimedOut]:
+    return isinstance(event, TimedOut)
 
 
 def _tell(update: Update, listener: Listener) -> None:

@@ -23,6 +23,7 @@ from gamestore.store.subscription import MOST_PARAMETERS, Versions
 from gamestore.store.writer import Writer
 from gamestore.web.server.live.group_commit import GroupCommit
 from gamestore.web.server.live.live_game import GRACE_SECONDS, RECENT_EVENTS, LiveGame, Services
+from gamestore.web.server.live.live_presence import SHARE_SECONDS, Presence
 from gamestore.web.server.tasks import Background, Threads, logger, repeat_until
 from gamestore.web.server.workers import Workers
 
@@ -46,9 +47,11 @@ class LiveGames:
         self.scanning = Threads("scanner", 1)  # for reads of many rows, which must not hold up the others
         self.workers = Workers()
         self.commits = GroupCommit(writer)
+        self.presence = Presence(writer, self.reading, self.commits.thread)
+        self.started_at = time.time()
         self._auditing = Threads("auditor", 4)  # the audit of a long game must not hold up the reads of others
         self._background = Background()
-        self._services = Services(writer, self.commits, self.reading, self.workers, self._background, time.time())
+        self._services = Services(writer, self.commits, self.reading, self.workers, self._background, self.started_at)
         self._by_number: dict[Key, LiveGame] = {}
         self._numbers: dict[str, int] = {}
         self._opening: dict[int, asyncio.Future[_Opened]] = {}
@@ -58,6 +61,7 @@ class LiveGames:
         self._background.start(self.commits.run())
         self.every(SWEEP_SECONDS, self._sweep)
         self.every(SWEEP_SECONDS, self._wake_overdue)
+        self.every(SHARE_SECONDS, self.presence.share)
 
     async def close(self) -> None:
         await self._background.close()

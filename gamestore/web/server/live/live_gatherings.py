@@ -1,24 +1,32 @@
 """Gatherings on a server. There is no cache: each request and each socket reads its own."""
 
 import asyncio
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from functools import partial
 
 from gamestore.core.decider import Decision
 from gamestore.core.stream import Change, Stream
 from gamestore.errors import DamagedError, DeniedError, NotFoundError, StaleError, StoreError, UnsupportedError
 from gamestore.gathering import in_play
-from gamestore.gathering.absence import NOT_KEPT_WAITING, GiveUp, lacks_a_player, may_go_on
-from gamestore.gathering.state import Gathering
+from gamestore.gathering.absence import Scene
+from gamestore.gathering.going_on import NOBODY_HAS_GONE, GiveUp, lacks_a_player, may_go_on, may_stand_in_for
+from gamestore.gathering.returning import Reclaim, Reissue, unless_sitting_out
+from gamestore.gathering.state import Chair, Gathering
 from gamestore.gathering.storing import Gatherings
 from gamestore.play.decisions import abandon
+from gamestore.play.position import Position
+from gamestore.play.stand_ins import StandIn
 from gamestore.sequences import each
 from gamestore.store.event_log import Key
 from gamestore.store.journal import NEW_JOURNAL
 from gamestore.store.subscription import Versions
+from gamestore.store.wakeups import last_event_time
 from gamestore.web.protocol.gatherings import Table
 from gamestore.web.server.live.live_game import LiveGame
 from gamestore.web.server.live.live_games import LiveGames
+from gamestore.web.server.live.live_presence import Visitor
 
 JOURNAL_KEY = NEW_JOURNAL.ref.name
 
@@ -69,27 +77,67 @@ class LiveGatherings:
         change = await self._writing.run(self._stored.execute, stream, decision)
         if change.events:
             self._wake(stream.ref.name, change.after.last.seq)
+        if change.after.state.handovers[len(stream.state.handovers) :] and (
+            game := await self._game_of(change.after.state)
+        ):
+            await self._games.expel_revoked((game,))
+            await self._games.commits.catch_up(game)
         return change
+
+    async def scene(self, stream: Stream[Gathering], asker: str | None) -> Scene:
+        """To ask for it is to be seen."""
+        state, presence = stream.state, self._games.presence
+        game = await self._game_of(state)
+        position = (await self._games.commits.catch_up(game)).state if game else None
+        seen_at = await presence.last_seen(state.digests, game.stream.ref.id if game else None)
+        now, unknown = time.time(), dict.fromkeys(state.digests, last_event_time(stream))
+        if asker and asker in state.digests:
+            presence.saw(Visitor(asker))
+            seen_at[asker] = now + 1
+        waited_since = game.waited_since if game else {}
+        return Scene(state, position, now, unknown | seen_at, waited_since, self._games.started_at)
 
     async def shown(self, stream: Stream[Gathering], address: str, asker: str | None) -> Table:
         stream = await self._reading.run(self._stored.with_end_foreseen, stream) if stream.state.playing else stream
-        game = await self._game_of(stream.state) if stream.state.chair_of(asker) else None
-        return Table.of(
-            stream, address, asker, may_go_on(stream, game.stream if game else None, asker, self._stored.now())
-        )
+        return Table.of(await self.scene(stream, asker), stream.last.seq, address, asker)
 
     async def go_on(self, stream: Stream[Gathering], asker: str | None) -> Stream[Gathering]:
         """After a crash between its steps, the game is abandoned and the table can go on in the usual way."""
-        if stream.state.chair_of(asker) is None:
-            raise DeniedError("Only someone with a seat at this table can go on without others.")
-        game = await self._game_of(stream.state)
-        seen = await self._games.commits.catch_up(game) if game else None
-        decision = may_go_on(stream, seen, asker, self._stored.now())
+        _seated(stream.state, asker, "go on without others")
+        scene = await self.scene(stream, asker)
+        decision = may_go_on(scene, asker)
         if decision is None:
-            raise StaleError(NOT_KEPT_WAITING)
-        if game and seen:
-            await self._games.commits.execute(game, GiveUp(seen.state))
+            raise StaleError(NOBODY_HAS_GONE)
+        if scene.position:
+            await self._in_game(stream, GiveUp(scene.position))
         return (await self.execute(await self.find(stream.ref.id), decision)).after
+
+    async def stand_in(self, stream: Stream[Gathering], asker: str | None) -> Stream[Gathering]:
+        own = _seated(stream.state, asker, "have a bot play on")
+        gone = may_stand_in_for(await self.scene(stream, asker), asker)
+        if not gone:
+            raise StaleError(NOBODY_HAS_GONE)
+        seats = filter(None, map(lambda chair: stream.state.seat_of(chair.digest), gone))
+        await self._in_game(stream, StandIn(tuple(seats), own.name))
+        return stream
+
+    async def take_back(self, stream: Stream[Gathering], asker: str | None) -> Stream[Gathering]:
+        if stream.state.place_of(asker) is None:
+            raise DeniedError("This secret has no seat to take back; ask to come back, or sit down.")
+        stream = (await self.execute(stream, Reclaim(asker))).after
+        if seat := stream.state.seat_of(asker):
+            await self._in_game(stream, partial(unless_sitting_out, seat))
+        return stream
+
+    async def reissue(self, game: LiveGame, seat: int, digest: bytes) -> None:
+        """At a table, the new token holds the chair too, and so the games to come."""
+        gathering_id = await self._games.query(in_play.gathering_of, game.stream.ref.id)
+        if gathering_id:
+            stream = await self.look_up(gathering_id)
+            await self.execute(stream, Reissue(game.stream.ref.id, seat, digest.hex()))
+        else:
+            await self._writing.run(self._stored.reissue, game.stream.ref, seat, digest)
+            await self._games.expel_revoked((game,))
 
     async def without_a_hopeless_game(self, stream: Stream[Gathering]) -> Stream[Gathering]:
         game = await self._game_of(stream.state)
@@ -116,6 +164,12 @@ class LiveGatherings:
             return await self._games.find(state.playing.game) if state.playing else None
         return None
 
+    async def _in_game(self, stream: Stream[Gathering], decision: Decision[Position]) -> None:
+        """The table shows who holds each seat, so its followers hear of this too."""
+        if game := await self._game_of(stream.state):
+            await self._games.commits.execute(game, decision)
+            each(asyncio.Event.set, self._followers.get(stream.ref.name, {}))
+
     def _wake(self, name: Key, version: int) -> None:
         followers = self._followers.get(name, {})
         behind = tuple(filter(lambda follower: followers[follower] < version, followers))
@@ -129,3 +183,10 @@ class LiveGatherings:
     async def _with_end_noted(self, stream: Stream[Gathering]) -> Stream[Gathering]:
         end = await self._reading.run(self._stored.unnoted_end, stream.state) if stream.state.playing else None
         return (await self.execute(stream, end)).after if end else stream
+
+
+def _seated(state: Gathering, asker: str | None, action: str) -> Chair:
+    own = state.chair_of(asker)
+    if own is None:
+        raise DeniedError(f"Only someone with a seat at this table can {action}.")
+    return own

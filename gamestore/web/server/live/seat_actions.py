@@ -7,10 +7,10 @@ from gamestore.errors import DeniedError, StaleError
 from gamestore.game import PUBLIC, Move
 from gamestore.history.perspective import Perspective
 from gamestore.play.decisions import Answer, Hint, plain_answer
-from gamestore.play.events import WordAdded
+from gamestore.play.events import HintTaken, WordAdded
 from gamestore.play.game_stream import GameChange
 from gamestore.play.position import Position
-from gamestore.play.referee import question_id
+from gamestore.play.referee import moves, question_id
 from gamestore.play.replay import Transition, as_change, transitions
 from gamestore.play.views.visibility import Asker
 from gamestore.store import tokens
@@ -20,9 +20,11 @@ from gamestore.web.protocol.links import digest
 from gamestore.web.protocol.messages import Accepted, Advice, Answering, Hinting
 from gamestore.web.server.live.live_game import LiveGame
 from gamestore.web.server.live.live_games import LiveGames
+from gamestore.web.server.live.live_presence import Visitor
 from gamestore.web.server.routes.readings import Reading, reply_to
 
 REVOKED = "This link is not valid for this game, or has been replaced; ask the host for a new one."
+SITTING_OUT = "A bot is playing out this deal for you, and you will see your cards from the next. Until then, watch."
 
 
 async def role_of(live_games: LiveGames, live_game: LiveGame, token: str | None) -> int | None:
@@ -32,6 +34,11 @@ async def role_of(live_games: LiveGames, live_game: LiveGame, token: str | None)
     role = await live_games.query(tokens.seat_of, live_game.stream.ref.key, digest(token))
     if role is None:
         raise DeniedError(REVOKED)
+    live_games.presence.saw(Visitor(digest(token).hex(), live_game.stream.ref.id))
+    if role and live_game.stream.state.created.league:
+        position = (await live_games.commits.catch_up(live_game)).state  # it must be no older than the token
+        if role in position.returning and not position.ended:
+            raise DeniedError(SITTING_OUT)
     return role
 
 
@@ -52,16 +59,24 @@ async def answer(live_games: LiveGames, live_game: LiveGame, seat: int, given: A
 
 
 async def hint(live_games: LiveGames, live_game: LiveGame, seat: int, asked: Hinting) -> Advice:
+    """The log records one hint for a question, however often it is asked for."""
     positions: list[Position] = []
+    await live_games.commits.catch_up(live_game)
+    is_repeated = any(map(partial(_is_hint_for, seat, asked.question), transitions(await live_game.recent())))
 
     def decision(position: Position) -> Events:
         positions.append(position)
         taken = Hint(seat, asked.question)(position)
-        return taken if position.game.appraise and None not in position.words else ()
+        return taken if position.game.appraise and None not in position.words and not is_repeated else ()
 
     live_games.workers.check_room_for_a_hint()
     await live_games.commits.execute(live_game, decision)
     return await live_games.workers.search(advice_for, positions[-1], seat, asked.question)
+
+
+def _is_hint_for(seat: int, question: str, transition: Transition) -> bool:
+    before = transition.before
+    return transition.event == HintTaken(seat) and question_id(before, moves(before, seat)[0]) == question
 
 
 async def _is_repeated(live_games: LiveGames, live_game: LiveGame, seat: int, given: Answering) -> bool:

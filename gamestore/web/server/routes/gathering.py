@@ -1,7 +1,9 @@
 """The operations on a gathering. Each may be repeated safely, so a client that heard no reply just asks again."""
 
 import re
+from collections.abc import Callable
 from contextlib import nullcontext
+from functools import partial
 from io import BytesIO
 
 import segno
@@ -11,16 +13,28 @@ from msgspec.structs import replace
 from gamestore.core.decider import Decision
 from gamestore.core.stream import Stream
 from gamestore.errors import InputError
+from gamestore.gathering.absence import Scene
 from gamestore.gathering.decisions import AddBot, AskRematch, Open, Sit, Start, Unseat
+from gamestore.gathering.returning import AskToReturn, LetIn, TurnAway
 from gamestore.gathering.rules import GATHERING
 from gamestore.gathering.state import Gathering
 from gamestore.league.players import name_notes
 from gamestore.play.names import BOT
-from gamestore.web.protocol.gatherings import AddingBot, NewTable, OpenedTable, Rematching, Sitting, Table
+from gamestore.web.protocol.gatherings import (
+    AddingBot,
+    Deciding,
+    NewTable,
+    OpenedTable,
+    Rematching,
+    Returning,
+    Sitting,
+    Table,
+)
 from gamestore.web.protocol.links import TableLink, derived_id, hex_digest, new_token
 from gamestore.web.protocol.messages import SECRET
+from gamestore.web.server.live.live_presence import Visitor
 from gamestore.web.server.routes.keys import SERVER_KEY, check_key
-from gamestore.web.server.routes.play import HOST_TOKEN, plan_of, seat_number
+from gamestore.web.server.routes.play import plan_of, seat_number
 from gamestore.web.server.routes.routing import UNCACHED, Call, Operation
 
 
@@ -32,6 +46,7 @@ async def open_table(call: Call, wanted: NewTable) -> OpenedTable:
     decision = Open(table_id, hex_digest(secret), plan_of(wanted, wanted.seats or ()), wanted.people)
     with nullcontext() if await call.gatherings.is_open(table_id) else call.limits.tables.taking(call.client):
         await call.gatherings.execute(GATHERING.empty(table_id), decision)
+    call.live_games.presence.saw(Visitor(hex_digest(secret)))
     return OpenedTable(table_id, str(TableLink(call.address, table_id)), str(TableLink(call.address, table_id, secret)))
 
 
@@ -49,11 +64,9 @@ async def qr_code(call: Call) -> Response:
 
 async def sit(call: Call, sitting: Sitting) -> Table:
     """Take a seat. The secret is then the seat's token in each of the table's games."""
-    if not re.match(SECRET, call.token or ""):
-        raise InputError("Sitting down needs a random secret of your own as the bearer: 32 to 200 letters and digits.")
-    digest, stream = hex_digest(call.token or ""), await call.gatherings.find(call.table)
-    if stream.state.chair_of(digest):
-        return await _shown(call, stream)
+    digest, stream = _own_secret(call), await call.gatherings.find(call.table)
+    if stream.state.place_of(digest):
+        return await _shown(call, await call.gatherings.take_back(stream, digest))
     with call.limits.seats.taking(call.client):
         stream = (await call.gatherings.execute(stream, Sit(digest, sitting.name, sitting.wait))).after
     notes = await call.live_games.scanning.run(name_notes, call.live_games.writer, (sitting.name,), True)
@@ -62,34 +75,67 @@ async def sit(call: Call, sitting: Sitting) -> Table:
 
 async def add_bot(call: Call, adding: AddingBot) -> Table:
     """Seat a built-in bot."""
-    return await _decided(call, AddBot(_asker(call), BOT + adding.bot.removeprefix(BOT), adding.bots))
+    return await _decided(call, partial(AddBot, _asker(call), BOT + adding.bot.removeprefix(BOT), adding.bots))
 
 
 async def unseat(call: Call) -> Table:
     """Leave a table, or remove someone. Their game keeps its seats once it is dealt, and until then is abandoned."""
-    decision = Unseat(_asker(call), seat_number(call))
-    change = await call.gatherings.execute(await call.gatherings.find(call.table), decision)
-    return await _shown(call, await call.gatherings.without_a_hopeless_game(change.after))
+    stream = await _after(call, partial(Unseat, _asker(call), seat_number(call)))
+    return await _shown(call, await call.gatherings.without_a_hopeless_game(stream))
 
 
 async def start(call: Call) -> Table:
     """Start a game with everyone who is seated."""
-    return await _decided(call, Start(_asker(call)))
+    return await _decided(call, partial(Start, _asker(call)))
 
 
 async def rematch(call: Call, asked: Rematching) -> Table:
     """Ask for another game. It starts when every person at the table has asked."""
-    return await _decided(call, AskRematch(_asker(call), asked.after))
+    return await _decided(call, lambda _: AskRematch(_asker(call), asked.after))
 
 
 async def go_on(call: Call) -> Table:
-    """Go on without those who have kept the table waiting. A game that waits for them is abandoned."""
+    """Go on without those who have gone. A game that waits for them is abandoned."""
     return await _shown(call, await call.gatherings.go_on(await call.gatherings.find(call.table), _asker(call)))
 
 
-async def _decided(call: Call, decision: Decision[Gathering]) -> Table:
-    change = await call.gatherings.execute(await call.gatherings.find(call.table), decision)
-    return await _shown(call, change.after)
+async def stand_in(call: Call) -> Table:
+    """Have a bot play on for those who have gone. The game finishes and counts."""
+    return await _shown(call, await call.gatherings.stand_in(await call.gatherings.find(call.table), _asker(call)))
+
+
+async def take_back(call: Call) -> Table:
+    """Take your seat back: from a bot, after leaving, or from a device that a fellow player let in."""
+    return await _shown(call, await call.gatherings.take_back(await call.gatherings.find(call.table), _asker(call)))
+
+
+async def come_back(call: Call, returning: Returning) -> Table:
+    """Ask for a person's seat from a new device. It shows no hand until someone lets it in."""
+    digest, stream = _own_secret(call), await call.gatherings.find(call.table)
+    own = stream.state.place_of(digest)
+    if own and own == stream.state.person_named(returning.name):
+        return await _shown(call, await call.gatherings.take_back(stream, digest))
+    with call.limits.seats.taking(call.client):
+        return await _decided(call, lambda scene: AskToReturn(digest, returning.name, scene.now))
+
+
+async def let_in(call: Call, deciding: Deciding) -> Table:
+    """Give a seat to the device that has asked for it. Only the host can, unless that player has gone."""
+    return await _decided(call, lambda scene: LetIn(scene, _asker(call), deciding.name, deciding.request))
+
+
+async def turn_away(call: Call, deciding: Deciding) -> Table:
+    """End a request for a seat."""
+    return await _decided(call, lambda scene: TurnAway(_asker(call), deciding.name, scene.now, deciding.request))
+
+
+async def _decided(call: Call, decide: Callable[[Scene], Decision[Gathering]]) -> Table:
+    return await _shown(call, await _after(call, decide))
+
+
+async def _after(call: Call, decide: Callable[[Scene], Decision[Gathering]]) -> Stream[Gathering]:
+    stream = await call.gatherings.find(call.table)
+    return (await call.gatherings.execute(stream, decide(await call.gatherings.scene(stream, _asker(call))))).after
 
 
 async def _shown(call: Call, stream: Stream[Gathering]) -> Table:
@@ -102,19 +148,32 @@ def _qr_svg(link: str) -> bytes:
     return drawn.getvalue()
 
 
+def _own_secret(call: Call) -> str:
+    if not re.match(SECRET, call.token or ""):
+        raise InputError("Sitting down needs a random secret of your own as the bearer: 32 to 200 letters and digits.")
+    return hex_digest(call.token or "")
+
+
 def _asker(call: Call) -> str | None:
     return hex_digest(call.token) if call.token else None
 
 
 SEAT_SECRET, EITHER = "The seat's secret.", "A seat's secret, or the host's token."
+NEW_SECRET = "A random secret that you make and keep."
+MANAGER = "The host's token, or a seat's secret once the host has gone."
 OPERATIONS = (
     Operation("POST", "/tables", open_table, OpenedTable, NewTable, SERVER_KEY, cost=4, status=201),
     Operation("GET", "/tables/{table}", table, Table, bearer=f"Optional. {EITHER}"),
     Operation("GET", "/tables/{table}/qr", qr_code, None, cost=9),
-    Operation("POST", "/tables/{table}/seats", sit, Table, Sitting, "A random secret that you make and keep.", cost=4),
-    Operation("POST", "/tables/{table}/bots", add_bot, Table, AddingBot, HOST_TOKEN, cost=4),
+    Operation("POST", "/tables/{table}/seats", sit, Table, Sitting, NEW_SECRET, cost=4),
+    Operation("POST", "/tables/{table}/bots", add_bot, Table, AddingBot, MANAGER, cost=4),
     Operation("POST", "/tables/{table}/seats/{seat}/leave", unseat, Table, bearer=EITHER, cost=4),
-    Operation("POST", "/tables/{table}/start", start, Table, bearer=HOST_TOKEN, cost=4),
+    Operation("POST", "/tables/{table}/start", start, Table, bearer=MANAGER, cost=4),
     Operation("POST", "/tables/{table}/rematch", rematch, Table, Rematching, SEAT_SECRET, cost=4),
     Operation("POST", "/tables/{table}/go-on", go_on, Table, bearer=SEAT_SECRET, cost=4),
+    Operation("POST", "/tables/{table}/stand-in", stand_in, Table, bearer=SEAT_SECRET, cost=4),
+    Operation("POST", "/tables/{table}/take-back", take_back, Table, bearer=SEAT_SECRET, cost=4),
+    Operation("POST", "/tables/{table}/come-back", come_back, Table, Returning, NEW_SECRET, cost=4),
+    Operation("POST", "/tables/{table}/let-in", let_in, Table, Deciding, EITHER, cost=4),
+    Operation("POST", "/tables/{table}/turn-away", turn_away, Table, Deciding, EITHER, cost=4),
 )

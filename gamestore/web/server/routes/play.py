@@ -67,12 +67,10 @@ async def abandon(call: Call) -> Summary:
 
 async def reissue(call: Call) -> Invite:
     """Give a seat a new link. The old one stops working."""
-    live_games, live_game, token = call.live_games, await _hosted(call), new_token()
-    seat, ref = seat_number(call), live_game.stream.ref
+    live_game, token, seat = await _hosted(call), new_token(), seat_number(call)
     decisions.check_person(live_game.stream.state, seat)
-    await live_games.commits.thread.run(live_games.writer.set_tokens, ref, {seat: digest(token)})
-    await live_games.expel_revoked((live_game,))
-    return Invite(seat, str(Link(call.address, ref.id, token)))
+    await call.gatherings.reissue(live_game, seat, digest(token))
+    return Invite(seat, str(Link(call.address, live_game.stream.ref.id, token)))
 
 
 async def _seated(call: Call) -> tuple[LiveGame, int]:

@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Awaitable
+from contextlib import nullcontext
 from itertools import dropwhile
 
 from aiohttp import web
@@ -15,13 +16,14 @@ from gamestore.play.replay import transitions
 from gamestore.play.views.narration import introduction
 from gamestore.play.views.screens import recap
 from gamestore.play.views.visibility import question
-from gamestore.web.protocol.links import digest
+from gamestore.web.protocol.links import digest, hex_digest
 from gamestore.web.protocol.messages import FromClient, FromServer, Hello, LiveHint, LiveMove, Ping, Pong, State
 from gamestore.web.protocol.updates import Detail, Update, encode
 from gamestore.web.server.limits import MESSAGES_A_SECOND, PING_SECONDS, Allowance
 from gamestore.web.server.live import seat_actions
 from gamestore.web.server.live.live_game import RECENT_EVENTS, LiveGame
 from gamestore.web.server.live.live_games import LiveGames
+from gamestore.web.server.live.live_presence import Visitor
 from gamestore.web.server.refusals import refused
 from gamestore.web.server.routes.routing import Server
 from gamestore.web.server.sockets.lifetime import answer_each
@@ -40,7 +42,9 @@ async def live(server: Server, request: web.Request, socket: web.WebSocketRespon
     stream = await live_games.commits.catch_up(live_game)
     # Found again, since a long wait for the database can outlast an idle game's time in memory.
     live_game = await live_games.find(stream.ref.id)
-    await Subscriber(live_games, live_game, request, socket, role, hello).run()
+    visitor = Visitor(hex_digest(hello.token), stream.ref.id) if hello.token else None
+    with live_games.presence.connected(visitor) if visitor else nullcontext():
+        await Subscriber(live_games, live_game, request, socket, role, hello).run()
 
 
 class Subscriber:

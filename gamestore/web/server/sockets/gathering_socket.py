@@ -1,7 +1,7 @@
 """A gathering's WebSocket: a hello, then the whole table after each change, and as a sign of life between them."""
 
 import asyncio
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 
 from aiohttp import WSMsgType, web
 from msgspec import json
@@ -10,6 +10,7 @@ from gamestore.errors import InputError
 from gamestore.web.protocol.gatherings import PULSE_SECONDS
 from gamestore.web.protocol.links import hex_digest
 from gamestore.web.protocol.messages import Hello
+from gamestore.web.server.live.live_presence import Visitor
 from gamestore.web.server.routes.routing import Server, link_address
 from gamestore.web.server.sockets.lifetime import receive
 from gamestore.web.server.tasks import repeat_until, together
@@ -23,14 +24,17 @@ async def live_table(server: Server, request: web.Request, socket: web.WebSocket
         nonlocal stream
         grown.clear()
         stream = await server.gatherings.caught_up(stream)
-        await socket.send_frame(json.encode(await server.gatherings.shown(stream, address, asker)), WSMsgType.TEXT)
+        table = await server.gatherings.shown(stream, address, asker)
+        await socket.send_frame(json.encode(table), WSMsgType.TEXT)
+        countdowns = filter(None, map(lambda seat: seat.gone_in, table.seats))
         with suppress(TimeoutError):
-            async with asyncio.timeout(PULSE_SECONDS):
+            async with asyncio.timeout(min((PULSE_SECONDS, *countdowns))):
                 await grown.wait()
 
     async def until_closed() -> None:
         await receive(socket)
         raise InputError("A table's WebSocket takes only a hello; its changes are made by HTTP.")
 
-    with server.gatherings.following(stream) as grown:
+    present = server.live_games.presence.connected(Visitor(asker)) if asker else nullcontext()
+    with present, server.gatherings.following(stream) as grown:
         await together(repeat_until(tell_then_wait), until_closed())
