@@ -19,4 +19,4 @@ def note(connection: Connection, server: str, seen_at: Mapping[str, float]) -> N
 
 def last_seen(connection: Connection, digests: Collection[str]) -> dict[str, float]:
     latest = select(presence.c.digest, func.max(presence.c.seen_at)).where(presence.c.digest.in_(digests))
-    return dict(connection.execute(latest.group_by(presence.c.digest)).tuples().all())
+    return dict(map(tuple, connection.execute(latest.group_by(presence.c.digest))))

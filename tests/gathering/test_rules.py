@@ -164,12 +164,12 @@ def test_the_link_does_not_foretell_a_games_id():
     assert ours.state.playing.game != theirs.state.playing.game
 
 
-def test_no_bot_takes_anothers_name_in_the_running_score():
+def test_bots_keep_their_names_in_the_running_score():
     evening = Guest("ann", people=1, seats=("bot:random",) * 3)
     evening.end((9, 8, 7, 1), (4,))
     evening.do(Unseat("host", 1), Start("host"))
     names = [line.name for line in running_score(evening.state, most_wins=False)]
-    assert names == ["bot:random#3", "bot:random#2", "bot:random (left)", "ann"]
+    assert names == ["bot:random#4", "bot:random#3", "bot:random#2", "ann"]
 
 
 def test_the_running_score_follows_people_who_leave_and_return_and_skips_abandoned_games():

@@ -64,7 +64,7 @@ class Evening:
                 client.until(lambda state, asked=asked: state["question"] != asked)
 
     def events(self):
-        content = self.server.request("GET", f"/api/v1{self.game}/export?format=jsonl")[1]
+        content = self.server.request("GET", f"/api/v1{self.game}/export?format=log")[1]
         return [json.loads(line).get("type") for line in content.splitlines()]
 
     @contextmanager
@@ -100,6 +100,13 @@ def test_a_loser_who_leaves_cannot_wipe_out_a_league_game(server):
     evening.post("stand-in", evening.ann, 409)
     evening.play(evening.ann)
     assert [line["games"] for line in evening.table()["score"]] == [1, 1]
+
+
+def test_a_league_is_told_who_gave_a_game_up(server, impatient):
+    evening = Evening(server, league="given up")
+    move(server, evening.path, evening.ann)
+    evening.post("go-on", evening.ann)
+    assert [game["by"] for game in server.api("GET", "/season?league=given+up")["abandoned"]] == ["ann"]
 
 
 @pytest.mark.parametrize(("action", "body"), [("take-back", {}), ("seats", {"name": "bo"})])
@@ -198,9 +205,9 @@ def test_players_act_for_a_host_who_has_gone_but_get_no_say_over_hands(server, i
 
 def test_a_reissued_link_leaves_an_event_outside_the_games_log(server):
     evening = Evening(server)
-    before = evening.look()["game"]
+    before = evening.look(evening.bo)
     new = token_of(server.api("POST", f"{evening.game}/seats/2/invite", token=evening.host)["link"])
-    assert evening.table(new)["you"] == 2 and evening.look(new)["game"] == before
+    assert evening.table(new)["you"] == 2 and evening.look(new) == before
     game = server.create(seats=["ann", "bo"])
     server.api("POST", f"/games/{game['id']}/seats/2/invite", token=token_of(game["host"]))
     assert server._writer.load_stream(LINKS.empty(game["id"])).state == (2,)

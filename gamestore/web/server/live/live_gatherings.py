@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from functools import partial
 
-from gamestore.core.decider import Decision
+from gamestore.core.decider import Decision, Events
 from gamestore.core.stream import Change, Stream
 from gamestore.errors import DamagedError, DeniedError, NotFoundError, StaleError, StoreError, UnsupportedError
 from gamestore.gathering import in_play
@@ -15,6 +15,7 @@ from gamestore.gathering.going_on import NOBODY_HAS_GONE, GiveUp, lacks_a_player
 from gamestore.gathering.returning import Reclaim, Reissue, unless_sitting_out
 from gamestore.gathering.state import Chair, Gathering
 from gamestore.gathering.storing import Gatherings
+from gamestore.league.abandoned import note_who_abandoned
 from gamestore.play.decisions import abandon
 from gamestore.play.position import Position
 from gamestore.play.stand_ins import StandIn
@@ -77,9 +78,8 @@ class LiveGatherings:
         change = await self._writing.run(self._stored.execute, stream, decision)
         if change.events:
             self._wake(stream.ref.name, change.after.last.seq)
-        if change.after.state.handovers[len(stream.state.handovers) :] and (
-            game := await self._game_of(change.after.state)
-        ):
+        has_new_token = len(change.after.state.handovers) > len(stream.state.handovers)
+        if has_new_token and (game := await self._game_of(change.after.state)):
             await self._games.expel_revoked((game,))
             await self._games.commits.catch_up(game)
         return change
@@ -103,13 +103,13 @@ class LiveGatherings:
 
     async def go_on(self, stream: Stream[Gathering], asker: str | None) -> Stream[Gathering]:
         """After a crash between its steps, the game is abandoned and the table can go on in the usual way."""
-        _seated(stream.state, asker, "go on without others")
+        own = _seated(stream.state, asker, "go on without others")
         scene = await self.scene(stream, asker)
         decision = may_go_on(scene, asker)
         if decision is None:
             raise StaleError(NOBODY_HAS_GONE)
         if scene.position:
-            await self._in_game(stream, GiveUp(scene.position))
+            await self._abandon(stream, GiveUp(scene.position), own.name)
         return (await self.execute(await self.find(stream.ref.id), decision)).after
 
     async def stand_in(self, stream: Stream[Gathering], asker: str | None) -> Stream[Gathering]:
@@ -139,12 +139,11 @@ class LiveGatherings:
             await self._writing.run(self._stored.reissue, game.stream.ref, seat, digest)
             await self._games.expel_revoked((game,))
 
-    async def without_a_hopeless_game(self, stream: Stream[Gathering]) -> Stream[Gathering]:
-        game = await self._game_of(stream.state)
-        if game:
-            await self._games.commits.execute(
-                game, lambda position: abandon(position) if lacks_a_player(stream.state, position) else ()
-            )
+    async def without_a_hopeless_game(self, stream: Stream[Gathering], by: str) -> Stream[Gathering]:
+        def decision(position: Position) -> Events:
+            return abandon(position) if lacks_a_player(stream.state, position) else ()
+
+        await self._abandon(stream, decision, by)
         return await self._with_end_noted(stream)
 
     @contextmanager
@@ -169,6 +168,13 @@ class LiveGatherings:
         if game := await self._game_of(stream.state):
             await self._games.commits.execute(game, decision)
             each(asyncio.Event.set, self._followers.get(stream.ref.name, {}))
+
+    async def _abandon(self, stream: Stream[Gathering], decision: Decision[Position], by: str) -> None:
+        if game := await self._game_of(stream.state):
+            was_over = game.stream.state.ended
+            after = await self._games.commits.execute(game, decision)
+            if not was_over:
+                await self._writing.run(note_who_abandoned, self._games.writer, after, by)
 
     def _wake(self, name: Key, version: int) -> None:
         followers = self._followers.get(name, {})

@@ -18,6 +18,7 @@ from gamestore.gathering.decisions import AddBot, AskRematch, Open, Sit, Start, 
 from gamestore.gathering.returning import AskToReturn, LetIn, TurnAway
 from gamestore.gathering.rules import GATHERING
 from gamestore.gathering.state import Gathering
+from gamestore.league.abandoned import THE_HOST
 from gamestore.league.players import name_notes
 from gamestore.play.names import BOT
 from gamestore.web.protocol.gatherings import (
@@ -81,7 +82,8 @@ async def add_bot(call: Call, adding: AddingBot) -> Table:
 async def unseat(call: Call) -> Table:
     """Leave a table, or remove someone. Their game keeps its seats once it is dealt, and until then is abandoned."""
     stream = await _after(call, partial(Unseat, _asker(call), seat_number(call)))
-    return await _shown(call, await call.gatherings.without_a_hopeless_game(stream))
+    own = stream.state.place_of(_asker(call))
+    return await _shown(call, await call.gatherings.without_a_hopeless_game(stream, own.name if own else THE_HOST))
 
 
 async def start(call: Call) -> Table:
