@@ -84,12 +84,35 @@ def test_a_deal_is_saved_once_a_dead_network_returns(visit, served, relay):
     page = visit(relay.link(f"{served.url}/record/{game}"), SMALL_PHONE)
     expect_totals(page, 0, 0)
     relay.cut()
+    expect(page.get_by_text("The connection is lost")).to_be_visible()
     type_points(page, 3, 9)
     page.get_by_role("button", name="Save deal 1").tap()
-    expect(page.get_by_role("alert")).to_contain_text("Not saved yet")
+    expect(page.locator(".problem")).to_contain_text("Not saved yet")
     relay.restore()
     expect_totals(page, 3, 9)
     visit.forgive("Failed to load resource")
+
+
+def test_typed_points_are_never_dropped_and_undo_nobodys_correction(visit, served):
+    sheet = {"id": "d" * 16, "game": "take5", "seats": ["Ann", "Bo"], "played_on": "2025-03-06", "league": "Autumn"}
+    served.api("POST", "/sheets", {**sheet, "options": {"target": 50}, "deals": [[3, 9]]})
+    page = visit(f"{served.url}/record/{sheet['id']}", SMALL_PHONE)
+    page.locator(".points input").first.press_sequentially("20")
+    page.keyboard.press("Enter")
+    page.keyboard.type("1")
+    press(page, "Correct deal 1")
+    type_points(page, 4, 9)
+    served.api("POST", f"/sheets/{sheet['id']}/entries", {"turn": 1, "action": "correct", "deal": 1, "points": [3, 8]})
+    expect(page.get_by_role("alert")).to_contain_text("your points for deal 1 were not saved")
+    press(page, "Correct deal 1")
+    press(page, "Cancel")
+    press(page, "End the game here")
+    press(page, "Save it")
+    expect(page.get_by_role("dialog")).to_contain_text("Ann 23 and Bo 9")
+    press(page, "End the game here")
+    page.get_by_role("link", name="Keep score for another game").click()
+    for label, value in {"Player 2": "Bo", "League": "Autumn", "Target": "50"}.items():
+        expect(page.get_by_label(label)).to_have_value(value)
 
 
 def test_ten_players_with_like_names_fit_a_small_phone(visit, served):
@@ -97,7 +120,8 @@ def test_ten_players_with_like_names_fit_a_small_phone(visit, served):
     sheet = {"id": "e" * 16, "game": "take5", "seats": seats, "played_on": "2025-03-06", "league": "Spring"}
     served.api("POST", "/sheets", {**sheet, "deals": [list(range(10))] * 5})
     page = visit(f"{served.url}/record/{sheet['id']}", SMALL_PHONE)
-    expect(page.locator(".points small")).to_have_text([f"Total {5 * points}" for points in range(10)])
+    expect_totals(page, *range(0, 50, 5))
+    assert page.locator(".score-sheet").evaluate("sheet => sheet.scrollWidth <= sheet.clientWidth")
     expect(page.get_by_text("League: Spring")).to_be_visible()
     page.locator(".points input").first.tap()
     expect(page.get_by_role("button", name="Save deal 6")).to_be_in_viewport()
@@ -110,6 +134,8 @@ def test_the_second_phone_is_told_and_needs_the_key(visit, tmp_path):
         game = new_sheet(served, "b", KEY)
         page = visit(f"{served.url}/record/{game}", SMALL_PHONE)
         expect_totals(page, 0, 0)
+        expect(page.locator("input:visible")).to_have_count(0)
+        press(page, "Keep score on this device")
         type_points(page, 3, 9)
         press(page, "Save deal 1")
         expect(page.get_by_role("alert")).to_contain_text("needs the server's key")

@@ -8,15 +8,16 @@ import { filters } from "./filters.js";
 import { abandonedList, gameList } from "./games.js";
 import { playerScreen } from "./player.js";
 import { pointsChart } from "./season-chart.js";
-import { standingsTable } from "./table.js";
+import { legend, standingsTable } from "./table.js";
 
-const SCORING = "A game gives up to 1 point: the share of your opponents that you beat, with a tie as half. Each figure leads to its games.";
+const UNLISTED = "Unlisted games are left out here. Each counts in its own league's table.";
 
 function tableScreen(season, context) {
   const { standings, games } = season;
   return [
     h("div", {},
-      panel("Standings", standings.length ? [standingsTable(standings, context.scope), h("p.muted", {}, SCORING)] : h("p.muted", {}, "No finished game counts here yet.")),
+      panel("Standings", standings.length ? [standingsTable(standings, context.scope), legend()] : h("p.muted", {}, "No finished game counts here yet."),
+        !season.league && h("p.muted", {}, UNLISTED)),
       standings.length > 0 && panel("The season", pointsChart(season, context.scope)),
       season.abandoned.length > 0 && abandonedList(season.abandoned)),
     games.length > 0 && gameList("Games", games, season, context),

@@ -8,9 +8,20 @@ const COLUMNS = [
   { title: "Points", only: "all", text: (place) => figure(place.league_points, 2) },
   { title: "Games", only: "all", text: (place) => place.games },
   { title: "Wins", only: "wins", text: (place) => shares(place.wins) },
-  { title: "Mean", only: "all", text: (place) => figure(place.mean, 1) },
+  { title: "Mean", only: "all", text: (place) => figure(place.mixed ? null : place.mean, 1) },
   { title: "Rating", only: "rated", text: (place) => figure(place.rating, 1) },
 ];
+
+const MEANINGS = {
+  Points: "A game gives up to 1: the share of your opponents that you beat, with a tie as half.",
+  Mean: "Your mean score in a game. It is left out if you played games that score differently.",
+  Rating: "A cautious estimate of skill. It starts at 0, and rises most when you beat strong players.",
+};
+
+export const legend = () =>
+  h("div.legend.muted", {},
+    Object.entries(MEANINGS).map(([title, meaning]) => h("p", {}, h("b", {}, title), `. ${meaning}`)),
+    h("p", {}, "Each figure leads to its games."));
 
 export function standingsTable(standings, scope) {
   const link = (place, only, text) => h("a", { href: addressOf(scope, { player: place.player, only }) }, text);

@@ -4,7 +4,7 @@ import { h } from "../../common/dom.js";
 import { field } from "../../lobby/option-fields.js";
 import { keptKey } from "./kept.js";
 
-const PATIENCE_MS = 8000;
+export const PATIENCE_MS = 8000;
 const RETRY_MS = 1500;
 
 export const NOT_SAVED = "Not saved yet. This page keeps trying, even after a reload.";

@@ -15,14 +15,14 @@ const randomId = () => [...crypto.getRandomValues(new Uint8Array(8))].map((byte)
 const today = () => new Date(Date.now() - new Date().getTimezoneOffset() * 60000).toISOString().slice(0, 10);
 const suggestions = (id, words) => h("datalist", { id }, [...new Set(words)].filter(Boolean).map((value) => h("option", { value })));
 
-function kindFields(kind, seats) {
+function kindFields(kind, seats, options) {
   const name = (index) =>
     h("input", { value: seats[index], list: "players", maxlength: 100, autocomplete: "off", placeholder: `Player ${index + 1}`, "aria-label": `Player ${index + 1}` });
   const count = Math.min(Math.max(seats.length || USUAL_PLAYERS, kind.fewest_players), kind.most_players);
   const names = h("div.fields", {}, times(count, name));
   const more = h("button", { type: "button", hidden: count === kind.most_players, onclick: addPlayer }, "Add a player");
   const lengths = kind.options.filter((option) => option.most);
-  const numbers = lengths.map(({ most }) => h("input", { type: "number", min: 1, max: most, placeholder: "as usual" }));
+  const numbers = lengths.map(({ name: option, most }) => h("input", { type: "number", value: options[option], min: 1, max: most, placeholder: "as usual" }));
 
   function addPlayer() {
     names.append(name(names.children.length));
@@ -34,7 +34,7 @@ function kindFields(kind, seats) {
     element: [
       h("fieldset.names", {}, h("legend", {}, "Players"), names, more),
       lengths.length > 0 &&
-        h("details", {},
+        h("details", { open: numbers.some((input) => input.value) },
           h("summary", {}, "When the game ends"),
           h("div.fields", {}, lengths.map((option, index) => field(capitalised(option.name), numbers[index], option.help)))),
     ],
@@ -46,8 +46,7 @@ function kindFields(kind, seats) {
   };
 }
 
-function startForm({ kinds, needs_key: needsKey }) {
-  const last = lastSetup.get() ?? { game: "take5", seats: [] };
+function startForm({ kinds, needs_key: needsKey }, last) {
   const game = h("select", { onchange: () => choose(fields.value().seats) },
     kinds.map(({ name, title }) => h("option", { value: name, selected: name === last.game }, title)));
   const date = h("input", { type: "date", required: true, value: today(), max: today() });
@@ -57,7 +56,7 @@ function startForm({ kinds, needs_key: needsKey }) {
   let fields = null;
 
   function choose(seats) {
-    fields = kindFields(kinds[game.selectedIndex], seats);
+    fields = kindFields(kinds[game.selectedIndex], seats, game.value === last.game ? last.options : {});
     fill(particulars, fields.element);
   }
 
@@ -100,12 +99,14 @@ const openSheet = (game) =>
 
 export async function openStart() {
   const [catalogue, games] = await Promise.all([get("/catalogue"), get("/games?limit=200")]);
+  const like = new URLSearchParams(location.search).get("like");
+  const last = like ? (await get(`/games/${like}`)).view : (lastSetup.get() ?? games.find((game) => game.played_on) ?? { game: "take5", seats: [], options: {} });
   const underWay = games.filter((game) => game.played_on && game.status === "playing");
   showScreen({ title: "Keep score" },
     h("main.record", {},
       h("h1", {}, "Keep score for real cards"),
       underWay.length > 0 && panel("Under way", h("ul", {}, underWay.map(openSheet))),
-      panel("New game", startForm(catalogue)),
+      panel("New game", startForm(catalogue, last)),
       suggestions("players", games.flatMap((game) => game.seats).filter((name) => !isBot(name))),
       suggestions("leagues", games.map((game) => game.league))));
 }
