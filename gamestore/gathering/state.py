@@ -43,6 +43,9 @@ class Round(Struct, frozen=True):
     chairs: tuple[Chair, ...]
     ended: GameEnded | None = None
 
+    def seat_of(self, digest: str | None) -> int | None:
+        return find(lambda seat: self.chairs[seat - 1].digest == digest, places(self.chairs)) if digest else None
+
 
 class Request(Struct, frozen=True):
     """A new device's request for a chair."""
@@ -120,8 +123,7 @@ class Gathering(Struct, frozen=True):
 
     def seat_of(self, digest: str | None) -> int | None:
         """This secret's seat in the game that is being played."""
-        chairs = self.playing.chairs if self.playing and digest else ()
-        return find(lambda seat: chairs[seat - 1].digest == digest, places(chairs))
+        return self.playing.seat_of(digest) if self.playing else None
 
     def claim_of(self, digest: str | None) -> Handover | None:
         """The handover that this secret may undo."""

@@ -13,10 +13,11 @@ from gamestore.core.decider import Decision, Events
 from gamestore.core.records import Tail
 from gamestore.core.stream import Change, Draft, Stream, StreamRef
 from gamestore.errors import ConflictError, DamagedError, InputError, LimitError, NotFoundError
+from gamestore.gathering import in_play
 from gamestore.gathering.decisions import NoteEnd, Unseat
 from gamestore.gathering.events import GameEnded, GameStarted, SeatHandedOver, SeatWonBack
 from gamestore.gathering.links import LINKS, LinkReissued
-from gamestore.gathering.returning import Reclaim
+from gamestore.gathering.returning import Reclaim, Reissue
 from gamestore.gathering.rules import GATHERING
 from gamestore.gathering.state import Chair, Gathering, Handover
 from gamestore.gathering.views import latest_plan
@@ -31,6 +32,7 @@ from gamestore.store.writer import Writer
 
 UNSTARTED_HOURS = 24
 MOST_EVENTS = 2_000  # a gathering is read whole for each request
+SPARE_EVENTS = 100
 
 
 class Gatherings:
@@ -71,12 +73,19 @@ class Gatherings:
         return cycle.decide(stream, end, self.now()).change.after if end else stream
 
     def execute(self, stream: Stream[Gathering], decision: Decision[Gathering]) -> Change[Gathering]:
-        if stream.last.seq >= MOST_EVENTS and not isinstance(decision, NoteEnd | Unseat | Reclaim):
+        """At its limit a table can still be left, and its game finished."""
+        most = MOST_EVENTS + (SPARE_EVENTS if isinstance(decision, Reclaim | Reissue) else 0)
+        if stream.last.seq >= most and not isinstance(decision, NoteEnd | Unseat):
             raise LimitError(f"This table has reached its limit of {MOST_EVENTS:,} changes; open another.")
         return cycle.execute(self, stream, decision)
 
     def reissue(self, game: StreamRef, seat: int, digest: bytes) -> None:
-        """For a game with no gathering."""
+        """At a table, the new token holds the chair too, and so the games to come."""
+        with self._writer.database.connection() as connection:
+            gathering_id = in_play.gathering_of(connection, game.id)
+        if gathering_id:
+            self.execute(self.find(gathering_id), Reissue(game.id, seat, digest.hex()))
+            return
         links = self._writer.load_stream(LINKS.empty(game.id))
         draft = cycle.decide(links, lambda _: (LinkReissued(seat),), self.now())
         self._writer.set_tokens(game, {seat: digest}, along=(draft,))
@@ -91,17 +100,17 @@ class Gatherings:
         (draft,) = drafts
         if any(map(lambda event: isinstance(event, GameStarted), draft.change.events)):
             self._start(draft)
-        elif (playing := draft.change.after.state.playing) and find(_is_handover, draft.change.events):
-            self._hand_over(draft, self._writer.load(self._writer.find_public(playing.game)).stream)
+        elif (rounds := draft.change.after.state.rounds) and find(_is_handover, draft.change.events):
+            self._hand_over(draft, self._writer.load(self._writer.find_public(rounds[-1].game)).stream)
         else:
             self._writer.append(drafts)
 
     def _hand_over(self, draft: Draft[Gathering], game: GameStream) -> None:
-        """The chair, the game's token and the game's own events change together."""
+        """The chair, the latest game's token and that game's own events change together."""
         state = draft.change.after.state
         handover = state.handovers[-1]
         chair = state.person(handover.chair)
-        seat = state.seat_of(chair.digest) if chair else None
+        seat = state.rounds[-1].seat_of(chair.digest) if chair else None
         if not (chair and seat):
             self._writer.append((draft,))
             return

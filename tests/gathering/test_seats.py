@@ -156,6 +156,24 @@ def test_the_first_secret_wins_back_a_seat_that_players_gave_away_until_the_game
     assert evening.post("rematch", new)["dealt_in"]
 
 
+def test_someone_who_comes_back_between_games_has_their_result_and_their_score(server):
+    evening = Evening(server, options={"deals": 1})
+    evening.post("seats/2/leave", evening.bo)
+    evening.post("stand-in", evening.ann)
+    evening.play(evening.ann)
+    new = evening.ask_for("ann")
+    evening.post("let-in", evening.host, name="ann")
+    assert evening.look(new)["view"]["status"] == "finished" and evening.look(evening.ann, 403)
+    assert {line["name"] for line in evening.table(new)["score"]} == {"ann", "bo"}
+
+
+def test_a_short_timer_does_not_keep_anyone_from_having_gone(server, monkeypatch):
+    monkeypatch.setattr(absence, "SECONDS_TO_GO", 1.5)
+    evening = Evening(server, turn_seconds=1)
+    eventually(lambda: evening.table(evening.ann)["may_stand_in_for"] == ["bo"])
+    assert evening.post("stand-in", evening.ann)["players"][1]["stood_in"]
+
+
 def test_in_a_league_a_player_cannot_show_anyone_this_deals_hand(server, impatient):
     evening = Evening(server, league="club", options={"deals": 2})
     new = evening.ask_for("bo")

@@ -12,7 +12,7 @@ from gamestore.errors import DamagedError, DeniedError, NotFoundError, StaleErro
 from gamestore.gathering import in_play
 from gamestore.gathering.absence import Scene
 from gamestore.gathering.going_on import NOBODY_HAS_GONE, GiveUp, lacks_a_player, may_go_on, may_stand_in_for
-from gamestore.gathering.returning import Reclaim, Reissue, unless_sitting_out
+from gamestore.gathering.returning import Reclaim, unless_sitting_out
 from gamestore.gathering.state import Chair, Gathering
 from gamestore.gathering.storing import Gatherings
 from gamestore.league.abandoned import note_who_abandoned
@@ -80,8 +80,7 @@ class LiveGatherings:
             self._wake(stream.ref.name, change.after.last.seq)
         has_new_token = len(change.after.state.handovers) > len(stream.state.handovers)
         if has_new_token and (game := await self._game_of(change.after.state)):
-            await self._games.expel_revoked((game,))
-            await self._games.commits.catch_up(game)
+            await self._follow_new_token(game)
         return change
 
     async def scene(self, stream: Stream[Gathering], asker: str | None) -> Scene:
@@ -130,14 +129,8 @@ class LiveGatherings:
         return stream
 
     async def reissue(self, game: LiveGame, seat: int, digest: bytes) -> None:
-        """At a table, the new token holds the chair too, and so the games to come."""
-        gathering_id = await self._games.query(in_play.gathering_of, game.stream.ref.id)
-        if gathering_id:
-            stream = await self.look_up(gathering_id)
-            await self.execute(stream, Reissue(game.stream.ref.id, seat, digest.hex()))
-        else:
-            await self._writing.run(self._stored.reissue, game.stream.ref, seat, digest)
-            await self._games.expel_revoked((game,))
+        await self._writing.run(self._stored.reissue, game.stream.ref, seat, digest)
+        await self._follow_new_token(game)
 
     async def without_a_hopeless_game(self, stream: Stream[Gathering], by: str) -> Stream[Gathering]:
         def decision(position: Position) -> Events:
@@ -162,6 +155,10 @@ class LiveGatherings:
         with suppress(DamagedError, UnsupportedError):  # the table itself can still be shown
             return await self._games.find(state.playing.game) if state.playing else None
         return None
+
+    async def _follow_new_token(self, game: LiveGame) -> None:
+        await self._games.expel_revoked((game,))
+        await self._games.commits.catch_up(game)
 
     async def _in_game(self, stream: Stream[Gathering], decision: Decision[Position]) -> None:
         """The table shows who holds each seat, so its followers hear of this too."""

@@ -62,7 +62,7 @@ async def hint(live_games: LiveGames, live_game: LiveGame, seat: int, asked: Hin
     """The log records one hint for a question, however often it is asked for."""
     positions: list[Position] = []
     await live_games.commits.catch_up(live_game)
-    is_repeated = any(map(partial(_is_hint_for, seat, asked.question), transitions(await live_game.recent())))
+    is_repeated = await live_games.reading.run(_was_hinted, await live_game.recent(), seat, asked.question)
 
     def decision(position: Position) -> Events:
         positions.append(position)
@@ -74,9 +74,9 @@ async def hint(live_games: LiveGames, live_game: LiveGame, seat: int, asked: Hin
     return await live_games.workers.search(advice_for, positions[-1], seat, asked.question)
 
 
-def _is_hint_for(seat: int, question: str, transition: Transition) -> bool:
-    before = transition.before
-    return transition.event == HintTaken(seat) and question_id(before, moves(before, seat)[0]) == question
+def _was_hinted(recent: GameChange, seat: int, question: str) -> bool:
+    hints = filter(lambda transition: transition.event == HintTaken(seat), transitions(recent))
+    return question in map(lambda taken: question_id(taken.before, moves(taken.before, seat)[0]), hints)
 
 
 async def _is_repeated(live_games: LiveGames, live_game: LiveGame, seat: int, given: Answering) -> bool:
