@@ -1,14 +1,14 @@
 """One terminal at a gathering: sit down, wait, play, and play again."""
 
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from functools import partial
 from shlex import join
 from typing import TypeVar
 
 import click
 
-from gamestore.errors import ServerError, StaleError, StoreError
+from gamestore.errors import DeniedError, ServerError, StaleError, StoreError
 from gamestore.play.support import served_game
 from gamestore.sequences import each, until
 from gamestore.web.client.gathering import RemoteTable, seat_secret
@@ -17,10 +17,12 @@ from gamestore.web.protocol.gatherings import Rematching, Sitting, Table
 from gamestore.web.protocol.links import TableLink
 
 from ..terminal.output import Terminal
-from .waiting_room import WaitingRoom, show_score
+from .attending import Attending, DealtInError
+from .coming_back import check_name_is_free, check_not_replaced, come_back
+from .waiting_room import show_score, wait_for_game
 
 T = TypeVar("T")
-PlayGame = Callable[[Client, str], bool]  # given a game's id; False if the player left it
+PlayGame = Callable[[Attending, Client, str], bool]  # given a game's id; False if the player left it
 
 
 class Guest:
@@ -33,7 +35,19 @@ class Guest:
         self._played = 0
         self.remote = RemoteTable(link.server, link.id, secret)
         self.hosting = hosting if hosting and hosting.look().host else None
-        self._room = WaitingRoom(terminal, self.remote, self.hosting)
+
+    def come_back(self) -> None:
+        assert self.name is not None
+        come_back(self._terminal, self.remote, self.hosting, self.name)
+
+    @contextmanager
+    def telling_if_replaced(self) -> Iterator[None]:
+        """A game says only that a secret no longer works. The table knows why."""
+        try:
+            yield
+        except DeniedError:
+            check_not_replaced(self.remote.look())
+            raise
 
     def spend(self, play: PlayGame, games: int | None, is_bot: bool) -> None:
         """Until the player says no, or has played `games`. A bot is never asked, so it stays."""
@@ -41,19 +55,23 @@ class Guest:
             self._terminal.note("You are watching. To take a seat, join with --name NAME.")
         # A wrong address or a missing game is told before a seat is taken. Only later failures are waited out.
         served_game(self.remote.look().game)
-        until(partial(self._one_game, play, games, is_bot))
+        with self.telling_if_replaced():
+            until(partial(self._one_game, play, games, is_bot))
 
     def _one_game(self, play_game: PlayGame, games: int | None, is_bot: bool) -> bool:
         """True when the evening is over for this player."""
         stays = bool(games) or is_bot or self._terminal.interactive
-        table = self._room.wait(_patiently(partial(self.ready, stays, self._terminal.note)))
-        if self.name and table.dealt_in and not self._played and _has_company(table):
-            command = join(("gamestore", "table", table.link, "--name", self.name, "--go-on"))
-            self._terminal.note(f"If the game waits for someone who has gone, run: {command}")
-        play = partial(play_game, self.client_for(table), table.games[-1])
-        if not (_patiently(play) if is_bot else play()):  # nobody is there to run join again for a bot
-            return True
-        self._played += bool(table.dealt_in or self.name is None)
+        table = _patiently(partial(self.ready, stays, self._terminal.note))
+        has_keyboard = self._terminal.interactive
+        with Attending(self.remote, self.hosting, table, has_keyboard) as attending:
+            table = wait_for_game(self._terminal, attending, table)
+            if self.name and table.dealt_in and not (self._played or has_keyboard) and _has_company(table):
+                command = join(("gamestore", "table", table.link, "--name", self.name, "--stand-in"))
+                self._terminal.note(f"If the game waits for someone who has gone, run: {command}")
+            play = partial(self._play, partial(play_game, attending), table)
+            if not (_patiently(play) if is_bot else play()):  # nobody is there to run join again for a bot
+                return True
+        self._played += bool(table.dealt_in or table.waits_for_deal or self.name is None)
         had_seat, table = table.you, _patiently(self.remote.look)
         show_score(self._terminal, table)
         if self._played == games:
@@ -63,6 +81,12 @@ class Guest:
             return bool(had_seat and not table.you)  # whoever was sent away must not sit down again unasked
         return self.name is None or not self._terminal.interactive or not self._plays_again(table)
 
+    def _play(self, play: Callable[[Client, str], bool], table: Table) -> bool:
+        try:
+            return play(self.client_for(table), table.games[-1])
+        except DealtInError:
+            return play(self.remote.client, table.games[-1])
+
     def client_for(self, table: Table) -> Client:
         """For its latest game, which only those who were dealt in may open with their secret."""
         return self.remote.client if table.dealt_in else Client(self.remote.client.url)
@@ -70,7 +94,9 @@ class Guest:
     def ready(self, stays: bool, note: Callable[[str], object]) -> Table:
         """Seated if there is a seat, and asking for another game if one has been played."""
         table = self.remote.look()
-        if self.name is not None and table.you is None:
+        if table.may_take_back:
+            table = self.remote.ask("take-back")
+        if self.name is not None and table.you is None and not (table.dealt_in and table.status == "playing"):
             table = self._seated(self.name, stays, note)
         if table.you and table.games and table.status == "waiting":
             return self.remote.ask("rematch", Rematching(table.games[-1]))
@@ -82,10 +108,11 @@ class Guest:
             table = self.remote.ask("seats", Sitting(name, wait=stays))
         except StaleError as refusal:
             table = self.remote.look()
+            check_name_is_free(table, name)
             if table.status != "playing":
                 raise
             note(str(refusal))
-        if table.you and table.status == "playing" and not table.dealt_in:
+        if table.you and table.status == "playing" and not (table.dealt_in or table.waits_for_deal):
             note("This game has begun, so you are watching. You have a seat in the next.")
         each(note, table.notes)
         return table

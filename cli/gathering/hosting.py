@@ -13,7 +13,7 @@ from gamestore.sequences import each, find
 from gamestore.text import quoted
 from gamestore.web.client.gathering import REPEAT_SECONDS, RemoteTable, seat_secret
 from gamestore.web.client.rest import Client, retrying
-from gamestore.web.protocol.gatherings import AddingBot, NewTable, OpenedTable
+from gamestore.web.protocol.gatherings import AddingBot, Deciding, NewTable, OpenedTable
 from gamestore.web.protocol.links import TableLink, new_token
 
 from ..backend.remote import as_request, local_only_warning
@@ -21,6 +21,7 @@ from ..options import json_option, number_option, server_options
 from ..play.setup_options import SetupCommand, plan_from, setup_options
 from ..session import Session, pass_session
 from ..terminal.qr_code import show_qr_code
+from .presence import notices
 from .waiting_room import company, outlook, show_score
 
 UNLISTED = "Only those who have the link can find these games, but the database's owner can see everything."
@@ -81,7 +82,9 @@ def open_table(
 @click.option("--add-bot", "bots", multiple=True, metavar="NAME", help="Seat a built-in bot, such as hard.")
 @click.option("--start", is_flag=True, help="Start a game with everyone who is seated.")
 @click.option("--name", metavar="NAME", help="The name under which you joined from this machine.")
-@click.option("--go-on", is_flag=True, help="With --name: go on without those who have kept the table waiting.")
+@click.option("--let-in", metavar="NAME", help="Agree to this player's request to come back from a new device.")
+@click.option("--stand-in", is_flag=True, help="With --name: have a bot play on for those who have gone.")
+@click.option("--go-on", is_flag=True, help="With --name: go on without them, abandoning any game that waits.")
 @json_option
 @pass_session
 def table(
@@ -91,23 +94,36 @@ def table(
     bots: tuple[str, ...],
     start: bool,
     name: str | None,
+    let_in: str | None,
+    stand_in: bool,
     go_on: bool,
     as_json: bool,
 ) -> None:
     """Show who is at a table, and the running score. With the host's link, change the seats or start.
 
+    With --name you act as that seated player, who may do the host's work while the host has gone.
+
     \b
     Examples:
       gamestore table http://127.0.0.1:8000/t/0123456789abcdef
       gamestore table "HOST_LINK" --add-bot expert --start
+      gamestore table LINK --name ann --stand-in
     """
-    if go_on != (name is not None):
-        raise click.UsageError("--go-on and --name go together; give the name under which you joined.")
+    if name is None and (go_on or stand_in):
+        option = "--go-on" if go_on else "--stand-in"
+        raise click.UsageError(f"{option} and --name go together; give the name under which you joined.")
+    if go_on and stand_in:
+        raise click.UsageError("Give --stand-in to finish the game, or --go-on to abandon it, not both.")
+    if name is not None and not (go_on or stand_in or let_in or leaving or bots or start):
+        raise click.UsageError("--name says who acts; add what to do, such as --stand-in or --go-on.")
     typed = TableLink.parse(link)
     given = replace(typed, server=session.server(typed.server))
-    remote = RemoteTable(given.server, given.id, given.token)
-    if name is not None:
-        RemoteTable(given.server, given.id, seat_secret(given, name)).ask("go-on")
+    secret = None if name is None else seat_secret(given, name)
+    remote = RemoteTable(given.server, given.id, given.token or secret)
+    if let_in is not None:
+        remote.ask("let-in", Deciding(let_in))
+    if go_on or stand_in:
+        RemoteTable(given.server, given.id, secret).ask("go-on" if go_on else "stand-in")
     each(partial(_remove, remote), leaving)
     each(partial(_add_bot, remote), bots)
     latest = remote.ask("start") if start else remote.look()
@@ -115,6 +131,7 @@ def table(
         session.terminal.json(latest)
         return
     session.terminal.tell(company(latest), outlook(latest))
+    each(session.terminal.note, map(lambda notice: notice.line, notices(latest, latest.host)))
     show_score(session.terminal, latest)
 
 

@@ -3,6 +3,7 @@
 from contextlib import closing
 from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 from msgspec.structs import replace
@@ -23,10 +24,14 @@ from ..session import Session, pass_session
 from ..terminal.prompt import Leave
 from .remote_bot import RemoteBot
 
+if TYPE_CHECKING:
+    from .attending import Attending
+
 
 @click.command()
 @click.argument("link")
 @click.option("--name", metavar="NAME", help="At a table, sit down under this name.")
+@click.option("--come-back", is_flag=True, help="With --name: ask for your seat from a new device.")
 @click.option(
     "--word", help="Your own word to stir into the shuffle. The default is random, unless the game is seeded."
 )
@@ -40,6 +45,7 @@ def join(
     session: Session,
     link: str,
     name: str | None,
+    come_back: bool,
     word: str | None,
     screen: bool,
     scores: Path | None,
@@ -50,8 +56,8 @@ def join(
 ) -> None:
     """Sit down at a table, play a seat from its own link, or watch.
 
-    At a table, the same name on the same machine takes the same seat again. When a game ends, its log is downloaded
-    and audited against the commitment and the moves that you saw.
+    At a table, the same name on the same machine takes the same seat again. From another machine, add --come-back.
+    When a game ends, its log is downloaded and audited against the commitment and the moves that you saw.
 
     \b
     Examples:
@@ -70,28 +76,34 @@ def join(
     invite = table or Link.parse(link)
     if not table and name is not None:
         raise click.UsageError("This link is to a game whose seats have their names already; leave out --name.")
+    if come_back and name is None:
+        raise click.UsageError("--come-back needs a table's link, and --name with the name under which you sat down.")
     if not table and games is not None:
         raise click.UsageError("This link is to one game; leave out --games.")
     if bot and not (name if table else invite.token):
         raise click.UsageError("A program needs a seat; give a seat's link, or a table's link with --name NAME.")
     server = session.server(invite.server)
-    if screen and session.has_screen:
+    on_screen = screen and session.has_screen
+    if on_screen and (bot or games):
+        raise click.UsageError("On the screen you play, and say when to stop; leave out --bot and --games.")
+    player = session.enter_context(closing(RemoteBot(bot, bot_timeout, bot_results))) if bot else None
+    guest = Guest(session.terminal, replace(table, server=server), name) if table else None
+    if guest and come_back:
+        guest.come_back()
+    if on_screen:
         from ..screen.visit import Visit
 
-        if bot or games:
-            raise click.UsageError("On the screen you play, and say when to stop; leave out --bot and --games.")
         visit = Visit(session, server, word, scores)
-        if table:
-            visit.table(Guest(session.terminal, replace(table, server=server), name))
+        if guest:
+            visit.table(guest)
         else:
             visit.one_game(Client(server, invite.token), invite.id)
         return
-    player = session.enter_context(closing(RemoteBot(bot, bot_timeout, bot_results))) if bot else None
-    play = partial(_play, session, word, scores, player, bool(table))
-    if table:
-        Guest(session.terminal, replace(table, server=server), name).spend(play, games, is_bot=bool(bot))
+    play = partial(_play, session, word, scores, player)
+    if guest:
+        guest.spend(play, games, is_bot=bool(bot))
     else:
-        play(Client(server, invite.token), invite.id)
+        play(None, Client(server, invite.token), invite.id)
 
 
 def _play(
@@ -99,7 +111,7 @@ def _play(
     word: str | None,
     scores: Path | None,
     bot: RemoteBot | None,
-    is_at_table: bool,
+    attending: "Attending | None",
     client: Client,
     game_id: str,
 ) -> bool:
@@ -110,7 +122,7 @@ def _play(
 
     game = served_game(client.get(f"/games/{game_id}", ShownSummary).view.game)
     score_file = score_file_for(session, game, scores)
-    playing = RemotePlay(session.terminal, game, client, game_id, word, bot if client.token else None)
+    playing = RemotePlay(session.terminal, game, client, game_id, word, bot if client.token else None, attending)
     try:
         seen = playing.play()
     except Leave:
@@ -125,7 +137,7 @@ def _play(
     save_scores(session, score_file, stream.state.outcome.scores, stream.state.winners)
     if bot and seen.states[0].seat:
         bot.game_over(stream, seen.states[0].seat)
-    if is_at_table:
+    if attending:
         playing.finish_reading()
     return True
 

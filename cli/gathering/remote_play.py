@@ -6,16 +6,20 @@ from io import FileIO
 from itertools import chain
 from threading import Thread
 
+from more_itertools import repeatfunc
+
 from gamestore.errors import GamestoreError, InputError
 from gamestore.game import AnyGame, Lines
+from gamestore.play.decisions import plain_answer
 from gamestore.play.views.visibility import Question
-from gamestore.sequences import until
+from gamestore.sequences import each, until
 from gamestore.web.client.cross_check import SeenByClient, game_of, steps_of
 from gamestore.web.client.rest import Client
 from gamestore.web.protocol.messages import State
 
 from ..terminal.output import Terminal
 from ..terminal.prompt import PROMPT, Keyboard, edited_line, next_line, restore_terminal_at_exit
+from .attending import Attending, DealtInError, typed_now
 from .remote_bot import RemoteBot
 from .remote_seat import QuestionGoneError, RemoteSeat, waiting_line
 
@@ -29,11 +33,13 @@ class RemotePlay(RemoteSeat):
         game_id: str,
         word: str | None,
         bot: RemoteBot | None = None,
+        attending: Attending | None = None,
     ) -> None:
         super().__init__(client, game_id, word)
         self.has_person = bot is None
         self._terminal, self._game, self._bot = terminal, game, bot
         self._keyboard = Keyboard(terminal, game, self._typed_line)
+        self._attending = attending
         self._has_read = False
         self._is_at_prompt = False
         self._asked: Question
@@ -72,6 +78,17 @@ class RemotePlay(RemoteSeat):
         return () if view is None else self._game.wording.draw(view, game_of(state).names)
 
     def _typed_line(self) -> str:
+        """The next that is meant for the game, and not for its table."""
+        lines = repeatfunc(self._next_line)
+        return next(filter(lambda line: plain_answer(line) in self._asked.moves or not self._obeys(line), lines))
+
+    def _obeys(self, typed: str) -> bool:
+        is_obeyed = bool(typed.strip() and self._attending and self._attending.obey(typed, self._note))
+        if is_obeyed:
+            self._hear_one()  # so that the outcome is told before the next prompt
+        return is_obeyed
+
+    def _next_line(self) -> str:
         if not self._is_reading:
             self._start_reading()
         self._wait_until(self._is_typed_or_too_late)
@@ -130,8 +147,19 @@ class RemotePlay(RemoteSeat):
         line = waiting_line(self._states[-1])
         if line and line != self._told_waiting:
             self._keyboard.say(line)
-        self._told_waiting = line
+        self._told_waiting, was_reading = line, self._is_reading
         self._hear_one()
+        if self._attending and self._attending.has_offers:
+            self._obeys((self._typed if was_reading else typed_now()) or "")
+
+    def _hear_one(self) -> None:
+        super()._hear_one()
+        table = self._attending and self._attending.table
+        if not (self._attending and table and self._states and table.status == "playing"):
+            return
+        if table.games[-1] == self._game_id and table.dealt_in and not self._client.token:
+            raise DealtInError
+        each(self._note, self._attending.news())
 
 
 def _read_unbuffered() -> str:

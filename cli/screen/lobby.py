@@ -1,27 +1,32 @@
 """A table between its games: who is there, the running score, and what the next game waits for."""
 
+from collections import deque
 from collections.abc import Callable
 from functools import partial
 
+from more_itertools import unique_everseen
 from rich.text import Text
 
 from gamestore.errors import GamestoreError
-from gamestore.game import AnyGame
+from gamestore.game import AnyGame, Lines
 from gamestore.gathering.views import Tally
 from gamestore.play.names import as_bot
-from gamestore.sequences import among, places
+from gamestore.sequences import among, each, places
 from gamestore.study.levels import LEVELS
 from gamestore.text import printable
 from gamestore.web.client.websocket import Interrupted, Trouble
 from gamestore.web.protocol.gatherings import AddingBot, Table, TableSeat
 
+from ..gathering.attending import take
 from ..gathering.guest import Guest
+from ..gathering.presence import Offer, how_replaced, notices, offers, returns_since
 from ..gathering.remote_seat import LOST
-from ..gathering.waiting_room import may_go_on, outlook
+from ..gathering.waiting_room import outlook
 from .drawing import BLANK, Block, Room, beside, cell, prose
 from .page import Key, Page, Picture, Sheet
 
 NO_SEAT = "You have no seat at this table now."
+ANNOUNCED_SECONDS = 15
 
 
 class Lobby(Page):
@@ -32,19 +37,23 @@ class Lobby(Page):
         self._opened = len(table.games) - (table.status == "playing")  # the games that there is no need to open
         self._notes = table.notes
         self._is_lost = False
+        self._announced: deque[str] = deque()
 
     def on_mount(self) -> None:
-        self._socket = self._guest.remote.listen(partial(self.call_later, self._hear))
+        """Nothing is needed from the host's socket, but while it is open the host has not gone."""
+        own, hosting = self._guest.remote.listen(partial(self.call_later, self._hear)), self._guest.hosting
+        self._sockets = (own, hosting.listen(lambda _news: None)) if hosting else (own,)
 
     def on_unmount(self) -> None:
-        self.in_background(self._socket.close)
+        each(lambda socket: self.in_background(socket.close), self._sockets)
 
     def on_screen_resume(self) -> None:
         self._open_new_game()
 
     def picture(self, room: Room) -> Picture:
         table, guest = self.table, self._guest
-        role = () if table.you else (NO_SEAT,) if guest.name else ("You are watching. To sit, join with --name NAME.",)
+        no_seat = how_replaced(table.replaced) if table.replaced else NO_SEAT
+        role = () if table.you else (no_seat,) if guest.name else ("You are watching. To sit, join with --name NAME.",)
         seats = (Text("At the table", "dim"), *map(self._seat, table.seats))
         body = (
             BLANK,
@@ -52,10 +61,10 @@ class Lobby(Page):
             BLANK,
             *beside(seats, _running_score(table), gap=3),
             BLANK,
-            *prose((*role, *self._notes), room.width),
+            *prose((*role, *self._notes, *self.absences()), room.width),
         )
         title = ": ".join(filter(None, (self._game.wording.title, table.name)))
-        status = LOST if self._is_lost else outlook(table)
+        status = LOST if self._is_lost else outlook(table, may_start=bool(guest.hosting))
         return Picture(title, body, Text(printable(status), "bold"), "you are the host" if guest.hosting else "")
 
     def keys(self) -> tuple[Key, ...]:
@@ -65,23 +74,30 @@ class Lobby(Page):
         rules = tuple(self._game.wording.rules.splitlines())
         return (
             *((again,) if guest.name and not is_ready else ()),
-            *(self.going_on("enter") or self._host_keys()),
+            *unique_everseen((*self.offered(), *self._host_keys()), key=lambda key: key.name),
             Key("?", "rules", lambda: self.open(Sheet("Rules", rules))),
             Key("q", "leave", self.leave),
         )
 
-    def going_on(self, key: str) -> tuple[Key, ...]:
-        """Offered once someone has kept this player waiting."""
-        offer = may_go_on(self.table)
-        ask = partial(self._request, partial(self._guest.remote.ask, "go-on"))
-        return (Key(key, printable(offer), ask),) if offer else ()
+    def absences(self) -> Lines:
+        return *self._announced, *map(lambda notice: notice.line, notices(self.table, bool(self._guest.hosting)))
+
+    def offered(self) -> tuple[Key, ...]:
+        """What can be done about those absences."""
+        remote, hosting = self._guest.remote, self._guest.hosting
+
+        def key(offer: Offer) -> Key:
+            return Key(offer.key, printable(offer.label), partial(self._request, partial(take, offer, remote, hosting)))
+
+        return tuple(map(key, offers(self.table, bool(hosting))))
 
     def play_again(self) -> None:
         self.pop_until_active()
         self._request(partial(self._guest.ready, stays=True, note=lambda line: self.call_later(self._tell, line)))
 
     def _host_keys(self) -> tuple[Key, ...]:
-        hosting, table = self._guest.hosting, self.table
+        table = self.table
+        hosting = self._guest.hosting or (self._guest.remote if table.may_manage else None)
         if hosting is None or table.status == "playing":
             return ()
         bots = tuple(filter(lambda seat: seat.bot, table.seats))
@@ -118,12 +134,19 @@ class Lobby(Page):
             page.notice = (line,)
             page.redraw()
 
+    def _announce(self, line: str) -> None:
+        self._announced.append(line)
+        self.set_timer(ANNOUNCED_SECONDS, self._announced.popleft)
+
     def _hear(self, news: Table | Trouble) -> None:
         if isinstance(news, GamestoreError):
             self.app.exit(news)
             return
         self._is_lost = isinstance(news, Interrupted)
-        self.table = news if isinstance(news, Table) else self.table
+        before, self.table = self.table, news if isinstance(news, Table) else self.table
+        each(self._announce, returns_since(before, self.table))
+        if before.waits_for_deal and self.table.dealt_in and self.table.status == "playing":
+            self._opened = len(self.table.games) - 1  # again, and now as a player
         self.redraw()
         self._open_new_game()
 

@@ -24,7 +24,7 @@ from ..gathering.remote_seat import LOST, QuestionGoneError, RemoteSeat, waiting
 from ..terminal.prompt import Leave
 from .boards import board_for
 from .boards.board import Scene
-from .drawing import Room
+from .drawing import Room, prose
 from .local_game import ranking
 from .page import Key, Picture
 from .playing import Playing, Tell, Update
@@ -133,11 +133,16 @@ class RemoteGame(RemoteSeat):
 
 
 class Joined(Playing):
-    """With `more_keys` from the table that the game is played at."""
+    """With `more_keys` and `more_lines` from the table that the game is played at."""
 
-    def __init__(self, game: RemoteGame, more_keys: Callable[[], tuple[Key, ...]] = tuple) -> None:
+    def __init__(
+        self,
+        game: RemoteGame,
+        more_keys: Callable[[], tuple[Key, ...]] = tuple,
+        more_lines: Callable[[], Lines] = tuple,
+    ) -> None:
         super().__init__(game)
-        self._game, self._more_keys = game, more_keys
+        self._game, self._more_keys, self._more_lines = game, more_keys, more_lines
 
     def on_mount(self) -> None:
         self.in_background(self._game.follow)
@@ -147,7 +152,9 @@ class Joined(Playing):
         self._game.leave()
 
     def picture(self, room: Room) -> Picture:
-        shown, deadline = super().picture(room), self._game.deadline
+        news = prose(self._more_lines(), room.width)
+        shown, deadline = super().picture(room._replace(height=room.height - len(news))), self._game.deadline
+        shown = shown._replace(body=(*news, *shown.body))
         if deadline is None:
             return shown
         return shown._replace(title=f"{shown.title} · {max(deadline - time.monotonic(), 0):.0f} s")

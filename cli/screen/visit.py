@@ -3,7 +3,7 @@
 from functools import partial
 from pathlib import Path
 
-from gamestore.errors import InputError
+from gamestore.errors import DeniedError, InputError
 from gamestore.game import AnyGame, Lines
 from gamestore.play.audit import AuditedLog
 from gamestore.play.support import served_game
@@ -46,17 +46,18 @@ class Visit:
         score_file = score_file_for(self._session, game, self._scores)
         first = guest.ready(stays=True, note=self._session.terminal.note)
         lobby: Lobby = Lobby(guest, game, first, lambda table: self._game_at(lobby, guest, game, table))
-        self._show(lobby, score_file)
+        with guest.telling_if_replaced():
+            self._show(lobby, score_file)
         table = lobby.table
         show_score(self._session.terminal, table)
-        if not (table.status == "playing" and table.dealt_in):
+        if not (table.status == "playing" and (table.dealt_in or table.waits_for_deal)):
             guest.give_up_seat(table)
 
     def _game_at(self, lobby: Lobby, guest: Guest, game: AnyGame, table: Table) -> Page:
         again = (Key("n", "again", lobby.play_again),) if guest.name else ()
         ending = partial(self._ending, (*again, Key("t", "table", lobby.pop_until_active)))
         self._latest = RemoteGame(game, guest.client_for(table), table.games[-1], self._word, ending)
-        return Joined(self._latest, lambda: lobby.going_on("o") if lobby.table.status == "playing" else ())
+        return Joined(self._latest, lambda: lobby.offered() if lobby.table.status == "playing" else (), lobby.absences)
 
     def _show(self, first: Page, score_file: Path | None) -> None:
         def report(ended: tuple[AuditedLog, Lines]) -> None:
@@ -67,6 +68,9 @@ class Visit:
         self._app = ScreenApp(self._session.terminal, first)
         try:
             self._app.show()
+        except DeniedError:
+            self._latest = None  # there is no seat to come back to
+            raise
         finally:
             each(report, self._ended)
             if self._latest and self._latest.needs_player:

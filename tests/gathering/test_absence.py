@@ -89,7 +89,7 @@ def test_a_terminal_goes_on_from_a_game_that_waits(server, tmp_path, monkeypatch
 def test_a_latecomer_in_a_terminal_has_a_seat_in_the_next_game_and_goes_on_by_enter(server, tmp_path, monkeypatch):
     monkeypatch.setattr(absence, "SECONDS_TO_GO", 0)
     monkeypatch.setattr(Terminal, "interactive", True)
-    monkeypatch.setattr(waiting_room, "_has_pressed_enter", lambda: True)
+    monkeypatch.setattr(waiting_room, "typed_now", lambda: "\n")
     replies = [False, True]
     monkeypatch.setattr(click, "confirm", lambda *_, **__: replies.pop())
     path, host = opened(server, people=1)
@@ -102,6 +102,6 @@ def test_a_latecomer_in_a_terminal_has_a_seat_in_the_next_game_and_goes_on_by_en
 
     monkeypatch.setattr("gamestore.cli.gathering.join._play", abandon_at_once)
     done = Console(tmp_path).run("join", server.api("GET", path)["link"], "--name", "ann")
-    assert "Press Enter to go on without bo." in done.stdout and not replies
+    assert "Press Enter to go on without bo." in done.stderr and not replies
     assert seats == [["bo", "ann", "bot:greedy"], ["ann", "bot:greedy"]]
     assert [seat["name"] for seat in server.api("GET", path)["seats"]] == ["bot:greedy"]
