@@ -120,6 +120,7 @@ class Scoring(Struct, frozen=True, kw_only=True):
 
     usual_options: Options = {}
     why_impossible: Callable[[tuple[int, ...]], str | None] = lambda _points: None  # given one deal's points
+    why_impossible_totals: Callable[[tuple[int, ...]], str | None] = lambda _points: None
     is_over: Callable[[Setup, int, tuple[int, ...]], bool] = lambda _setup, _deals, _scores: True
 
 

@@ -43,7 +43,7 @@ if TYPE_CHECKING:  # a command loads only the features that it uses
     from gamestore.league.leagues import Scope
     from gamestore.league.results import ResultsPage, ResultsQuery
     from gamestore.league.season import Season
-    from gamestore.league.standings import StandingsRow
+    from gamestore.league.standings import Ranking, StandingsRow
     from gamestore.study.choices import Effort
     from gamestore.study.review import Review
     from gamestore.web.protocol.sheets import NewSheet, Recorded
@@ -154,11 +154,17 @@ class LocalBackend:
         return chain(chain.from_iterable(games), examine_others(writer), auditor.orphans(writer), missing)
 
     def record(self, sheet: NewSheet) -> Recorded:
-        from gamestore.league.players import name_notes
-        from gamestore.web.protocol.sheets import Recorded
+        return self.record_all((sheet,))[0]
 
-        notes = name_notes(self._writer, sheet.seats, league=sheet.league)
-        return Recorded.of(self._writer.create_reported(sheet.report()), notes)
+    def record_all(self, sheets: Sequence[NewSheet]) -> tuple[Recorded, ...]:
+        from gamestore.league.recording import prepared, record
+        from gamestore.web.protocol.sheets import NewSheet, Recorded
+
+        ready = prepared(self._writer, tuple(map(NewSheet.report, sheets)))
+        stored = record(self._writer, ready)
+        if ready.replacement.drafts:
+            self._at_exit(snapshots.renew, self._writer.database)
+        return tuple(map(Recorded.of, stored, ready.notes))
 
     def correct(self, wanted: Request) -> Corrected:
         from gamestore.league.correcting import enact, proposal
@@ -170,11 +176,11 @@ class LocalBackend:
     def leagues(self) -> Sequence[League]:
         return leagues.leagues(self._writer, public=False)
 
-    def standings(self, scope: Scope) -> tuple[StandingsRow, ...]:
-        return leagues.table_of(self._writer, scope)
+    def standings(self, scope: Scope, ranking: Ranking) -> tuple[StandingsRow, ...]:
+        return leagues.table_of(self._writer, scope, ranking)
 
-    def season(self, scope: Scope, player: str) -> Season:
-        return leagues.season_of(self._writer, scope, player)
+    def season(self, scope: Scope, player: str, ranking: Ranking) -> Season:
+        return leagues.season_of(self._writer, scope, player, ranking)
 
     def results(self, query: ResultsQuery) -> Iterator[ResultsPage]:
         from gamestore.league.results import Results, pages

@@ -2,13 +2,12 @@
 
 import shlex
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from functools import partial
 from itertools import chain, count, takewhile
 from operator import itemgetter
 from typing import Any
 
 from more_itertools import iterate
-from msgspec import Struct, ValidationError, convert, to_builtins
+from msgspec import Struct, ValidationError, convert, json, to_builtins
 from msgspec.structs import asdict, replace
 
 from gamestore.core.audit import Fault, audit_stream
@@ -29,15 +28,16 @@ from gamestore.games import game_named
 from gamestore.history.audit_report import AuditReport, stream_report
 from gamestore.history.auditor import Receipts, ReportedLog, examine_records
 from gamestore.history.perspective import Shown
-from gamestore.league.correcting import Corrected, Renaming, Request, Restoring, Voiding
+from gamestore.league.correcting import Corrected, Releasing, Renaming, Request, Restoring, Voiding
 from gamestore.league.finished_games import League
 from gamestore.league.leagues import Scope
 from gamestore.league.results import ResultsPage, ResultsQuery, pages
 from gamestore.league.season import Season
-from gamestore.league.standings import StandingsRow
+from gamestore.league.standings import Ranking, StandingsRow
 from gamestore.play.audit import AuditedLog, audit
 from gamestore.play.creation import ID, Plan, rematch
 from gamestore.play.game_stream import game_ref
+from gamestore.play.reporting import MOST_SHEETS
 from gamestore.play.views.screens import Frame
 from gamestore.play.views.summary import Filter
 from gamestore.sequences import each, places
@@ -46,7 +46,8 @@ from gamestore.study.review import Review, review
 from gamestore.text import printable
 from gamestore.web.client.rest import Client, retrying
 from gamestore.web.protocol.messages import MOST_LISTED, Created, Found, NewGame
-from gamestore.web.protocol.sheets import NewSheet, Recorded
+from gamestore.web.protocol.sheets import NewSheet, NewSheets, Recorded
+from gamestore.web.server.limits import LARGEST_BODY
 
 from ..study.effort import FULL_EFFORT
 from ..terminal.output import Terminal
@@ -54,7 +55,12 @@ from .examining import examine_named
 from .interface import Replay, Started, ViewRequest
 
 RETRY_SECONDS = 5
-CORRECTION_ROUTES = {Voiding: "/club/void", Restoring: "/club/restore", Renaming: "/club/rename"}
+CORRECTION_ROUTES = {
+    Voiding: "/club/void",
+    Restoring: "/club/restore",
+    Renaming: "/club/rename",
+    Releasing: "/club/release",
+}
 SEND_LINKS = "Send each player their link. It opens in a browser, or with: gamestore join LINK"
 LOCAL_ONLY = "These links work on this machine only. To let friends in: gamestore serve --host 0.0.0.0"
 
@@ -199,9 +205,25 @@ class RemoteBackend:
         return examine_named(self, receipts, map(itemgetter("id"), ended))
 
     def record(self, sheet: NewSheet) -> Recorded:
-        """The sheet carries its id, so it is safe to send again when a reply is lost."""
-        send = partial(self._with_key.post, "/sheets", Recorded, sheet)
-        return retrying(send, (ServerError, StoreError), RETRY_SECONDS)
+        return self.record_all((sheet,))[0]
+
+    def record_all(self, sheets: Sequence[NewSheet]) -> tuple[Recorded, ...]:
+        """Each sheet carries its id, so it is safe to send again when a reply is lost."""
+        batch = NewSheets(tuple(sheets))
+        size = len(json.encode(batch))
+        if len(sheets) > MOST_SHEETS or size > LARGEST_BODY:
+            limit = f"up to {MOST_SHEETS} games at once, in {LARGEST_BODY:,} bytes"
+            raise InputError(f"A server takes {limit}, and this is {len(sheets):,} in {size:,}; split them up.")
+
+        def send() -> tuple[Recorded, ...]:
+            if len(sheets) == 1:  # which an older server takes too
+                return (self._with_key.post("/sheets", Recorded, sheets[0]),)
+            return self._with_key.post("/sheets/batch", tuple[Recorded, ...], batch)
+
+        stored = retrying(send, (ServerError, StoreError), RETRY_SECONDS)
+        if len(stored) != len(sheets):
+            raise self._client.strange()
+        return stored
 
     def correct(self, wanted: Request) -> Corrected:
         return self._with_key.post(CORRECTION_ROUTES[type(wanted)], Corrected, wanted)
@@ -209,11 +231,11 @@ class RemoteBackend:
     def leagues(self) -> Sequence[League]:
         return self._client.get("/leagues", tuple[League, ...])
 
-    def standings(self, scope: Scope) -> tuple[StandingsRow, ...]:
-        return self._client.get("/standings", tuple[StandingsRow, ...], asdict(scope))
+    def standings(self, scope: Scope, ranking: Ranking) -> tuple[StandingsRow, ...]:
+        return self._client.get("/standings", tuple[StandingsRow, ...], {**asdict(scope), **to_builtins(ranking)})
 
-    def season(self, scope: Scope, player: str) -> Season:
-        return self._client.get("/season", Season, {**asdict(scope), "player": player})
+    def season(self, scope: Scope, player: str, ranking: Ranking) -> Season:
+        return self._client.get("/season", Season, {**asdict(scope), **to_builtins(ranking), "player": player})
 
     def results(self, query: ResultsQuery) -> Iterator[ResultsPage]:
         if query.league:

@@ -7,8 +7,8 @@ import click
 
 from gamestore.core.audit import audit_stream
 from gamestore.core.records import Record, as_document, decoders
-from gamestore.league.correcting import Renaming, Request, Restoring, Voiding
-from gamestore.league.events import Correction, GameVoided, PlayerRenamed
+from gamestore.league.correcting import Releasing, Renaming, Request, Restoring, Voiding
+from gamestore.league.events import Correction, GameReplaced, GameVoided, PlayerRenamed, RenameEnded
 from gamestore.league.rules import CORRECTIONS, NO_CORRECTIONS
 
 from ..options import Decorator, game_argument, json_option, key_option, together
@@ -54,18 +54,25 @@ def restore(session: Session, game: str, reason: str | None, by: str, as_json: b
 
 @click.command()
 @click.argument("old")
-@click.argument("new")
+@click.argument("new", required=False)
+@click.option("--end", is_flag=True, help="End the rename of OLD. Its games so far stay where they are.")
 @correction_options()
-def rename(session: Session, old: str, new: str, reason: str | None, by: str, as_json: bool) -> None:
+def rename(session: Session, old: str, new: str | None, end: bool, reason: str | None, by: str, as_json: bool) -> None:
     """Count a player's games, past and future, under another name. If that player exists, the two are merged.
 
-    To undo a merge, rename the old name to itself.
+    To undo a merge, rename the old name to itself. When another person joins under the old name, use --end.
 
     \b
-    Example:
+    Examples:
       gamestore rename ann Anne --reason "she spells it so"
+      gamestore rename --end ann
     """
-    _correct(session, Renaming(old, new, reason=reason or "", by=by), as_json)
+    if end != (new is None):
+        raise click.UsageError("Give OLD and NEW to rename a player, or --end and OLD alone to end a rename.")
+    why = reason or ""
+    _correct(
+        session, Releasing(old, reason=why, by=by) if new is None else Renaming(old, new, reason=why, by=by), as_json
+    )
 
 
 @click.command()
@@ -73,7 +80,7 @@ def rename(session: Session, old: str, new: str, reason: str | None, by: str, as
 @json_option
 @pass_session
 def corrections(session: Session, as_json: bool) -> None:
-    """List every void, restore and rename, oldest first.
+    """List every void, restore, replacement and rename, oldest first.
 
     \b
     Example:
@@ -105,13 +112,19 @@ def _event(record: Record) -> Correction:
 
 
 def _row(session: Session, record: Record) -> tuple[object, ...]:
+    def game(game_id: str) -> str:
+        name = session.backend.name_of(game_id)
+        return f"{name} ({game_id})" if name else game_id
+
     event = _event(record)
     if isinstance(event, PlayerRenamed):
         what = f"rename {event.old} to {event.new}"
+    elif isinstance(event, RenameEnded):
+        what = f"end the rename of {event.name}"
+    elif isinstance(event, GameReplaced):
+        what = f"replace {game(event.game)} with {game(event.replacement)}"
     else:
-        name = session.backend.name_of(event.game)
-        game = f"{name} ({event.game})" if name else event.game
-        what = f"{'void' if isinstance(event, GameVoided) else 'restore'} {game}"
+        what = f"{'void' if isinstance(event, GameVoided) else 'restore'} {game(event.game)}"
     return record.seq, local_time(record.at), what, event.by, event.reason
 
 

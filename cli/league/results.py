@@ -18,6 +18,7 @@ from gamestore.sequences import each
 
 from ..options import FILE, date_option, league_filter
 from ..session import Session, pass_session
+from .bom import bom_option, check_bom
 
 
 @click.command()
@@ -38,6 +39,7 @@ from ..session import Session, pass_session
 @date_option("--until", help="Only games up to and including this day.")
 @click.option("--simulated", is_flag=True, help="Include the games that simulate saved.")
 @click.option("--void", is_flag=True, help="Include void games.")
+@bom_option
 @click.option("-o", "--output", type=FILE, metavar="FILE", help="Write here instead of standard output.")
 @pass_session
 def results(
@@ -48,15 +50,17 @@ def results(
     since: datetime | None,
     until: datetime | None,
     output: Path | None,
+    bom: bool,
     **filters: Any,
 ) -> None:
     """Write one flat table over many games, oldest first: a row for each seat, each seat's deal, or each choice.
 
     \b
     Examples:
-      gamestore results -o season.csv
+      gamestore results --bom -o season.csv
       gamestore results --per deal --game take5 --since 2026-09-01 --format jsonl
     """
+    check_bom(bom, form)
     query = ResultsQuery(
         game=kind and game_named(kind).name,
         since=since.date() if since else None,
@@ -66,7 +70,9 @@ def results(
     found = session.backend.results(query)
     if form == "csv":
         start = next(found)
-        parts: Iterator[bytes] = map(as_csv, chain(((start.columns, *start.rows),), map(lambda page: page.rows, found)))
+        parts: Iterator[bytes] = chain(
+            (as_csv((start.columns, *start.rows), bom),), map(lambda page: as_csv(page.rows), found)
+        )
     else:
         parts = map(lambda page: as_json_lines(page.columns, page.rows), found)
     if output is None or str(output) == "-":

@@ -15,10 +15,11 @@ Row: TypeAlias = tuple[Cell, ...]
 FORMULA = re.compile(r"(^|;)(?=[\s\"]*[=+\-@\uff1d\uff0b\uff0d\uff20])")
 
 
-def as_csv(rows: Iterable[Row]) -> bytes:
+def as_csv(rows: Iterable[Row], bom: bool = False) -> bytes:
+    """Without a byte order mark, Excel misreads accents."""
     text = StringIO()
     csv.writer(text).writerows(map(lambda row: map(_harmless, row), rows))
-    return text.getvalue().encode()
+    return text.getvalue().encode("utf-8-sig" if bom else "utf-8")
 
 
 def as_json_lines(columns: Sequence[str], rows: Iterable[Row]) -> bytes:

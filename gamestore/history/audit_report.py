@@ -21,6 +21,10 @@ REPORTED_SCOPE = (
     "Checked: the hash chain, that each deal's points are possible, the totals and the winner.",
     "Not checked: the cards and the play. The names, the date and the points are as reported.",
 )
+TOTALS_SCOPE = (
+    "Checked: the hash chain, that the totals are possible, and the winner.",
+    "Not checked: the cards and the play, and no deals were given. The names, date and totals are as reported.",
+)
 
 
 class AuditReport(Struct, frozen=True, kw_only=True):
@@ -88,6 +92,8 @@ def report(
 
 
 def scope(position: Position) -> tuple[str, ...]:
+    if position.created.totals_only:
+        return TOTALS_SCOPE
     return REPORTED_SCOPE if position.game.is_reported else ()
 
 

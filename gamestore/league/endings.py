@@ -1,17 +1,19 @@
 """The order in which games count, and the day on which each does. Both follow the journal."""
 
-from collections.abc import Collection, Iterator
-from itertools import chain, starmap, zip_longest
+from collections.abc import Collection, Iterable, Iterator
+from functools import reduce
+from itertools import chain, zip_longest
 
-from sqlalchemy import Connection, Integer, Text, bindparam, exists, insert, select
+from rpds import HashTrieMap
+from sqlalchemy import Connection, Integer, Text, bindparam, exists, insert, select, update
 
 from gamestore.core.audit import Fault
 from gamestore.core.journal import JOURNAL
 from gamestore.core.projection import Projection
 from gamestore.core.stream import Stream
-from gamestore.sequences import find
+from gamestore.sequences import each, find
 from gamestore.store import journal
-from gamestore.store.facts import Ending
+from gamestore.store.facts import CorrectionMade, Ending
 from gamestore.store.journal import Note
 from gamestore.store.projections import REMEDY, SqlProjection
 from gamestore.store.schema import endings, games
@@ -20,45 +22,81 @@ from gamestore.text import printable
 
 NOTES_A_READ = 1_000
 
-_ROW = select(bindparam("position", type_=Integer), games.c.number, bindparam("day", type_=Text)).where(
-    games.c.id == bindparam("id")
-)
+_ROW = select(
+    bindparam("position", type_=Integer),
+    games.c.number,
+    bindparam("day", type_=Text),
+    bindparam("place", type_=Integer),
+).where(games.c.id == bindparam("id"))
 ADD = insert(endings).from_select(
     endings.c.keys(), _ROW.where(~exists().where(endings.c.game_number == games.c.number))
 )
 STORED = (
-    select(endings.c.position, endings.c.day, games.c.id).outerjoin_from(endings, games).order_by(endings.c.position)
+    select(endings.c.position, endings.c.day, endings.c.place, games.c.id)
+    .outerjoin_from(endings, games)
+    .order_by(endings.c.position)
 )
 
 
-def days(connection: Connection, numbers: Collection[int]) -> dict[int, str]:
-    found = connection.execute(select(endings.c.game_number, endings.c.day).where(endings.c.game_number.in_(numbers)))
-    return dict(map(tuple, found))
+def days_and_places(connection: Connection, numbers: Collection[int]) -> dict[int, tuple[str, int]]:
+    found = connection.execute(select(endings).where(endings.c.game_number.in_(numbers)))
+    return dict(map(lambda row: (row.game_number, (row.day, row.place)), found))
 
 
-def _rows(connection: Connection, after: int, last: int) -> Iterator[tuple[int, str, str]]:
+def _notes(connection: Connection, after: int, last: int) -> Iterator[Note]:
     def page(start: int) -> Iterator[Note]:
         return journal.notes_between(connection, start, min(start + NOTES_A_READ, last))
 
-    def row(seq: int, game_id: str, facts: object) -> tuple[int, str, str] | None:
-        return (seq, facts.day, game_id) if isinstance(facts, Ending) else None
+    return chain.from_iterable(map(page, range(after, last, NOTES_A_READ)))
 
-    return filter(None, starmap(row, chain.from_iterable(map(page, range(after, last, NOTES_A_READ)))))
+
+def _row(note: Note) -> tuple[int, str, int, str] | None:
+    return (note.seq, note.facts.day, note.seq, note.subject) if isinstance(note.facts, Ending) else None
+
+
+def _replacement(note: Note) -> tuple[int, int] | None:
+    """The positions of the old game and the new."""
+    facts = note.facts
+    return (
+        (facts.entry, facts.replacement)
+        if isinstance(facts, CorrectionMade) and facts.entry and facts.replacement
+        else None
+    )
 
 
 def _update(connection: Connection, entries: Stream[None], since: int) -> None:
-    statements.insert(connection, ADD, tuple(_rows(connection, since, entries.last.seq)))
+    def move(positions: tuple[int, int]) -> None:
+        old, new = positions
+        place = connection.scalar(select(endings.c.place).where(endings.c.position == old))
+        connection.execute(update(endings).where(endings.c.position == new).values(place=place or old))
+
+    notes = tuple(_notes(connection, since, entries.last.seq))
+    statements.insert(connection, ADD, tuple(filter(None, map(_row, notes))))
+    each(move, filter(None, map(_replacement, notes)))
+
+
+def _derived(notes: Iterable[Note]) -> Iterator[tuple[int, str, int, str]]:
+    def moved(places: "HashTrieMap[int, int]", positions: tuple[int, int]) -> "HashTrieMap[int, int]":
+        old, new = positions
+        return places.insert(new, places.get(old) or old)
+
+    kept = tuple(map(lambda note: (_row(note), _replacement(note)), notes))
+    unmoved: HashTrieMap[int, int] = HashTrieMap()
+    places = reduce(moved, filter(None, map(lambda pair: pair[1], kept)), unmoved)
+    rows = filter(None, map(lambda pair: pair[0], kept))
+    return map(lambda row: (row[0], row[1], places.get(row[0]) or row[0], row[3]), rows)
 
 
 def _check(connection: Connection, entries: Stream[None]) -> Fault | None:
+    derived = _derived(_notes(connection, 0, entries.last.seq))
     with connection.execute(STORED) as stored:
-        pairs = zip_longest(_rows(connection, 0, entries.last.seq), map(tuple, stored), fillvalue=())
+        pairs = zip_longest(derived, map(tuple, stored), fillvalue=())
         ours, theirs = find(lambda pair: len(set(pair)) > 1, pairs) or ((), ())
     return Fault(None, _place(*ours), f"{_place(*theirs)} in the cache; {REMEDY}") if ours != theirs else None
 
 
 def _place(*row: object) -> str:
-    return printable("the game {2} to count at {0}, on {1}".format(*row)) if row else "no more games"
+    return printable("the game {3} to end at {0} and count at {2}, on {1}".format(*row)) if row else "no more games"
 
 
 ENDINGS: SqlProjection = Projection(

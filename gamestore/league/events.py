@@ -20,10 +20,26 @@ class GameRestored(Explained, frozen=True, kw_only=True):
     game: str
 
 
+class GameReplaced(Explained, frozen=True, kw_only=True):
+    """The game is void, and another takes its place in the order of ratings."""
+
+    type = "game_replaced"
+    game: str
+    replacement: str
+
+
 class PlayerRenamed(Explained, frozen=True, kw_only=True):
     type = "player_renamed"
     old: str
     new: str
 
 
-Correction: TypeAlias = GameVoided | GameRestored | PlayerRenamed
+class RenameEnded(Explained, frozen=True, kw_only=True):
+    """A former name is free for somebody else. The games so far stay with the player who had it."""
+
+    type = "rename_ended"
+    name: str
+    through: int  # the journal's last entry at the time
+
+
+Correction: TypeAlias = GameVoided | GameRestored | GameReplaced | PlayerRenamed | RenameEnded

@@ -17,13 +17,19 @@ ROWS_A_FETCH = 1_000
 
 # A simulated game has no entry in the journal, and comes after those that have.
 FINISHED = (
-    select(summaries.c.summary, results.c.game, results.c.variant, endings.c.day)
+    select(summaries.c.summary, results.c.game, results.c.variant, endings.c.day, endings.c.place)
     .join_from(summaries, results, (results.c.game_number == summaries.c.game_number) & (results.c.seat == 1))
     .join(games, games.c.number == summaries.c.game_number)
 )
 ITS_ENDING = endings.c.game_number == summaries.c.game_number
-IN_ORDER = FINISHED.join(endings, ITS_ENDING).where(results.c.simulated == false()).order_by(endings.c.position)
-WITH_SIMULATED = FINISHED.outerjoin(endings, ITS_ENDING).order_by(endings.c.position.nulls_last(), games.c.number)
+IN_ORDER = (
+    FINISHED.join(endings, ITS_ENDING)
+    .where(results.c.simulated == false())
+    .order_by(endings.c.place, endings.c.position)
+)
+WITH_SIMULATED = FINISHED.outerjoin(endings, ITS_ENDING).order_by(
+    endings.c.place.nulls_last(), endings.c.position, games.c.number
+)
 _decode = json.Decoder(Summary).decode
 
 
@@ -36,7 +42,7 @@ class League(Struct, frozen=True):
 def in_order(
     connection: Connection, *conditions: ColumnElement[bool], league: str | None = None, simulated: bool = False
 ) -> Iterator[Iterator[Finished]]:
-    """In the order in which they finished, pooled by game and variant. An unlisted game is only its league's."""
+    """In the order in which they count, pooled by game and variant. An unlisted game is only its league's."""
     in_table = IS_LISTED if league is None else summaries.c.league == name_key(league)
     query = (WITH_SIMULATED if simulated else IN_ORDER).where(*conditions, in_table)
     with connection.execute(query) as rows:
@@ -81,8 +87,8 @@ def leagues(connection: Connection, public: bool, most: int) -> tuple[League, ..
     return tuple(map(lambda row: League(_summary(row.summary).league or "", row.games), rows))
 
 
-def _finished(text: str, game: str, variant: str, day: object) -> Finished:
-    return Finished(_summary(text), (game, variant), str(day))
+def _finished(text: str, game: str, variant: str, day: object, place: object) -> Finished:
+    return Finished(_summary(text), (game, variant), str(day), place if isinstance(place, int) else None)
 
 
 def _summary(text: str) -> Summary:

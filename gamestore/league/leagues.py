@@ -14,7 +14,7 @@ from gamestore.league import abandoned
 from gamestore.league import finished_games as stored
 from gamestore.league.rules import NO_CORRECTIONS, Corrections
 from gamestore.league.season import Season, season
-from gamestore.league.standings import SINGLE_POOL, StandingsRow, standings
+from gamestore.league.standings import SINGLE_POOL, Ranking, StandingsRow, standings
 from gamestore.league.totals import Finished, totalled
 from gamestore.play.views.summary import Summary
 from gamestore.store import event_log
@@ -22,6 +22,8 @@ from gamestore.store.repository import Repository
 from gamestore.text import printable, quoted
 
 MOST_LEAGUES = 200
+BY_POINTS = Ranking()
+AFTER_A_LINK = ".,;:!?)]'\""  # a chat takes these for part of an address
 
 
 class Scope(Struct, frozen=True, kw_only=True):
@@ -42,14 +44,15 @@ class _Selection(Struct, frozen=True):
     games: Iterator[Finished]
 
 
-def table_of(repository: Repository, scope: Scope) -> tuple[StandingsRow, ...]:
+def table_of(repository: Repository, scope: Scope, ranking: Ranking = BY_POINTS) -> tuple[StandingsRow, ...]:
     with _selected(repository, scope) as selection:
-        return standings(totalled(selection.corrections, selection.games))
+        corrections, games = selection.corrections, tuple(selection.games) if ranking.best else selection.games
+        return standings(corrections, games, totalled(corrections, games), ranking)
 
 
-def season_of(repository: Repository, scope: Scope, player: str | None = None) -> Season:
+def season_of(repository: Repository, scope: Scope, player: str | None = None, ranking: Ranking = BY_POINTS) -> Season:
     with _selected(repository, scope) as selection:
-        found = season(selection.corrections, tuple(selection.games), selection.league, player)
+        found = season(selection.corrections, tuple(selection.games), selection.league, player, ranking)
     if found.league is None or player is not None:
         return found
     with repository.database.connection() as connection:
@@ -66,9 +69,10 @@ def leagues(repository: Repository, public: bool) -> tuple[stored.League, ...]:
 def known_league(connection: Connection, typed: str | None) -> str | None:
     if typed is None:
         return None
-    league = stored.league_named(connection, printable(typed))
+    name = printable(typed)
+    league = stored.league_named(connection, name) or stored.league_named(connection, name.rstrip(AFTER_A_LINK))
     if league is None:
-        raise NotFoundError(f"There is no league {quoted(typed)}; 'gamestore leagues' lists them.")
+        raise NotFoundError(f"There is no league {quoted(typed)}; check its name against the list of leagues.")
     return league
 
 
@@ -83,6 +87,4 @@ def _selected(repository: Repository, scope: Scope) -> Iterator[_Selection]:
         )
         with stored.in_order(connection, league=league) as games:
             wanted = filter(lambda game: scope.has(game.summary, game.day), games)
-            yield _Selection(
-                league, corrections, map(lambda game: Finished(game.summary, SINGLE_POOL, game.day), wanted)
-            )
+            yield _Selection(league, corrections, map(lambda game: replace(game, pool=SINGLE_POOL), wanted))

@@ -30,7 +30,7 @@ def name_notes(corrections: Corrections, known: Iterable[str], seats: Names, pub
         if corrections.is_former_name(name) and (key in players or not public):
             return f"{quoted(name)} has been renamed, so this game counts for {quoted(corrections.counted_as(name))}."
         close = None if key in players else _closest(unaccented(key), absent)
-        return close and f"{quoted(name)} is a new player, but close to {quoted(close)}; 'rename' can merge the two."
+        return close and f"{quoted(name)} is a new player, but close to {quoted(close)}; a rename can merge the two."
 
     return tuple(filter(None, map(note, people, people.values())))
 

@@ -8,8 +8,10 @@ from typing import Annotated
 
 from more_itertools import iterate, last, takewhile_inclusive
 from msgspec import Meta, Struct
+from msgspec.structs import replace
 
 from gamestore.files.spreadsheets import Row
+from gamestore.game import Names
 from gamestore.league import endings, finished_games, seat_results
 from gamestore.league.leagues import Scope, known_league
 from gamestore.league.result_rows import COLUMNS, Heading, Per, per_choice, per_deal, per_seat
@@ -53,11 +55,11 @@ class Results:
     """For the `public` there are no unlisted games, and no spelling of a name that only they have."""
 
     def __init__(self, repository: Repository, query: ResultsQuery, public: bool = False) -> None:
-        self._repository, self._query, self._public = repository, query, public
+        self._repository, self._public = repository, public
         self._scope = Scope(since=query.since, until=query.until)
         self._corrections = corrections = repository.load_stream(NO_CORRECTIONS).state
         with repository.database.connection() as connection:
-            known_league(connection, query.league)
+            self._query = replace(query, league=known_league(connection, query.league))
             earliest_last = seat_results.spellings(connection, public)[::-1]
         self._names = dict(map(lambda name: (corrections.key(name), corrections.counted_as(name)), earliest_last))
         self._league = cache(self._first_spelling)
@@ -74,29 +76,30 @@ class Results:
         )
         with self._repository.database.connection() as connection:
             games = summaries.oldest(connection, wanted, after, self._public)
-            days = endings.days(connection, games)
+            days = endings.days_and_places(connection, games)
 
         def with_game(so_far: _Filled, number: int) -> _Filled:
-            return _Filled(so_far.rows + tuple(self._rows(games[number], days.get(number))), number)
+            return _Filled(so_far.rows + tuple(self._rows(games[number], *days.get(number, (None, None)))), number)
 
         growing = accumulate(games, with_game, initial=_Filled((), after))
         filled = last(takewhile_inclusive(lambda page: len(page.rows) < ROWS_A_PAGE, growing))
         is_last = len(games) < GAMES_A_PAGE and filled.last_game == last(games, after)
         return ResultsPage(COLUMNS[query.per], filled.rows, None if is_last else filled.last_game)
 
-    def _rows(self, game: Summary, noted_day: str | None) -> Iterator[Row]:
+    def _rows(self, game: Summary, noted_day: str | None, place: int | None) -> Iterator[Row]:
         day = noted_day or game.played_on or local_day(game.updated_at)
-        if not (self._is_wanted(game) and self._scope.has(game, day)):
+        players = self._corrections.bearers(game.seats, place)
+        if not (self._is_wanted(game, players) and self._scope.has(game, day)):
             return iter(())
-        heading = Heading(game, day, tuple(map(self._name, game.seats)), game.league and self._league(game.league))
+        heading = Heading(game, day, tuple(map(self._name, players)), game.league and self._league(game.league))
         if self._query.per == "seat":
             return per_seat(heading)
         log = self._repository.load(self._repository.find(game.id), game.events)
         return per_deal(heading, log) if self._query.per == "deal" else per_choice(heading, log)
 
-    def _is_wanted(self, game: Summary) -> bool:
+    def _is_wanted(self, game: Summary, players: Names) -> bool:
         query, corrections = self._query, self._corrections
-        has_player = query.player is None or corrections.key(query.player) in map(corrections.key, game.seats)
+        has_player = query.player is None or corrections.key(query.player) in map(corrections.key, players)
         counts = query.void or game.id not in corrections.voided
         return game.status == query.status and has_player and counts
 

@@ -11,7 +11,7 @@ from msgspec import Struct
 from gamestore.game import Names
 from gamestore.league.abandoned import AbandonedGame
 from gamestore.league.rules import Corrections
-from gamestore.league.standings import SINGLE_POOL, StandingsRow, standings
+from gamestore.league.standings import SINGLE_POOL, Ranking, StandingsRow, standings
 from gamestore.league.totals import AllTotals, Finished, counted, league_points, seats_by_player, why_unrated
 from gamestore.play.views.summary import Summary
 from gamestore.sequences import keyed, places
@@ -41,6 +41,8 @@ class SeasonGame(Struct, frozen=True, kw_only=True):
     voided: str | None  # the reason
     unrated: str | None  # the reason
     seats: tuple[SeasonSeat, ...]
+    replaces: bool = False  # it has the place of an earlier game
+    replaced: bool = False
 
 
 class HeadToHead(Struct, frozen=True):
@@ -53,37 +55,44 @@ class HeadToHead(Struct, frozen=True):
 class Season(Struct, frozen=True, kw_only=True):
     league: str | None
     standings: tuple[StandingsRow, ...]
-    games: tuple[SeasonGame, ...]  # the latest, in the order in which they were stored, and void ones too
+    games: tuple[SeasonGame, ...]  # the latest, in the order in which they count, and void ones too
     earlier_games: int  # how many were left out
     player: str | None = None  # if one was asked for, `games` are that player's
     names: Names = ()  # every name under which that player sat
     head_to_head: tuple[HeadToHead, ...] = ()
     abandoned: tuple[AbandonedGame, ...] = ()  # a league's latest, newest first; they count for nothing
+    unlisted_left_out: bool = False  # true of any table but a league's, whether or not there are such games
 
 
-def season(corrections: Corrections, games: Sequence[Finished], league: str | None, player: str | None) -> Season:
+def season(
+    corrections: Corrections, games: Sequence[Finished], league: str | None, player: str | None, ranking: Ranking
+) -> Season:
     key = player and corrections.key(player)
-    summaries = map(lambda finished: finished.summary, games)
+    summaries = map(lambda finished: finished.as_counted(corrections), games)
     own = tuple(filter(lambda game: not key or key in map(corrections.key, game.seats), summaries))
     shown = frozenset(map(lambda game: game.id, own[-MOST_GAMES_SHOWN:]))
 
     def followed(so_far: _Followed, finished: Finished) -> _Followed:
-        game, before, after = finished.summary, so_far.all_totals, counted(corrections, so_far.all_totals, finished)
-        if game.id not in shown:
+        before, after = so_far.all_totals, counted(corrections, so_far.all_totals, finished)
+        if finished.summary.id not in shown:
             return _Followed(after, so_far.games)
-        return _Followed(after, (*so_far.games, _season_game(corrections, game, finished.day, before, after)))
+        return _Followed(after, (*so_far.games, _season_game(corrections, finished, before, after)))
 
     end = reduce(followed, games, _Followed({}, ()))
-    seated = chain.from_iterable(map(lambda game: game.seats, own))
+    seated = chain.from_iterable(
+        map(lambda one: zip(one.summary.seats, one.as_counted(corrections).seats, strict=True), games)
+    )
+    own_names = map(itemgetter(0), filter(lambda names: corrections.key(names[1]) == key, seated)) if key else ()
     return Season(
         league=league,
-        standings=standings(end.all_totals),
+        standings=standings(corrections, games, end.all_totals, ranking),
         games=end.games,
         earlier_games=len(own) - len(end.games),
         # With no game to show, a new name would give away a rename among unlisted games.
         player=_name(corrections, end.all_totals, player) if player and own else player,
-        names=tuple(dict.fromkeys(filter(lambda name: corrections.key(name) == key, seated))),
+        names=tuple(dict.fromkeys(own_names)),
         head_to_head=_head_to_head(corrections, end.all_totals, own, key) if key else (),
+        unlisted_left_out=league is None,
     )
 
 
@@ -97,7 +106,8 @@ def _name(corrections: Corrections, all_totals: AllTotals, player: str) -> str:
     return totals.player if totals else corrections.counted_as(player)
 
 
-def _season_game(corrections: Corrections, game: Summary, date: str, before: AllTotals, after: AllTotals) -> SeasonGame:
+def _season_game(corrections: Corrections, finished: Finished, before: AllTotals, after: AllTotals) -> SeasonGame:
+    game = finished.as_counted(corrections)
     voided, unrated = corrections.voided.get(game.id), why_unrated(game, seats_by_player(corrections, game))
 
     def season_seat(seat: int, player: str) -> SeasonSeat:
@@ -105,7 +115,7 @@ def _season_game(corrections: Corrections, game: Summary, date: str, before: All
         rating = None if voided or unrated else after[at].rating.ordinal
         return SeasonSeat(
             player=_name(corrections, after, player),
-            seated_as=player,
+            seated_as=finished.summary.seats[seat - 1],
             points=game.scores[seat - 1],
             rank=game.rank(seat),
             win=game.win(seat),
@@ -120,11 +130,13 @@ def _season_game(corrections: Corrections, game: Summary, date: str, before: All
         name=None if game.unlisted else game.name,
         game=game.game,
         league=game.league,
-        date=date,
+        date=finished.day,
         labels=game.labels,
         voided=voided,
         unrated=unrated,
         seats=tuple(map(season_seat, places(game.seats), game.seats)),
+        replaces=game.id in corrections.originals,
+        replaced=corrections.holder(game.id) != game.id,
     )
 
 

@@ -99,7 +99,7 @@ def _figures(snapshot: Snapshot) -> tuple[object, ...]:
 def _advanced(connection: Connection, corrections: Stream[Corrections], start: Snapshot, position: int) -> Snapshot:
     if position <= start.position:
         return start
-    with finished_games.in_order(connection, endings.c.position.between(start.position + 1, position)) as games:
+    with finished_games.in_order(connection, endings.c.place.between(start.position + 1, position)) as games:
         return Snapshot(start.basis, position, tuple(totalled(corrections.state, games, start.all_totals).values()))
 
 

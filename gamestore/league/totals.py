@@ -7,6 +7,7 @@ from typing import TypeAlias
 
 from more_itertools import first, map_reduce
 from msgspec import Struct
+from msgspec.structs import replace
 
 from gamestore.league.ratings import Entrant, Rating, rated
 from gamestore.league.rules import Corrections
@@ -14,7 +15,7 @@ from gamestore.play.names import is_bot
 from gamestore.play.views.summary import Summary
 from gamestore.sequences import among, indexed, places
 
-FOLD_VERSION = 1  # raise it when this fold or the ratings change, and older snapshots are passed over
+FOLD_VERSION = 2  # raise it when this fold or the ratings change, and older snapshots are passed over
 TREND_LENGTH = 50
 UNRATED_LABELS = ("seeded", "stacked", "forked", "simulated", "imported", "unattended")
 
@@ -25,6 +26,12 @@ class Finished(Struct, frozen=True, gc=False):
     summary: Summary
     pool: tuple[str, ...]  # only games of one pool are added up: those of one game and variant, or of one table
     day: str
+    place: int | None = None  # in the journal, where a simulated game has none
+
+    def as_counted(self, corrections: Corrections) -> Summary:
+        """With each name that has been freed since put back to the player who then had it."""
+        game = self.summary
+        return replace(game, seats=corrections.bearers(game.seats, self.place)) if corrections.ended_renames else game
 
 
 class Totals(Struct, frozen=True, gc=False, array_like=True):
@@ -41,6 +48,7 @@ class Totals(Struct, frozen=True, gc=False, array_like=True):
     rated_games: int = 0
     rating: Rating = Rating()
     trend: tuple[float, ...] = ()  # the rating after each of the latest rated games
+    kinds: tuple[str, ...] = ()  # of game
 
     @property
     def mean(self) -> float:
@@ -59,7 +67,7 @@ def totalled(corrections: Corrections, games: Iterable[Finished], start: Iterabl
 
 
 def counted(corrections: Corrections, all_totals: AllTotals, finished: Finished) -> AllTotals:
-    game = finished.summary
+    game = finished.as_counted(corrections)
     if game.id in corrections.voided:
         return all_totals
     seats = seats_by_player(corrections, game)
@@ -118,6 +126,7 @@ def _added(game: Summary, ratings: tuple[Rating, ...], totals: Totals, seats: li
         rated_games=totals.rated_games + bool(ratings),
         rating=rating,
         trend=(*totals.trend[1 - TREND_LENGTH :], rating.ordinal) if ratings else totals.trend,
+        kinds=totals.kinds if game.game in totals.kinds else (*totals.kinds, game.game),
     )
 
 

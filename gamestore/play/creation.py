@@ -38,7 +38,7 @@ DIGEST = re.compile(r"[0-9a-f]{64}")
 LARGEST_SEED = 2**53 - 1  # what every JSON reader holds exactly
 EARLIEST_DATE = "1970-01-01"
 LONGEST_TURN = 7 * 24 * 60 * 60
-NOT_IN_A_REMATCH = {"id", "name", "parent", "rules_version", "simulated", "awaits_words", "played_on"}
+NOT_IN_A_REMATCH = {"id", "name", "parent", "rules_version", "simulated", "awaits_words", "played_on", "totals_only"}
 
 
 class Plan(Struct, frozen=True, kw_only=True, omit_defaults=True):
@@ -58,6 +58,7 @@ class Plan(Struct, frozen=True, kw_only=True, omit_defaults=True):
     unlisted: bool = False
     parent: Parent | None = None
     played_on: str | None = None
+    totals_only: bool = False
     id: str | None = None  # chosen by someone who may have to ask twice
     rules_version: int | None = None  # a fork keeps its parent's; any other game gets the newest
     built_in: Names | None = None  # if given, a later bot that is not among these leaves its seat to an outside bot
@@ -98,6 +99,7 @@ def opening(plan: Plan, game_id: str, fresh_secret: str) -> Opening:
         turn_seconds=plan.turn_seconds,
         parent=plan.parent,
         played_on=plan.played_on,
+        totals_only=plan.totals_only,
         unlisted=plan.unlisted,
         built_in=tuple(filter(among(seats if plan.built_in is None else plan.built_in), _later_bots(game, seats))),
     )
@@ -117,7 +119,9 @@ def rematch(earlier: Mapping[str, Any]) -> Plan:
 
 def rules_of(created: GameCreated) -> AnyGame:
     """A bot that a release adds never takes the seat of an outside bot that had its name first."""
-    game = rules_for(created.game, created.rules_version, created.options, created.played_on is not None)
+    game = rules_for(created.game, created.rules_version, created.options)
+    if created.played_on is not None:
+        return reported(game, created.totals_only)
     outside = tuple(filterfalse(among(created.built_in), _later_bots(game, created.seats)))
     return _without_bots(game, outside) if outside else game
 
@@ -181,6 +185,8 @@ def _check_created(created: GameCreated) -> None:
         raise InputError(f"A turn timer runs from 1 to {LONGEST_TURN:,} seconds.")
     if created.played_on is not None:
         _check_reported(created, created.played_on)
+    elif created.totals_only:
+        raise InputError("Only a game with real cards can be given by its final totals.")
     check_game_name(created.name)
     if created.league is not None:
         check_league_name(created.league)

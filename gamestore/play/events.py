@@ -39,6 +39,9 @@ class GameCreated(Event, frozen=True, kw_only=True):
     no_hints: bool = False
     unlisted: bool = False
     built_in: tuple[str, ...] = ()  # which of the game's later bots sit here, and not outside bots of the same name
+    totals_only: bool = (
+        False  # a reported game with no deals. It is said here so that older releases know it for newer.
+    )
 
 
 class SecretKept(Event, frozen=True):

@@ -11,7 +11,6 @@ from gamestore.core.records import UNREADABLE, Record
 from gamestore.errors import UnsupportedError
 from gamestore.game import AnyGame
 from gamestore.games import GAMES
-from gamestore.games.reported import reported
 from gamestore.play.events import FORMAT, GameCreated
 from gamestore.play.names import LONGEST_NAME
 from gamestore.sequences import find
@@ -29,7 +28,7 @@ class _Header(Struct, frozen=True):
     options: dict[str, Any] = {}
 
 
-def rules_for(name: str, version: int, options: Mapping[str, object], is_reported: bool = False) -> AnyGame:
+def rules_for(name: str, version: int, options: Mapping[str, object]) -> AnyGame:
     if name not in GAMES:
         raise UnsupportedError(f"the game {quoted(name)} is not installed; install the package that has it.")
     newest = GAMES[name]
@@ -39,7 +38,7 @@ def rules_for(name: str, version: int, options: Mapping[str, object], is_reporte
     if game is None:
         raise UnsupportedError(NEWER.format(f"version {version} of the rules"))
     _check_options_are_known(game, options)
-    return reported(game) if is_reported else game
+    return game
 
 
 def served_game(name: str) -> AnyGame:

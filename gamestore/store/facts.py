@@ -63,8 +63,9 @@ class CorrectionMade(_Facts, frozen=True, kw_only=True, tag="correction_made"):
     seq: int  # among the corrections
     at: str
     action: str
-    data: dict[str, str]  # without the id of any game
+    data: dict[str, str | int]  # without the id of any game
     entry: int | None = None  # the ending of the game that it is about
+    replacement: int | None = None  # the ending of the game that takes its place
 
 
 Facts: TypeAlias = Ending | Import | CorrectionMade

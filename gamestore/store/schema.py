@@ -117,6 +117,8 @@ endings = Table(
     Column("position", Integer, primary_key=True, autoincrement=False),
     Column("game_number", Integer, ForeignKey("games.number"), nullable=False, unique=True),
     Column("day", Text, nullable=False),
+    Column("place", Integer, nullable=False),  # in the order of ratings: its position, or the replaced game's place
+    Index("endings_by_place", "place", "position"),
 )
 
 summaries = Table(

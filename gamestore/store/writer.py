@@ -111,6 +111,24 @@ class Writer(Repository):
         report.check_is_repeat(stored.state)
         return stored
 
+    def create_together(
+        self, games: Sequence[GameDraft], then: Sequence[Draft[Any]] = (), public: bool = False
+    ) -> tuple[GameStream, ...]:
+        """Store new games in one transaction, and `then` drafts whose entries in the journal may name theirs."""
+
+        def created(new: GameDraft) -> GameStream:
+            game = new.change.after
+            if not (public and game.state.created.unlisted) and lookup.named(connection, game.ref.name, public):
+                raise _name_taken(game.ref.name)
+            return self._append(connection, (new,))[0].after
+
+        with self.writing() as connection:
+            statements.lock(connection, "naming")
+            stored = tuple(map(created, games))
+            if then:
+                self._append(connection, then)
+        return stored
+
     def import_log(self, log: AuditedLog, source: str, keeps_name: bool = False) -> tuple[StreamRef, int]:
         """Store an audited log, or the part of it that is new here. Gives the number of events added.
 

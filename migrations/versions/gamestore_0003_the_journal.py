@@ -119,7 +119,7 @@ def _is_sqlite() -> bool:
 def _make_endings_a_projection() -> None:
     """Its order is set aside until the journal has it. An older server gives no `day`, so it can finish no game."""
     op.execute("CREATE TABLE order_before_the_journal AS SELECT position, game_number FROM endings")
-    day = sa.Column("day", sa.Text, nullable=False)
+    day, place = sa.Column("day", sa.Text, nullable=False), sa.Column("place", sa.Integer, nullable=False)
     if _is_sqlite():
         op.drop_table("endings")
         op.create_table(
@@ -127,11 +127,14 @@ def _make_endings_a_projection() -> None:
             sa.Column("position", sa.Integer, primary_key=True, autoincrement=False),
             sa.Column("game_number", sa.Integer, sa.ForeignKey("games.number"), nullable=False, unique=True),
             day,
+            place,
         )
     else:
         _drop_trigger("endings_no_change", "endings")
         op.execute("DELETE FROM endings")
         op.add_column("endings", day)
+        op.add_column("endings", place)
+    op.create_index("endings_by_place", "endings", ["place", "position"])
 
 
 def _replace_deals() -> None:

@@ -26,7 +26,8 @@ INSERT INTO games SELECT number + :by, printf('%016x', number + :by), 'copy-' ||
     FROM games WHERE number <= {GAMES};
 INSERT INTO events SELECT game_number + :by, seq, at, type, data, hash FROM events WHERE game_number <= {GAMES};
 INSERT INTO stream_events SELECT stream, seq + :by, at, type, data, hash FROM stream_events WHERE seq <= {GAMES};
-INSERT INTO endings SELECT position + :by, game_number + :by, day FROM endings WHERE game_number <= {GAMES};
+INSERT INTO endings SELECT position + :by, game_number + :by, day, place + :by
+    FROM endings WHERE game_number <= {GAMES};
 INSERT INTO results SELECT game_number + :by, seat, player, game, variant, ended_at, simulated, points, rank, win
     FROM results WHERE game_number <= {GAMES};
 INSERT INTO summaries SELECT game_number + :by, game, status, simulated,

@@ -158,7 +158,7 @@ def test_a_server_gives_standings_to_anyone_and_takes_corrections_only_with_its_
         assert "a test" in season and hidden[:6] not in season and "hush" not in season
         assert console.json(*remote, "leagues") == [{"name": "Spring", "games": 3}]
         assert server.api("POST", "/games", {"game": "take5", "seats": ["Zedd", "Cyd"]}, "sesame")["notes"] == [
-            "'Cyd' is a new player, but close to 'Cy'; 'rename' can merge the two."
+            "'Cyd' is a new player, but close to 'Cy'; a rename can merge the two."
         ]
         server.api("GET", "/standings?since=soon", status=400)
 

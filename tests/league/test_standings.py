@@ -21,7 +21,8 @@ def points(console, *words):
 
 def test_a_leagues_table(console):
     table = console.json("standings", "spring")
-    assert [list(row) for row in table] == [["rank", "player", "games", "wins", "league_points", "mean", "rating"]] * 5
+    fields = ["rank", "player", "games", "wins", "league_points", "mean", "rating", "counted", "average", "mixed"]
+    assert [list(row) for row in table] == [fields] * 5
     assert [tuple(row.values())[:-1] for row in table] == [
         (1, "Cy", 2, 1, 1.5, 7.5),
         (1, "Bo", 3, 1, 1.5, pytest.approx(23 / 3)),
@@ -116,8 +117,8 @@ def test_the_list_finds_a_player_under_any_of_their_names(console):
 @pytest.mark.parametrize(
     ("seats", "note"),
     [
-        ("Anna,bo", "'Anna' is a new player, but close to 'Ann'; 'rename' can merge the two."),
-        ("Dï,bo", "'Dï' is a new player, but close to 'Di'; 'rename' can merge the two."),
+        ("Anna,bo", "'Anna' is a new player, but close to 'Ann'; a rename can merge the two."),
+        ("Dï,bo", "'Dï' is a new player, but close to 'Di'; a rename can merge the two."),
         ("Bo,BO", "'Bo' and 'BO' are one player, so this game will not be rated."),
         ("Ed,Bo", "'Ed' has been renamed, so this game counts for 'Edward'."),
         ("ANN,Anne,Zoe,bot:greedy,bot:greedy", ""),

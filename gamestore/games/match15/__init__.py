@@ -27,7 +27,7 @@ MATCH15: Game[state.State, Match15Event, view.View] = Game(
     outcome=rules.outcome,
     best="most",
     points=rules.points,
-    scoring=Scoring(why_impossible=rules.why_impossible),
+    scoring=Scoring(why_impossible=rules.why_impossible, why_impossible_totals=rules.why_impossible_totals),
     view=view.view,
     disclose=view.disclose,
     bots={

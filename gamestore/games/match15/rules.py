@@ -73,6 +73,11 @@ def why_impossible(points: tuple[int, ...]) -> str | None:
     return None if wrong is None else f"a player scores {listed(possible, 'or')}, never {wrong}"
 
 
+def why_impossible_totals(points: tuple[int, ...]) -> str | None:
+    wrong = first(filter(lambda total: total < 0 or total % MATCH, points), None)
+    return None if wrong is None else f"a player scores {MATCH} at a time, so never has {wrong}"
+
+
 def _match(state: State, card: Card) -> tuple[Event, ...]:
     """The rest of the turn if the card makes 15, and otherwise nothing."""
     place = matching_place(state.table, card)

@@ -12,7 +12,7 @@ from gamestore.games.reported.wording import wording
 
 
 @cache
-def reported(game: AnyGame) -> Game[sheet.Sheet, SheetEvent, rules.View]:
+def reported(game: AnyGame, totals_only: bool = False) -> Game[sheet.Sheet, SheetEvent, rules.View]:
     """It keeps the game's name and options, so their results are counted together."""
     return Game(
         name=game.name,
@@ -26,7 +26,7 @@ def reported(game: AnyGame) -> Game[sheet.Sheet, SheetEvent, rules.View]:
         variant=game.variant,
         cards=lambda _setup: (),
         cards_needed=lambda _setup: 0,
-        initial=sheet.initial,
+        initial=partial(sheet.initial, totals_only),
         evolve=sheet.evolve,
         moves=lambda _sheet, _seat: (),
         check_entry=partial(rules.check_entry, game.scoring),

@@ -33,6 +33,13 @@ class DealWithdrawn(Entry, frozen=True):
     deal: int
 
 
+class TotalsReported(Entry, frozen=True):
+    """The final totals of a game whose deals were not kept."""
+
+    type = "totals_reported"
+    points: tuple[int, ...]
+
+
 class ResultConfirmed(Entry, frozen=True):
     """Reaching the target does not end the game. This does, so that a slip in the last deal can be corrected too."""
 
@@ -43,10 +50,10 @@ class PointsCounted(Event, frozen=True):
     """What an entry adds to one seat's score. A correction may take points away."""
 
     type = "points_counted"
-    deal: int
+    deal: int  # 0 for final totals
     seat: int
     points: int
 
 
 DealEntry: TypeAlias = DealReported | DealCorrected | DealWithdrawn
-SheetEvent: TypeAlias = SheetStarted | DealEntry | ResultConfirmed | PointsCounted | TurnEnded
+SheetEvent: TypeAlias = SheetStarted | DealEntry | TotalsReported | ResultConfirmed | PointsCounted | TurnEnded

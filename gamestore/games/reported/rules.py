@@ -1,6 +1,7 @@
 """What may be written on a score sheet, and what follows from it."""
 
 from bisect import bisect
+from collections.abc import Callable
 from itertools import repeat
 from operator import sub
 
@@ -17,13 +18,14 @@ from gamestore.games.reported.events import (
     ResultConfirmed,
     SheetEvent,
     SheetStarted,
+    TotalsReported,
 )
 from gamestore.games.reported.sheet import Sheet
 from gamestore.sequences import places
 from gamestore.text import counted
 
 MOST_ENTRIES = 1_000  # deals and corrections together
-MOST_POINTS = 100_000  # for a seat in a deal, in a game with no limit of its own
+MOST_POINTS = 100_000  # for a seat in a deal or in final totals, whatever the game
 DEALS_IN_AN_EXCERPT = 10
 
 
@@ -42,12 +44,22 @@ class Excerpt(View, frozen=True):
     earlier_deals: int  # how many are left out
 
 
+class TotalsView(View, frozen=True):
+    totals_only: bool = True
+
+
 def check_entry(scoring: Scoring, sheet: Sheet, entry: Entry) -> None:
     """Players may stop before the target or play on past it, so neither is refused."""
     on_sheet = f"The sheet has {counted(len(sheet.deals), 'deal')}"
     if len(sheet.entries) == MOST_ENTRIES and not isinstance(entry, ResultConfirmed):
         raise MoveError(f"A sheet takes up to {MOST_ENTRIES:,} deals and corrections.")
     match entry:
+        case TotalsReported() if not sheet.totals_only or sheet.entries:
+            raise MoveError("Final totals are given once, on a sheet that has no deals.")
+        case TotalsReported():
+            _check_points(sheet, "The result", entry.points, scoring.why_impossible_totals)
+        case DealReported() if sheet.totals_only:
+            raise MoveError("This sheet takes only final totals.")
         case DealReported() if entry.deal != len(sheet.deals) + 1:
             raise MoveError(f"{on_sheet}, so deal {entry.deal} is not the next.")
         case DealCorrected() if entry.deal not in places(sheet.deals):
@@ -56,10 +68,10 @@ def check_entry(scoring: Scoring, sheet: Sheet, entry: Entry) -> None:
             raise MoveError(f"Deal {entry.deal} has these points already.")
         case DealWithdrawn() if not sheet.deals or entry.deal != len(sheet.deals):
             raise MoveError(f"{on_sheet}, and only the last can be withdrawn.")
-        case ResultConfirmed() if not sheet.deals:
+        case ResultConfirmed() if not (sheet.deals or (sheet.totals_only and sheet.entries)):
             raise MoveError("The sheet has no deal yet, so there is no result to confirm.")
         case DealReported() | DealCorrected():
-            _check_points(scoring, sheet, entry)
+            _check_points(sheet, f"Deal {entry.deal}", entry.points, scoring.why_impossible)
 
 
 def follow(sheet: Sheet) -> tuple[Event, ...]:
@@ -68,7 +80,9 @@ def follow(sheet: Sheet) -> tuple[Event, ...]:
     if sheet.turn == len(sheet.entries):
         return ()
     gains = map(sub, sheet.sums, sheet.scores)
-    changes = map(PointsCounted, repeat(sheet.entries[-1].deal), places(sheet.scores), gains)
+    entry = sheet.entries[-1]
+    deal = 0 if isinstance(entry, TotalsReported) else entry.deal
+    changes = map(PointsCounted, repeat(deal), places(sheet.scores), gains)
     return *filter(lambda change: change.points, changes), TurnEnded(sheet.turn + 1)
 
 
@@ -81,6 +95,8 @@ def points(event: SheetEvent) -> Points | None:
 
 
 def view(scoring: Scoring, sheet: Sheet) -> View:
+    if sheet.totals_only:
+        return TotalsView((), (), sheet.scores, at_end=bool(sheet.entries))
     at_end = bool(sheet.deals) and scoring.is_over(sheet.setup, len(sheet.deals), sheet.scores)
     return View(sheet.deals, tuple(sorted(sheet.corrected)), sheet.scores, at_end)
 
@@ -91,10 +107,12 @@ def excerpt(whole: View) -> Excerpt:
     return Excerpt(whole.deals[earlier:], corrected, whole.scores, whole.at_end, earlier)
 
 
-def _check_points(scoring: Scoring, sheet: Sheet, entry: DealReported | DealCorrected) -> None:
-    if len(entry.points) != sheet.setup.players:
-        raise MoveError(f"Deal {entry.deal} needs points for {sheet.setup.players} players, not {len(entry.points)}.")
-    too_large = max(map(abs, entry.points)) > MOST_POINTS
-    reason = f"no deal gives over {MOST_POINTS:,} points" if too_large else scoring.why_impossible(entry.points)
+def _check_points(
+    sheet: Sheet, what: str, points: tuple[int, ...], why_impossible: Callable[[tuple[int, ...]], str | None]
+) -> None:
+    if len(points) != sheet.setup.players:
+        raise MoveError(f"{what} needs points for {sheet.setup.players} players, not {len(points)}.")
+    too_large = max(map(abs, points)) > MOST_POINTS
+    reason = f"no deal gives over {MOST_POINTS:,} points" if too_large else why_impossible(points)
     if reason:
-        raise MoveError(f"Deal {entry.deal} cannot be right: {reason}.")
+        raise MoveError(f"{what} cannot be right: {reason}.")

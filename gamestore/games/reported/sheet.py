@@ -16,6 +16,7 @@ from gamestore.games.reported.events import (
     ResultConfirmed,
     SheetEvent,
     SheetStarted,
+    TotalsReported,
 )
 from gamestore.sequences import put
 
@@ -25,15 +26,16 @@ class Sheet(Struct, frozen=True):
     scores: tuple[int, ...]
     sums: tuple[int, ...]  # of the deals; the scores catch up with them before a turn ends
     deals: tuple[tuple[int, ...], ...] = ()  # each seat's points, as corrected
-    entries: tuple[DealEntry, ...] = ()  # each is a turn
+    entries: tuple[DealEntry | TotalsReported, ...] = ()  # each is a turn
     corrected: frozenset[int] = frozenset()
     turn: int = 0
     started: bool = False
     confirmed: bool = False
+    totals_only: bool = False
 
 
-def initial(setup: Setup) -> Sheet:
-    return Sheet(setup, scores=(0,) * setup.players, sums=(0,) * setup.players)
+def initial(totals_only: bool, setup: Setup) -> Sheet:
+    return Sheet(setup, scores=(0,) * setup.players, sums=(0,) * setup.players, totals_only=totals_only)
 
 
 def evolve(sheet: Sheet, event: SheetEvent) -> Sheet:
@@ -46,6 +48,8 @@ def evolve(sheet: Sheet, event: SheetEvent) -> Sheet:
             return _entered(sheet, event, put(sheet.deals, event.deal, event.points))
         case DealWithdrawn():
             return _entered(sheet, event, sheet.deals[:-1])
+        case TotalsReported():
+            return replace(sheet, sums=event.points, entries=(*sheet.entries, event))
         case PointsCounted():
             return replace(sheet, scores=put(sheet.scores, event.seat, sheet.scores[event.seat - 1] + event.points))
         case TurnEnded():

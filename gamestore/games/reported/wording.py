@@ -13,8 +13,9 @@ from gamestore.games.reported.events import (
     ResultConfirmed,
     SheetEvent,
     SheetStarted,
+    TotalsReported,
 )
-from gamestore.games.reported.rules import Excerpt, View
+from gamestore.games.reported.rules import Excerpt, TotalsView, View
 from gamestore.text import width
 
 NARROWEST_COLUMN = 4
@@ -41,6 +42,8 @@ def narrate(view: View, event: SheetEvent, names: Names) -> Lines:
             return "", f"Deal {event.deal} is corrected to {_by_name(names, event.points)}."
         case DealWithdrawn():
             return "", f"Deal {event.deal} is withdrawn."
+        case TotalsReported():
+            return "", "Only the final totals were given, and no deals."
         case TurnEnded():
             return (f"  Totals: {_by_name(names, view.scores)}.",)
         case ResultConfirmed():
@@ -58,7 +61,12 @@ def draw(view: View, names: Names) -> Lines:
 
     earlier = view.earlier_deals if isinstance(view, Excerpt) else 0
     gap = (row("...", ()),) if earlier else ()
-    return row("Deal", names), *gap, *starmap(deal, enumerate(view.deals, earlier + 1)), row("Total", view.scores)
+    return (
+        row("" if isinstance(view, TotalsView) else "Deal", names),
+        *gap,
+        *starmap(deal, enumerate(view.deals, earlier + 1)),
+        row("Total", view.scores),
+    )
 
 
 def _cell(name: str, text: str) -> str:

@@ -1,8 +1,8 @@
 """The messages that record a game played with real cards."""
 
-from typing import Any, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
-from msgspec import Struct, field
+from msgspec import Meta, Struct, field
 
 from gamestore.core.decider import Decision
 from gamestore.core.receipts import receipt
@@ -12,7 +12,7 @@ from gamestore.play.creation import Plan
 from gamestore.play.events import GameAbandoned
 from gamestore.play.game_stream import GameStream
 from gamestore.play.position import Position
-from gamestore.play.reporting import Enter, Report
+from gamestore.play.reporting import MOST_SHEETS, Enter, Report
 from gamestore.play.views.screens import description
 from gamestore.play.views.visibility import snapshot
 from gamestore.web.protocol.messages import Count, Request, Short
@@ -31,6 +31,13 @@ class NewSheet(Request, frozen=True):
     options: dict[str, OptionValue] = field(default_factory=dict)
     deals: tuple[tuple[int, ...], ...] = ()
     finished: bool = False
+    totals: tuple[int, ...] | None = None  # in place of deals, and the game is then finished
+    replaces: Short | None = None
+    reason: str = ""  # for replacing
+
+    @property
+    def scores(self) -> tuple[int, ...]:
+        return tuple(map(sum, zip(*self.deals, strict=True))) if self.totals is None else self.totals
 
     def report(self) -> Report:
         plan = Plan(
@@ -42,8 +49,15 @@ class NewSheet(Request, frozen=True):
             league=self.league,
             unlisted=self.unlisted,
             options=self.options,
+            totals_only=self.totals is not None,
         )
-        return Report(plan, self.deals, self.finished)
+        return Report(plan, self.deals, self.finished or plan.totals_only, self.totals, self.replaces, self.reason)
+
+
+class NewSheets(Request, frozen=True):
+    """They are stored together, or not at all."""
+
+    sheets: Annotated[tuple[NewSheet, ...], Meta(min_length=1, max_length=MOST_SHEETS)]
 
 
 class NewEntry(Request, frozen=True):
@@ -53,6 +67,7 @@ class NewEntry(Request, frozen=True):
     action: Literal["report", "correct", "withdraw", "confirm", "abandon"]
     deal: Count = 0
     points: tuple[int, ...] = ()
+    was: tuple[int, ...] | None = None  # the points that the scorer is correcting
 
     def decision(self) -> Decision[Position]:
         choices: dict[str, Entry | GameAbandoned] = {
@@ -62,7 +77,7 @@ class NewEntry(Request, frozen=True):
             "confirm": ResultConfirmed(),
             "abandon": GameAbandoned(),
         }
-        return Enter(self.turn, choices[self.action])
+        return Enter(self.turn, choices[self.action], self.was)
 
 
 class Recorded(Struct, frozen=True):

@@ -4,25 +4,38 @@ from collections.abc import Callable
 from contextlib import suppress
 from datetime import date
 from functools import partial
-from typing import TypeVar
+from typing import Annotated, TypeVar
+
+from aiohttp.web import Response
+from msgspec import Meta
 
 from gamestore.core.records import Record
 from gamestore.errors import GamestoreError
-from gamestore.league import leagues, snapshots
-from gamestore.league.correcting import Corrected, Renaming, Restoring, Voiding, enact, proposal
+from gamestore.files.spreadsheets import as_csv
+from gamestore.league import leagues, recording, snapshots
+from gamestore.league.correcting import (
+    Corrected,
+    Preview,
+    Releasing,
+    Renaming,
+    Restoring,
+    Voiding,
+    enact,
+    preview,
+    proposal,
+)
 from gamestore.league.finished_games import League
 from gamestore.league.leagues import Scope
-from gamestore.league.players import name_notes
 from gamestore.league.results import ResultsPage, ResultsQuery, public_page
 from gamestore.league.rules import CORRECTIONS, NO_CORRECTIONS
 from gamestore.league.season import Season
-from gamestore.league.standings import StandingsRow
+from gamestore.league.standings import By, Ranking, StandingsRow, as_rows
 from gamestore.store.repository import Repository
 from gamestore.web.protocol.messages import Request, Short
-from gamestore.web.protocol.sheets import NewEntry, NewSheet, Recorded
+from gamestore.web.protocol.sheets import NewEntry, NewSheet, NewSheets, Recorded
 from gamestore.web.server.routes.keys import SERVER_KEY, check_key
 from gamestore.web.server.routes.readings import in_a_worker, over_all_games
-from gamestore.web.server.routes.routing import Call, Operation
+from gamestore.web.server.routes.routing import UNCACHED, Call, Operation
 
 T = TypeVar("T")
 
@@ -32,10 +45,20 @@ class StandingsQuery(Request, frozen=True):
     since: date | None = None
     until: date | None = None
     game: Short | None = None
+    by: By = "points"
+    best: Annotated[int, Meta(ge=1, lt=2**31)] | None = None
+
+    @property
+    def ranking(self) -> Ranking:
+        return Ranking(self.by, self.best)
 
     @property
     def scope(self) -> Scope:
         return Scope(league=self.league, since=self.since, until=self.until, game=self.game)
+
+
+class SpreadsheetQuery(StandingsQuery, frozen=True):
+    bom: bool = False
 
 
 class SeasonQuery(StandingsQuery, frozen=True):
@@ -49,12 +72,23 @@ async def list_leagues(call: Call) -> tuple[League, ...]:
 
 async def standings(call: Call, query: StandingsQuery) -> tuple[StandingsRow, ...]:
     """The table of a league, or of every listed game. Best first."""
-    return await _folded(call, partial(leagues.table_of, scope=query.scope))
+    return await _folded(call, partial(leagues.table_of, scope=query.scope, ranking=query.ranking))
+
+
+async def spreadsheet(call: Call, query: SpreadsheetQuery) -> Response:
+    """The same table, as CSV. Excel needs `bom` to read accents."""
+    download = {
+        "content-disposition": 'attachment; filename="standings.csv"',
+        "content-type": "text/csv; charset=utf-8",
+    }
+    return Response(body=as_csv(as_rows(await standings(call, query)), query.bom), headers=UNCACHED | download)
 
 
 async def season(call: Call, query: SeasonQuery) -> Season:
     """The table with the games behind it, or with one player's games and head-to-head results."""
-    return await _folded(call, partial(leagues.season_of, scope=query.scope, player=query.player))
+    return await _folded(
+        call, partial(leagues.season_of, scope=query.scope, player=query.player, ranking=query.ranking)
+    )
 
 
 async def flat_table(call: Call, query: ResultsQuery) -> ResultsPage:
@@ -83,13 +117,31 @@ async def rename(call: Call, wanted: Renaming) -> Corrected:
     return await _corrected(call, wanted)
 
 
+async def preview_rename(call: Call, wanted: Renaming) -> Preview:
+    """What that rename would do. Nothing is stored."""
+    check_key(call, "correcting results")
+    return await call.live_games.reading.run(preview, call.live_games.writer, wanted)
+
+
+async def release(call: Call, wanted: Releasing) -> Corrected:
+    """End a rename. The games so far stay where they are, and the former name is free for another player."""
+    return await _corrected(call, wanted)
+
+
 async def create_sheet(call: Call, sheet: NewSheet) -> Recorded:
-    """Record a game that is played with real cards: whole, or with the deals so far."""
+    """Record a game that is played with real cards: whole, with the deals so far, or by its final totals."""
+    return (await create_sheets(call, NewSheets((sheet,))))[0]
+
+
+async def create_sheets(call: Call, batch: NewSheets) -> tuple[Recorded, ...]:
+    """Record several games, together or not at all."""
     check_key(call, "recording games")
-    live_games = call.live_games
-    notes = await live_games.scanning.run(name_notes, live_games.writer, sheet.seats, True, sheet.league)
-    created = await live_games.commits.thread.run(live_games.writer.create_reported, sheet.report(), True)
-    return Recorded.of(created, notes)
+    writer, scanning = call.live_games.writer, call.live_games.scanning
+    ready = await scanning.run(recording.prepared, writer, tuple(map(NewSheet.report, batch.sheets)), True)
+    stored = await call.live_games.commits.thread.run(recording.record, writer, ready, True)
+    if ready.replacement.drafts:
+        await _renew_snapshot(call)
+    return await scanning.run(lambda: tuple(map(Recorded.of, stored, ready.notes)))
 
 
 async def add_entry(call: Call, entry: NewEntry) -> Recorded:
@@ -99,15 +151,20 @@ async def add_entry(call: Call, entry: NewEntry) -> Recorded:
     return Recorded.of(await call.live_games.commits.execute(live_game, entry.decision()))
 
 
-async def _corrected(call: Call, wanted: Voiding | Restoring | Renaming) -> Corrected:
+async def _corrected(call: Call, wanted: Voiding | Restoring | Renaming | Releasing) -> Corrected:
     """Only the two short writes take the thread that commits moves."""
     check_key(call, "correcting results")
     writer, reading, committing = call.live_games.writer, call.live_games.reading, call.live_games.commits.thread
     proposed = await reading.run(proposal, writer, wanted, True)
     corrected = await committing.run(enact, writer, proposed)
-    with suppress(GamestoreError):  # the correction is stored, and a busy server can do without a snapshot
-        await committing.run(snapshots.keep, writer.database, await _folded(call, _fresh_snapshot))
+    await _renew_snapshot(call)
     return corrected
+
+
+async def _renew_snapshot(call: Call) -> None:
+    with suppress(GamestoreError):  # the correction is stored, and a busy server can do without a snapshot
+        fresh = await _folded(call, _fresh_snapshot)
+        await call.live_games.commits.thread.run(snapshots.keep, call.live_games.writer.database, fresh)
 
 
 async def _folded(call: Call, fold: Callable[[Repository], T]) -> T:
@@ -121,12 +178,16 @@ def _fresh_snapshot(repository: Repository) -> snapshots.Snapshot | None:
 OPERATIONS = (
     Operation("GET", "/leagues", list_leagues, tuple[League, ...]),
     Operation("GET", "/standings", standings, tuple[StandingsRow, ...], StandingsQuery, cost=9),
+    Operation("GET", "/standings.csv", spreadsheet, None, SpreadsheetQuery, cost=9),
     Operation("GET", "/season", season, Season, SeasonQuery, cost=9),
     Operation("GET", "/results", flat_table, ResultsPage, ResultsQuery, cost=19),
     Operation("GET", "/club/log", club_log, tuple[Record, ...], bearer=SERVER_KEY, cost=4),
     Operation("POST", "/club/void", void, Corrected, Voiding, SERVER_KEY, cost=9),
     Operation("POST", "/club/restore", restore, Corrected, Restoring, SERVER_KEY, cost=9),
     Operation("POST", "/club/rename", rename, Corrected, Renaming, SERVER_KEY, cost=9),
+    Operation("POST", "/club/rename/preview", preview_rename, Preview, Renaming, SERVER_KEY, cost=4),
+    Operation("POST", "/club/release", release, Corrected, Releasing, SERVER_KEY, cost=9),
+    Operation("POST", "/sheets/batch", create_sheets, tuple[Recorded, ...], NewSheets, SERVER_KEY, cost=49, status=201),
     Operation("POST", "/sheets", create_sheet, Recorded, NewSheet, SERVER_KEY, cost=4, status=201),
     Operation("POST", "/sheets/{game}/entries", add_entry, Recorded, NewEntry, SERVER_KEY),
 )
