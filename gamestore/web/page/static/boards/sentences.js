@@ -15,6 +15,8 @@ const SHARED = {
   word_added: ({ data }, scene) => [named(scene, data.seat), " is ready", data.word && ", and has stirred a random word into the shuffle", "."],
   hint_taken: ({ data }, scene) => [named(scene, data.seat), " takes a hint."],
   timed_out: ({ data }, scene) => [named(scene, data.seat), " ran out of time, so a bot moves for them."],
+  stood_in: ({ data }, scene) => ["A bot plays on for ", named(scene, data.seat), ", as ", player(data.by), " asked."],
+  came_back: ({ data }, scene) => [named(scene, data.seat), data.from_deal ? " is back, and plays from the next deal." : " is back, and takes over from the bot."],
   game_finished: ({ data }, { game }) => ["Game over. ", outcome({ ...game, status: "finished", winners: data.winners })],
   secret_shown: () => [],
 };

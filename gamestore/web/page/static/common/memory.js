@@ -36,7 +36,8 @@ function shelf(name, isWhole) {
 export const setting = (name) => String(read(name) ?? "");
 export const keepSetting = write;
 
-/** `{ id, host, watch, invites, seats }`, where `seats` are those that were played here, or `{ id, gathering, wasDealtIn, wasReplaced }`. */
+/** `{ id, host, watch, invites, seats }`, where `seats` are those that were played here, or `{ id, gathering, wasDealtIn, refusedAt }`.
+ * Either may have the latest `hint`. */
 const games = shelf("links", (game) => game.invites && game.seats);
 
 export const remembered = games.all;

@@ -1,4 +1,4 @@
-// A gathering as this browser knows it: the latest table, the WebSocket that keeps it so, and what a player may ask.
+// A gathering as this browser knows it: the latest table, the WebSockets that keep it so, and what a player may ask.
 import { get, PASSING, post, Refusal } from "../common/api.js";
 import { gatheringOf, rememberGathering } from "../common/memory.js";
 import { newSecret } from "../common/random.js";
@@ -15,30 +15,39 @@ export function seatSecret(id) {
 export function connectToGathering(id, on) {
   const path = `/tables/${id}`;
   const [secret, { host }] = [seatSecret(id), gatheringOf(id)];
-  let latest = null;
+  const manager = host ?? secret;
+  let [latest, hostsView] = [null, null];
+  // The host's token has no seat, so it has a socket of its own, which also shows that the host is here.
+  const sockets = [socketFor(secret, heard, on.online), host && socketFor(host, heardAsHost, () => null)].filter(Boolean);
+
   // The server sends the table every four seconds, so silence means a lost connection.
-  const socket = reconnectingSocket(path, {
-    greeting: () => [{ type: "hello", token: secret }],
-    receive,
-    interrupted: () => on.online(false),
-  });
+  function socketFor(token, hear, online) {
+    const socket = reconnectingSocket(path, { greeting: () => [{ type: "hello", token }], receive, interrupted: () => online(false) });
+
+    function receive(message) {
+      if (message.type === "table") {
+        online(true);
+        hear(message);
+      } else if (PASSING.includes(message.reason)) {
+        socket.retryLater();
+      } else {
+        socket.close();
+        on.failed(new Refusal(message));
+      }
+    }
+
+    return socket;
+  }
 
   function heard(table) {
     if (table.version < latest?.version) return;
     latest = table;
-    on.table(table);
+    on.table(host ? { ...table, may_manage: true, requests: hostsView?.requests ?? [] } : table);
   }
 
-  function receive(message) {
-    if (message.type === "table") {
-      on.online(true);
-      heard(message);
-    } else if (PASSING.includes(message.reason)) {
-      socket.retryLater();
-    } else {
-      socket.close();
-      on.failed(new Refusal(message));
-    }
+  function heardAsHost(table) {
+    hostsView = table;
+    if (latest) heard(latest);
   }
 
   const look = async () => heard(await get(path, secret));
@@ -55,19 +64,30 @@ export function connectToGathering(id, on) {
     return table;
   }
 
-  // The reply is the table as the host's token sees it, which has no seat.
-  const asHost = (action, body) => ask(action, host, body).then(look);
+  // The reply may be the table as the host's token sees it, which has no seat.
+  const asManager = (action, body) => ask(action, manager, body).then(look);
+  const settle = (action) => ({ id: request, name }) => asManager(action, { name, request });
+
+  async function comeBack(name) {
+    const { asked } = await asPlayer("come-back", { name });
+    if (host) await settle("let-in")(asked);
+  }
 
   return {
     secret,
     host,
     look,
-    follow: socket.open,
-    hangUp: socket.close,
+    comeBack,
+    follow: () => sockets.forEach((socket) => socket.open()),
+    hangUp: () => sockets.forEach((socket) => socket.close()),
     sit: async (name, wait) => (await asPlayer("seats", { name, wait })).notes,
-    leave: (seat) => (host ? asHost : asPlayer)(`seats/${seat}/leave`),
-    addBot: (bot) => asHost("bots", { bot, bots: latest.seats.filter((seat) => seat.bot).length }),
-    start: () => asHost("start"),
+    leave: (seat) => asManager(`seats/${seat}/leave`),
+    addBot: (bot) => asManager("bots", { bot, bots: latest.seats.filter((seat) => seat.bot).length }),
+    start: () => asManager("start"),
+    letIn: settle("let-in"),
+    turnAway: settle("turn-away"),
+    standIn: () => asPlayer("stand-in"),
+    takeBack: () => asPlayer("take-back"),
     goOn: () => asPlayer("go-on"),
     rematch: () => asPlayer("rematch", { after: latest.games.at(-1) }),
   };

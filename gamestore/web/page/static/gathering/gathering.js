@@ -6,9 +6,9 @@ import { linksOf, remember, rememberGathering } from "../common/memory.js";
 import { gameHeading, offlineNotice, showFailure, showScreen } from "../common/shell.js";
 import { ignoreRepeatedClicks } from "../play/gestures.js";
 import { openLiveGame } from "../play/play.js";
+import { banner } from "./banner.js";
 import { company } from "./company.js";
 import { connectToGathering } from "./connection.js";
-import { stalledGame } from "./going-on.js";
 import { invitation } from "./invitation.js";
 import { nextGame } from "./next-game.js";
 
@@ -24,31 +24,34 @@ export async function openEvening(id, token, hideToken) {
   const connection = connectToGathering(id, { table: show, online: (is) => (offline.hidden = is), failed: showFailure });
   const [next, seats, invite] = [nextGame(connection), company(kind, connection), invitation(first, connection.host)];
   const booked = h("p.notice", { role: "status", hidden: true }, "You play in the next game.");
-  const stalled = stalledGame(connection);
-  let [shownGame, isInRoom] = [null, false];
+  const notices = banner(connection, first);
+  let [latest, shownGame, shownToken, isInRoom] = [null, null, null, false];
+
+  /** A game that has refused this browser's secret is watched, until the table changes. */
+  const gameToken = (table) => (table.dealt_in && linksOf(table.games.at(-1)).refusedAt !== table.version ? connection.secret : null);
 
   function showRoom(table) {
     isInRoom = true;
     const heading = gameHeading(kind, { ...table, name: table.name ?? (connection.host ? "Your table" : "A table of friends") });
     showScreen({ title: table.name ?? kind.title, heading, actions: rulesButton(kind, []) },
-      h("main.room", {}, offline, h("div.stage", {}, seats.form.element, next.element, seats.element), invite));
+      h("main.room", {}, offline, notices.element, h("div.stage", {}, seats.form.element, next.element, seats.element), invite));
     ignoreRepeatedClicks();
     seats.form.focus();
   }
 
   function showGame(table) {
-    shownGame = table.games.at(-1);
+    [shownGame, shownToken] = [table.games.at(-1), gameToken(table)];
     remember(shownGame, { gathering: id, wasDealtIn: table.dealt_in, watch: table.link });
     invite.querySelector("details").open = false;
     const wasTyping = seats.form.hasFocus();
     const evening = {
       catalogue,
       host: connection.host,
-      above: [stalled.element, h("div.stage", {}, seats.form.element, booked)],
+      above: [notices.element, h("div.stage", {}, seats.form.element, booked)],
       beside: h("div.stage", {}, seats.element, invite),
       opened: () => wasTyping && seats.form.focus(),
       replaced() {
-        remember(shownGame, { wasReplaced: true });
+        remember(shownGame, { refusedAt: latest.version });
         location.reload();
       },
       ended(ending) {
@@ -58,18 +61,19 @@ export async function openEvening(id, token, hideToken) {
         connection.follow(); // at once, since the table hears of the end only when someone looks
       },
     };
-    openLiveGame(shownGame, table.dealt_in && !linksOf(shownGame).wasReplaced ? connection.secret : null, evening).catch(showFailure);
+    openLiveGame(shownGame, shownToken, evening).catch(showFailure);
   }
 
   function show(table) {
-    if (shownGame && shownGame !== table.games.at(-1)) {
+    latest = table;
+    if (shownGame && (shownGame !== table.games.at(-1) || shownToken !== gameToken(table))) {
       connection.hangUp();
       return location.reload();
     }
     next.draw(table);
     seats.draw(table);
-    stalled.draw(table);
-    booked.hidden = table.status !== "playing" || table.you === null || table.dealt_in;
+    notices.draw(table);
+    booked.hidden = table.status !== "playing" || table.you === null || table.players.some(({ id: seat }) => seat === table.you);
     if (!shownGame && table.games.length) showGame(table);
     else if (!shownGame && !isInRoom) showRoom(table);
   }

@@ -1,30 +1,18 @@
 // Going on without someone who has gone. The server says when that is allowed.
 import { confirmed } from "../common/dialogs.js";
-import { h, update } from "../common/dom.js";
-import { reportingTo } from "../common/shell.js";
+import { h } from "../common/dom.js";
 import { listed } from "../common/words.js";
 
-const offer = (absent) => (absent.length ? `Go on without ${listed(absent)}` : "Go on with bots");
+const WARNING = "This game ends with no result, and another is offered. To finish it, let a bot play on instead.";
 
 /** Several names would not fit, and the screen says who is waited for. */
+const whom = (absent) => (absent.length > 1 ? "them" : absent[0]);
+
 export const goOnButton = ({ may_go_on_without: absent }, onclick) =>
-  absent && h("button", { onclick }, h("span", {}, offer(absent.length > 1 ? ["them"] : absent)));
+  absent && h("button", { onclick }, h("span", {}, absent.length ? `Go on without ${whom(absent)}` : "Go on with bots"));
 
-/** It floats over the game, so that no card moves when it comes. */
-export function stalledGame(connection) {
-  const [button, problem] = [h("p.buttons"), h("p.problem", { role: "alert" })];
-  const element = h("div.summons", { role: "status", hidden: true }, button, problem);
-
-  async function goOn(absent) {
-    const warning = "This game ends with no result, and another is offered. They can sit down again with the table's link.";
-    if (await confirmed(`${offer(absent)}?`, warning, "Go on")) await connection.goOn();
-  }
-
-  function draw(table) {
-    element.hidden = table.status !== "playing" || !table.may_go_on_without;
-    update(button, !element.hidden && goOnButton(table, reportingTo(problem)(() => goOn(table.may_go_on_without))));
-    if (element.hidden) update(problem);
-  }
-
-  return { element, draw };
+/** In a game it is the last resort, since it throws that game away. */
+export function startAgainButton({ status, may_go_on_without: absent }, connection, reporting) {
+  const goOn = async () => (await confirmed(`Start again without ${listed(absent)}?`, WARNING, "Start again")) && connection.goOn();
+  return status === "playing" && absent?.length > 0 && h("button.danger", { onclick: reporting(goOn) }, h("span", {}, `Start again without ${whom(absent)}`));
 }

@@ -8,11 +8,12 @@ const SECONDS_TO_DECLINE = 5;
 
 const namesOf = (seats) => listed(seats.map((seat) => seat.name));
 
-function beforeTheFirst({ people, seats, fewest_players: fewest }, isHost) {
+function beforeTheFirst({ people, seats, fewest_players: fewest, may_manage: mayManage, host_gone: hasHostGone }) {
   const seated = seats.filter((seat) => !seat.bot).length;
   if (people > seated) return `The game starts when ${people - seated} more ${people - seated === 1 ? "sits" : "sit"} down.`;
-  if (seats.length < fewest) return `The game needs ${counted(fewest - seats.length, "more player")}.${isHost ? " Invite friends, or add bots." : ""}`;
-  return isHost ? "Start when everyone is here." : "The host will start the game.";
+  if (seats.length < fewest) return `The game needs ${counted(fewest - seats.length, "more player")}.${mayManage ? " Invite friends, or add bots." : ""}`;
+  if (mayManage && hasHostGone) return "The host has gone, so any player can start the game.";
+  return mayManage ? "Start when everyone is here." : "The host will start the game.";
 }
 
 /** On a phone, the running score itself may be below the screen. */
@@ -30,7 +31,7 @@ export function nextGame(connection) {
   const [ready, unready] = [() => people().filter((seat) => seat.ready), () => people().filter((seat) => !seat.ready)];
 
   function betweenGames() {
-    if (table.seats.length < table.fewest_players) return beforeTheFirst({ ...table, people: 0 }, connection.host);
+    if (table.seats.length < table.fewest_players) return beforeTheFirst({ ...table, people: 0 });
     if (!ready().length) return `${leader(table.score)}${own() ? "Everyone here comes along, with no new link." : ""}`;
     if (own()?.ready) return `Waiting for ${namesOf(unready())}.`;
     const offer = `${namesOf(ready())} ${ready().length === 1 ? "wants" : "want"} another game.`;
@@ -46,11 +47,11 @@ export function nextGame(connection) {
   function draw(latest = table) {
     table = latest;
     const canStart = people().length > 0 && table.seats.length >= table.fewest_players;
-    const start = connection.host && h("button.primary.large", { onclick: reporting(connection.start), disabled: !canStart }, "Start the game");
+    const start = table.may_manage && h("button.primary.large", { onclick: reporting(connection.start), disabled: !canStart }, "Start the game");
     element.hidden = table.status === "playing";
     update(buttons, table.games.length && own() ? rematchButtons() : start);
     update(lastResort, !element.hidden && goOnButton(table, reporting(connection.goOn)));
-    update(status, table.games.length ? betweenGames() : beforeTheFirst(table, connection.host));
+    update(status, table.games.length ? betweenGames() : beforeTheFirst(table));
   }
 
   /** A tab that nobody is looking at agrees to nothing. */

@@ -7,7 +7,8 @@ import { linksOf, remember } from "../common/memory.js";
 import { panel, reportingTo } from "../common/shell.js";
 import { isBot } from "../common/words.js";
 
-export function hostPanel(game, token) {
+/** At a gathering, people come back by the table's link, so there are no others to offer. */
+export function hostPanel(game, token, isAtGathering) {
   const list = h("ul.links");
   const problem = h("p.problem", { role: "alert" });
   const reporting = reportingTo(problem);
@@ -33,9 +34,11 @@ export function hostPanel(game, token) {
 
   const checkLinks = () => liveLinks(game.id).then(drawLinks);
 
+  const abandoning = [problem, h("button.danger", { onclick: reporting(abandon) }, "Abandon the game")];
+  if (isAtGathering) return panel("Host", abandoning);
   drawLinks();
   checkLinks();
   addEventListener("storage", drawLinks);
   addEventListener("focus", checkLinks);
-  return panel("Host", list, problem, h("button.danger", { onclick: reporting(abandon) }, "Abandon the game"));
+  return panel("Host", list, abandoning);
 }

@@ -26,7 +26,7 @@ export function layout(kind, board, first, token, { skip, hint }, evening) {
   const message = h("p.message", { role: "status" });
   const hostLink = linksOf(game.id).host;
   const hostToken = first.host ? token : (evening?.host ?? (hostLink && tokenOf(hostLink)));
-  const hosting = hostToken && hostPanel(game, hostToken);
+  const hosting = hostToken && hostPanel(game, hostToken, Boolean(evening));
   const felt = h("section.felt", { "aria-label": "Table" },
     h("div.head", {}, h("div.bar", {}, h("div", {}, status, caption, h("div.below", {}, timer.element, progress)), tools), message),
     surface);
