@@ -1,27 +1,20 @@
 // Shows a table's notices one at a time. It floats over the masthead, so it is always in view and no card moves when it comes.
 import { h, update } from "../common/dom.js";
 import { reportingTo } from "../common/shell.js";
-import { noticesOf, othersAt, returned } from "./notices.js";
+import { noticesOf, returned } from "./notices.js";
 
 const PASSING_MS = 8000;
-const RELOADING_MS = 2000; // everyone is disconnected for a moment when a game starts
 
 export function banner(connection, first) {
   const [text, buttons, problem] = [h("p", { role: "status" }), h("p.buttons"), h("p.problem", { role: "alert" })];
   const element = h("section.banner", { "aria-label": "Seats", hidden: true }, h("div", {}, text, problem), buttons);
   const reporting = reportingTo(problem);
   const closed = new Set(first.returns.map((one) => returned(one).key));
-  let [table, shown, awaySince] = [null, null, new Map()];
+  let [table, shown] = [null, null];
 
   function close(key) {
     closed.add(key);
     draw();
-  }
-
-  function away() {
-    const missing = othersAt(table).filter((one) => !one.connected || one.left);
-    awaySince = new Map(missing.map(({ id }) => [id, awaySince.get(id) ?? Date.now()]));
-    return missing.filter((one) => one.gone || Date.now() - awaySince.get(one.id) >= RELOADING_MS);
   }
 
   const buttonsOf = ({ key, actions = [], stays }) => [
@@ -31,7 +24,7 @@ export function banner(connection, first) {
 
   function draw(latest = table) {
     table = latest;
-    const notices = noticesOf(table, away(), connection);
+    const notices = noticesOf(table, connection);
     // What was closed is told again if it happens again.
     [...closed].filter((key) => !notices.some((one) => one.key === key)).forEach((key) => closed.delete(key));
     const notice = notices.find(({ key }) => !closed.has(key));

@@ -17,8 +17,8 @@ const scoreTable = (score) =>
     h("tr", {}, ["Player", "Games", "Wins", "Points", "Average"].map((title) => h("th", { scope: "col" }, title))),
     score.map(({ name, games, wins, points }) => h("tr", {}, [player(name), games, wins, points, AVERAGE.format(points / games)].map((cell) => h("td", {}, cell)))));
 
-function absence({ status }, seat) {
-  if (seat.stood_in && status === "playing") return "a bot plays";
+function absence(seat) {
+  if (seat.stood_in) return "a bot plays";
   return seat.gone ? "gone" : !seat.connected && "disconnected";
 }
 
@@ -44,7 +44,7 @@ export function company(kind, connection) {
     return h("li", {},
       seatMark(index + 1), player(seat.label), isOwn && h("span.tag", {}, "you"),
       seat.ready && h("span.ready", {}, icon("tick"), "ready"),
-      absence(table, seat) && h("span.away", {}, absence(table, seat)),
+      absence(seat) && h("span.away", {}, absence(seat)),
       (isOwn || seat.may_remove || connection.host) && h("button.quiet", {
         onclick: reporting(() => remove(table, seat, isOwn)), "aria-label": isOwn ? "Leave the table" : `Remove ${withoutBot(seat.label)}`,
       }, isOwn ? "Leave" : "Remove"));

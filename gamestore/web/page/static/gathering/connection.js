@@ -11,12 +11,14 @@ export function seatSecret(id) {
   return secret;
 }
 
+export const everyone = (table) => [...table.players, ...table.seats];
+
 /** `on` has `table`, `online`, and `failed` (for good). */
 export function connectToGathering(id, on) {
   const path = `/tables/${id}`;
   const [secret, { host }] = [seatSecret(id), gatheringOf(id)];
   const manager = host ?? secret;
-  let [latest, hostsView] = [null, null];
+  let [latest, hostsView, ticking] = [null, null, null];
   // The host's token has no seat, so it has a socket of its own, which also shows that the host is here.
   const sockets = [socketFor(secret, heard, on.online), host && socketFor(host, heardAsHost, () => null)].filter(Boolean);
 
@@ -42,7 +44,16 @@ export function connectToGathering(id, on) {
   function heard(table) {
     if (table.version < latest?.version) return;
     latest = table;
+    clearTimeout(ticking);
+    if (everyone(table).some((one) => one.gone_in)) ticking = setTimeout(countDown, 1000);
     on.table(host ? { ...table, may_manage: true, requests: hostsView?.requests ?? [] } : table);
+  }
+
+  /** Only the server can say that someone has gone, so it is asked when a count runs out. */
+  function countDown() {
+    const later = (one) => ({ ...one, gone_in: one.gone_in && one.gone_in - 1 });
+    if (everyone(latest).some((one) => one.gone_in && one.gone_in <= 1)) look().catch(() => null);
+    else heard({ ...latest, seats: latest.seats.map(later), players: latest.players.map(later) });
   }
 
   function heardAsHost(table) {

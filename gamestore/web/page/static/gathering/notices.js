@@ -2,6 +2,7 @@
 // A notice is `{ key, text, actions, stays, passes }`. One that `stays` cannot be closed, and one that `passes` closes by itself.
 import { confirmed } from "../common/dialogs.js";
 import { listed } from "../common/words.js";
+import { everyone } from "./connection.js";
 
 const MOST_NAMED = 2;
 
@@ -11,7 +12,7 @@ const briefly = (names) => (names.length > MOST_NAMED ? `${names[0]} and ${names
 const subject = (names, one, many) => `${briefly(names)} ${names.length === 1 ? one : many}`;
 
 /** Those in the game that is on, or else those who are seated for the next. */
-export const othersAt = (table) => (table.status === "playing" ? table.players : table.seats).filter((one) => !one.bot && one.id !== table.you);
+const othersAt = (table) => (table.status === "playing" ? table.players : table.seats).filter((one) => !one.bot && one.id !== table.you);
 
 function ownSeat({ replaced, may_take_back: mayTakeBack, waits_for_deal: waitsForDeal, you }, connection) {
   if (replaced) {
@@ -26,7 +27,7 @@ function ownSeat({ replaced, may_take_back: mayTakeBack, waits_for_deal: waitsFo
 }
 
 function request(table, connection, asked) {
-  const holder = [...table.players, ...table.seats].find((one) => one.name === asked.name);
+  const holder = everyone(table).find((one) => one.name === asked.name);
   const warning = `That device gets ${asked.name}'s seat and cards. Check with ${asked.name} that it is theirs.`;
   const letIn = async () => (await confirmed(`Is it ${asked.name}?`, warning, "Yes, let them in")) && connection.letIn(asked);
   const wait = !asked.may_let_in && holder?.gone_in ? ` You can agree in ${Math.ceil(holder.gone_in)} s.` : "";
@@ -54,23 +55,23 @@ function outlook(table, away) {
   return seconds < Infinity ? `A bot can play on for them in ${seconds} s.` : "If they keep you waiting, a bot can play on.";
 }
 
-function disconnected(table, away) {
+function disconnected(table) {
+  const away = othersAt(table).filter((one) => (one.left || !one.connected) && !one.stood_in);
   const key = `away ${namesOf(away)} ${away.some((one) => one.gone_in)}`;
   const words = away.every((one) => one.left) ? ["has left.", "have left."] : ["is disconnected.", "are disconnected."];
   return away.length > 0 && { key, text: `${subject(namesOf(away), ...words)} ${outlook(table, away)}` };
 }
 
 function stoodIn(table) {
-  const names = table.status === "playing" ? namesOf(othersAt(table).filter((one) => one.stood_in)) : [];
+  const names = namesOf(othersAt(table).filter((one) => one.stood_in));
   return names.length > 0 && { key: `stood in ${names}`, text: `A bot plays for ${briefly(names)}, who can come back by this table's link.` };
 }
 
-/** `away` are those of the others who have been disconnected for long enough to mention. */
-export const noticesOf = (table, away, connection) => [
+export const noticesOf = (table, connection) => [
   ownSeat(table, connection),
   ...table.requests.filter((asked) => asked.may_let_in || table.you !== null).map((asked) => request(table, connection, asked)),
   standIn(table, connection),
   ...table.returns.map(returned),
-  disconnected(table, away.filter((one) => table.status !== "playing" || !one.stood_in)),
+  disconnected(table),
   stoodIn(table),
 ].filter(Boolean);

@@ -3,18 +3,19 @@ import { fill, h, update } from "../common/dom.js";
 import { keepSetting, setting } from "../common/memory.js";
 import { reportingTo, showProblem } from "../common/shell.js";
 import { LONGEST_NAME } from "../common/words.js";
+import { everyone } from "./connection.js";
 
 const ALIKE = new Intl.Collator("en", { sensitivity: "base", ignorePunctuation: true });
 const REFUSALS = { turned_away: "You were not let in.", expired: "Nobody let you in in time. You can ask again." };
 
 const isFull = (table) => table.seats.length >= table.most_players;
 const hasBots = (table) => table.seats.some((seat) => seat.bot);
-const personNamed = (table, name) => [...table.players, ...table.seats].find((one) => one.name === name);
+const personNamed = (table, name) => everyone(table).find((one) => one.name === name);
 
 function whoCanLetIn(table) {
   const { gone, gone_in: seconds } = personNamed(table, table.asked.name) ?? {};
   if (gone) return "Ask anyone at the table to press Let in.";
-  return seconds ? `The host can let you in now, and any player in ${Math.ceil(seconds)} s.` : "Ask the host to press Let in.";
+  return seconds ? `The host can let you in now, and any player in ${Math.ceil(seconds)} s.` : "The host can let you in now, and any player once you are waited for.";
 }
 
 export function sittingForm(connection, showNotes) {
