@@ -45,7 +45,7 @@ export function company(kind, connection) {
       seatMark(index + 1), player(seat.label), isOwn && h("span.tag", {}, "you"),
       seat.ready && h("span.ready", {}, icon("tick"), "ready"),
       absence(seat) && h("span.away", {}, absence(seat)),
-      (isOwn || seat.may_remove || connection.host) && h("button.quiet", {
+      seat.may_remove && h("button.quiet", {
         onclick: reporting(() => remove(table, seat, isOwn)), "aria-label": isOwn ? "Leave the table" : `Remove ${withoutBot(seat.label)}`,
       }, isOwn ? "Leave" : "Remove"));
   }

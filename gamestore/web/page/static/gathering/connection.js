@@ -13,14 +13,22 @@ export function seatSecret(id) {
 
 export const everyone = (table) => [...table.players, ...table.seats];
 
+/** The table comes as the seat's secret sees it, and the host's token may always do these things. */
+const withHostsRights = (table) => ({
+  ...table,
+  may_manage: true,
+  seats: table.seats.map((seat) => ({ ...seat, may_remove: true })),
+  requests: table.requests.map((request) => ({ ...request, may_let_in: true, may_turn_away: true })),
+});
+
 /** `on` has `table`, `online`, and `failed` (for good). */
 export function connectToGathering(id, on) {
   const path = `/tables/${id}`;
   const [secret, { host }] = [seatSecret(id), gatheringOf(id)];
   const manager = host ?? secret;
-  let [latest, hostsView, ticking] = [null, null, null];
-  // The host's token has no seat, so it has a socket of its own, which also shows that the host is here.
-  const sockets = [socketFor(secret, heard, on.online), host && socketFor(host, heardAsHost, () => null)].filter(Boolean);
+  let [latest, ticking] = [null, null];
+  // The host's token has a socket of its own, only to show that the host is here.
+  const sockets = [socketFor(secret, heard, on.online), host && socketFor(host, () => null, () => null)].filter(Boolean);
 
   // The server sends the table every four seconds, so silence means a lost connection.
   function socketFor(token, hear, online) {
@@ -46,7 +54,7 @@ export function connectToGathering(id, on) {
     latest = table;
     clearTimeout(ticking);
     if (everyone(table).some((one) => one.gone_in)) ticking = setTimeout(countDown, 1000);
-    on.table(host ? { ...table, may_manage: true, requests: hostsView?.requests ?? [] } : table);
+    on.table(host ? withHostsRights(table) : table);
   }
 
   /** Only the server can say that someone has gone, so it is asked when a count runs out. */
@@ -54,11 +62,6 @@ export function connectToGathering(id, on) {
     const later = (one) => ({ ...one, gone_in: one.gone_in && one.gone_in - 1 });
     if (everyone(latest).some((one) => one.gone_in && one.gone_in <= 1)) look().catch(() => null);
     else heard({ ...latest, seats: latest.seats.map(later), players: latest.players.map(later) });
-  }
-
-  function heardAsHost(table) {
-    hostsView = table;
-    if (latest) heard(latest);
   }
 
   const look = async () => heard(await get(path, secret));
