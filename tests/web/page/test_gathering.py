@@ -88,7 +88,7 @@ def test_friends_sit_down_by_one_link_and_are_carried_into_the_next_game(visit, 
 
 
 def test_the_hosts_link_keeps_the_key_and_a_guest_goes_on_when_the_host_has_gone(visit, tmp_path, monkeypatch):
-    monkeypatch.setattr(absence, "SECONDS_TO_COME", 0)
+    monkeypatch.setattr(absence, "SECONDS_TO_GO", 1)
     with InThread(tmp_path / "games.db", key="the-host-key") as server:
         ann = visit(f"{server.url}/#key=the-host-key")
         ann.get_by_role("radio", name="Take5").check()
@@ -101,9 +101,8 @@ def test_the_hosts_link_keeps_the_key_and_a_guest_goes_on_when_the_host_has_gone
         sit(bo, "Bo")
         expect(bo.locator("ol.company li")).to_have_count(2)
         server.api("POST", f"/tables/{kept['id']}/start", token=kept["host"])
-        expect(bo.get_by_role("button", name="Go on without Ann")).to_be_in_viewport()
-        press(bo, "Go on without Ann")
-        press(bo, "Go on")
+        press(bo, "Start again without Ann")
+        press(bo, "Start again")
         bo.locator("[data-asking]").wait_for()
         expect(bo.locator(".seat").last).to_contain_text("greedy")
         visit.leave()

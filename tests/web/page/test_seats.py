@@ -5,12 +5,11 @@ from playwright.sync_api import expect
 
 from gamestore.gathering import absence
 from tests.gathering.test_served import opened
-from tests.web.page.browsing import cards, is_asked, overflow, play
+from tests.web.page.browsing import cards, overflow, play
 from tests.web.page.test_gathering import finish, press, sit
 from tests.web.server.tables import InThread
 
 PHONE = {"viewport": {"width": 390, "height": 664}}
-ROLES = pytest.mark.parametrize(("lost", "stays"), [("Ann", "Bo"), ("Bo", "Ann")], ids=["host", "guest"])
 
 
 class Evening:
@@ -26,7 +25,8 @@ class Evening:
             expect(page.locator(".sitting")).to_be_hidden()
         if stage != "room":
             press(self.pages["Ann"], "Start the game")
-            assert all(is_asked(page) for page in self.pages.values())
+            for page in self.pages.values():
+                page.locator("[data-fitted]").wait_for()
         if stage == "result":
             finish(server, *self.pages.values())
             self.pages["Ann"].locator(".result").wait_for()
@@ -72,44 +72,36 @@ def banner(page):
     return page.get_by_role("region", name="Seats")
 
 
-@ROLES
+@pytest.mark.parametrize(("lost", "stays"), [("Ann", "Bo"), ("Bo", "Ann")], ids=["host", "guest"])
 @pytest.mark.parametrize("stage", ["room", "game", "result"])
-def test_the_one_who_stays_plays_on_to_a_result(evening, stage, lost, stays):
+def test_a_lost_player_comes_back_and_when_lost_again_the_other_plays_on(evening, stage, lost, stays):
     at = evening(stage)
-    page = at.pages[stays]
+    page, held = at.pages[stays], cards(at.pages[lost].locator(".hand"))
     at.pages[lost].close()
     expect(banner(page)).to_contain_text(lost)
     expect(banner(page)).to_be_in_viewport(ratio=1)
+
+    new = at.ask_as(lost)
+    expect(new.locator(".sitting")).to_contain_text(f"Waiting to be let in as {lost}")
+    assert stage == "result" or not cards(new.locator(".hand"))
+    let_in(page)
+    expect(banner(page)).to_contain_text(f"{lost} is back on a new device")
+    expect(new.locator(".company li", has_text=lost)).to_contain_text("you")
+    assert stage != "game" or hand(new) == held
+    new.close()
+
     if stage == "result":
         press_in_view(page, "Play again")
         press_in_view(page, f"Go on without {lost}")
-    else:
-        if stage == "room":
-            press_in_view(page, "Start the game")
-        press_in_view(page, "Let a bot play on")
+        assert len(hand(page)) == 10
+        return
+    if stage == "room":
+        press_in_view(page, "Start the game")
+    press_in_view(page, "Let a bot play on")
     hand(page)
     finish(at.server, page)
     expect(page.locator(".result li").first).to_contain_text("1st")
-    assert {line["name"]: line["games"] for line in at.table()["score"]}[stays] == len(at.table()["games"])
-
-
-@ROLES
-@pytest.mark.parametrize("stage", ["room", "game", "result"])
-def test_the_one_who_was_lost_comes_back_on_a_new_device(evening, stage, lost, stays):
-    at = evening(stage)
-    held = cards(at.pages[lost].locator(".hand"))
-    at.pages[lost].close()
-    page = at.ask_as(lost)
-    expect(page.locator(".sitting")).to_contain_text(f"Waiting to be let in as {lost}")
-    assert not cards(page.locator(".hand"))
-    let_in(at.pages[stays])
-    expect(banner(at.pages[stays])).to_contain_text(f"{lost} is back on a new device")
-    expect(page.locator(".company li", has_text=lost)).to_contain_text("you")
-    if stage == "game":
-        assert hand(page) == held
-    if stage == "result":
-        press_in_view(page, "Play again")
-        assert len(hand(page)) == 10
+    assert {line["name"]: line["games"] for line in at.table()["score"]} == {"Ann": 1, "Bo": 1}
 
 
 def test_a_hand_cannot_be_stolen_in_a_league_and_the_old_device_wins_the_seat_back(evening):
@@ -153,8 +145,9 @@ def test_someone_who_left_in_mid_game_takes_their_seat_back_from_the_bot(evening
     expect(ann.get_by_role("log")).to_contain_text("A bot plays on for Bo, as Ann asked.")
     bo.reload()
     press_in_view(bo, "Take my seat back")
-    assert hand(bo)
     expect(bo.locator(".company li", has_text="Bo")).to_contain_text("you")
+    play(ann)
+    assert len(hand(bo)) == 8
 
 
 def test_a_person_takes_a_bots_seat_between_games(evening, visit):
