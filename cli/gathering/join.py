@@ -9,6 +9,7 @@ import click
 from msgspec.structs import replace
 
 from gamestore.errors import BotError
+from gamestore.gathering.storing import Gatherings
 from gamestore.play.decisions import check_person
 from gamestore.play.names import check_text
 from gamestore.play.support import served_game
@@ -169,7 +170,7 @@ def reissue(session: Session, game: str, seat: int, url: str) -> None:
         return
     stream, token, server = session.load(game).stream, new_token(), Client(url).url
     check_person(stream.state, seat)
-    session.writer.set_tokens(stream.ref, {seat: digest(token)})
+    Gatherings(session.writer).reissue(stream.ref, seat, digest(token))
     session.terminal.say(str(Link(server, stream.ref.id, token)))
 
 
