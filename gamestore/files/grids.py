@@ -1,4 +1,4 @@
-"""A table of numbers under a row of headings, found in a text file whatever separates its cells."""
+"""A table of numbers under a row of headings, found in a file's lines whatever separates its cells."""
 
 import csv
 import re
@@ -7,6 +7,7 @@ from collections.abc import Callable, Sequence
 from decimal import Decimal
 from functools import partial
 from itertools import compress, filterfalse, pairwise
+from operator import methodcaller
 from typing import TypeAlias
 
 from more_itertools import first, first_true
@@ -47,6 +48,10 @@ class Row(Struct, frozen=True):
     def pick(self, columns: Sequence[int]) -> tuple[str, ...]:
         return tuple(map(self.cell, columns))
 
+    def headed(self, pattern: re.Pattern[str]) -> tuple[int, ...]:
+        """The indexes of the cells that match."""
+        return tuple(filter(lambda column: pattern.fullmatch(self.cells[column]), self.filled))
+
 
 class Grid(Struct, frozen=True):
     above: tuple[Row, ...]
@@ -55,9 +60,17 @@ class Grid(Struct, frozen=True):
     is_delimited: bool  # or else only spaces part the cells, and an empty one cannot be seen
 
 
-def find_grid(lines: Sequence[Line]) -> Grid | None:
-    """Two numbers under a row of words are a surer sign of the table than one."""
-    grid = _best_grid(partial(_grid, lines, 2)) or _best_grid(partial(_grid, lines, 1))
+def find_grid(lines: Sequence[Line], is_tabbed: bool, any_headings: bool) -> Grid | None:
+    """Two numbers under a row of words are a surer sign of the table than one.
+
+    With `any_headings`, the first row may hold numbers too, as in `Player,1,2,3`.
+    """
+
+    def found(fewest_numbers: int) -> Grid | None:
+        grid_by = partial(_grid, lines, partial(_starts_table, fewest_numbers, any_headings))
+        return grid_by(methodcaller("split", "\t"), True) if is_tabbed else _best_grid(grid_by)
+
+    grid = found(1) if any_headings else found(2) or found(1)
     too_wide = grid and find(lambda row: row.cell(MOST_COLUMNS), (grid.headings, *grid.below))
     if too_wide:
         raise too_wide.line.error(f"it is over the limit of {MOST_COLUMNS} columns.")
@@ -95,16 +108,18 @@ def whole_number(line: Line, cell: str) -> int:
     return int(value)
 
 
-def _grid(lines: Sequence[Line], fewest_numbers: int, split: Splitter, is_delimited: bool) -> Grid | None:
+def _starts_table(fewest_numbers: int, any_headings: bool, pair: tuple[Row, Row]) -> bool:
     """The headings are the first row of words that has numbers right under it."""
+    upper, lower = pair
+    has_points = lower.numbers >= min(len(lower.filled), fewest_numbers) and len(lower.cells) > 1
+    return len(upper.filled) > 1 and (any_headings or not upper.numbers) and has_points
 
+
+def _grid(
+    lines: Sequence[Line], starts_table: Callable[[tuple[Row, Row]], bool], split: Splitter, is_delimited: bool
+) -> Grid | None:
     def rows(some: Sequence[Line]) -> tuple[Row, ...]:
         return tuple(filter(lambda row: any(row.cells), map(partial(_row, split), some)))
-
-    def starts_table(pair: tuple[Row, Row]) -> bool:
-        upper, lower = pair
-        has_points = lower.numbers >= min(len(lower.filled), fewest_numbers) and len(lower.cells) > 1
-        return len(upper.filled) > 1 and not upper.numbers and has_points
 
     top = rows(lines[: MOST_TITLES + 2])
     headings, _ = first(filter(starts_table, pairwise(top)), (None, None))

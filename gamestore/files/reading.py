@@ -48,7 +48,12 @@ class Line(Struct, frozen=True):
 def read_lines(
     path: Path, most_bytes: int, most_lines: int = MOST_LINES, code_page: str | None = None
 ) -> tuple[Line, ...]:
-    """The lines that are not blank. The path `-` is standard input."""
+    """The lines that are not blank."""
+    return lines_of(read_bytes(path, most_bytes), printable(str(path)), most_lines, code_page)
+
+
+def read_bytes(path: Path, most_bytes: int) -> bytes:
+    """The path `-` is standard input."""
     source = printable(str(path))
     try:
         content = _start_of(path, most_bytes + 1)
@@ -56,7 +61,7 @@ def read_lines(
         raise InputError(f"{source} cannot be read ({error.strerror}); check its path.") from error
     if len(content) > most_bytes:
         raise InputError(f"{source} is over the limit of {most_bytes // MEGABYTE} MB for such a file.")
-    return lines_of(content, source, most_lines, code_page)
+    return content
 
 
 def lines_of(

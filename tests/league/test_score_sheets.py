@@ -1,12 +1,13 @@
 """Score sheets as people save them give the same points, or a refusal that names the line."""
 
 import random
+from types import SimpleNamespace
 
 import pytest
 
 from gamestore.errors import InputError
 from gamestore.games import GAMES
-from gamestore.league.sheets.reading import read_score_sheet
+from gamestore.league.sheets.reading import Choices, read_score_sheets
 from tests.console import Console
 
 NAMES, DEALS = ("Ann", "Zoë", "Cy"), ((12, 0, 23), (0, 7, 4), (25, 11, 0))
@@ -20,7 +21,9 @@ def read(tmp_path):
     def reading(content, game="take5", code_page=None):
         path = tmp_path / "sheet.csv"
         path.write_bytes(content if isinstance(content, bytes) else content.encode())
-        return read_score_sheet(path, GAMES[game], code_page)
+        found = read_score_sheets([path], GAMES[game], Choices(code_page=code_page))
+        (result,) = found.games
+        return SimpleNamespace(names=result.names, deals=result.deals, notes=found.notes)
 
     return reading
 
@@ -86,7 +89,7 @@ def test_what_only_looks_odd_is_read(read, content, names, deals):
     ("content", "cause"),
     [
         (FULL.replace("37,18", "37,19"), "line 5: Zoë's points add up to 18, but the total says 19"),
-        ("Ann,Bo\n3,4\n8,9\nTotal,8,9\n", "line 4: .* not running totals"),
+        ("Ann,Bo\n3,4\n8,9\nTotal,8,9\n", "line 4: .* --rows running"),
         (PLAIN + "37,18,27\n", "line 5: this could be a deal or the total"),
         (FULL.replace("Total", ""), "line 5: deal 4 should come next"),
         (FULL.replace("\n2,0,7,4", ""), "line 3: deal 2 should come next, not '3'"),
@@ -99,7 +102,7 @@ def test_what_only_looks_odd_is_read(read, content, names, deals):
         ),
         ("Ann;Bo;Partie\n5;3;1\n4;4;2\n9;1;3", "line 1: 'Partie' could be a player"),
         ("Ann,Bo,Cy\n12,20,5\n30,31,19\n41,48,22\n67,52,30", "line 5: these look like running totals"),
-        ("Player,Deal 1,Deal 2,Total\nAnn,5,7,12\nBo,9,3,12", "line 1: .* put the names across the top"),
+        ("Player,Deal 1,Deal 2,Total\nAnn,5,7,12\nBo,9,3,12", "line 1: .* --rows players"),
         ("Ann;Bo;Deal\n5;3;1\n4;4;3", "line 3: deal 2 should come next"),
         ("Ronda,Bo,Cy\n0,5,13\n1,7,9", "line 1: 'Ronda' could be a player"),
         ("Ronda,Bo,Cy\n,5,13\n,7,9", "line 1: 'Ronda' has no number in any deal"),

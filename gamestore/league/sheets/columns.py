@@ -1,6 +1,5 @@
-"""Which columns of a score sheet are players. A wrong guess would change the winner, so doubt is refused."""
+"""A table with names across the top: which columns are players, and whether its sums and numbering hold."""
 
-import re
 from collections.abc import Sequence
 from functools import partial
 from itertools import count, filterfalse
@@ -9,19 +8,20 @@ from more_itertools import first, is_sorted
 from msgspec import Struct
 from msgspec.structs import replace
 
-from gamestore.files.grids import Row, is_number, plain_number
-from gamestore.sequences import among
-from gamestore.text import quoted
-
-_DEAL = "deal|round|rnd|hand|game|turn|no|nr|number|runde|spiel|manche|ronde|[#№]"
-_DEAL_OR_NAME = "donne|ronda|runda|mano"
-DEAL_HEADING = re.compile(rf"(?:{_DEAL}|player|name)s?\.?(?:[ _]?(?:#|no|nr|number)\.?)?:?", re.IGNORECASE)
-DEAL_NUMBER = re.compile(
-    rf"(?:(?:{_DEAL}|{_DEAL_OR_NAME}|[dr])\.? ?#?)?([0-9]{{1,4}})(?:[.,]0+|[.:)]|st|nd|rd|th)?", re.IGNORECASE
+from gamestore.files.grids import Grid, Row, is_number, plain_number
+from gamestore.game import Names
+from gamestore.league.sheets.table import (
+    Points,
+    Table,
+    check_width,
+    columns_passed_over,
+    has_numbers,
+    points_in,
+    table_of,
 )
-_TOTAL = "total[es]?|totaal|sum|summe|summ?a|gesamt|final|[\u03a3\u2211]"
-TOTAL = re.compile(rf"(?:grand |final )?(?:{_TOTAL})(?: (?:points|scores?|heads))?[:.]?", re.IGNORECASE)
-REMARKS = re.compile(r"notes?|comments?|remarks?|dealer|date|time", re.IGNORECASE)
+from gamestore.league.sheets.words import DATE, DEAL_HEADING, DEAL_NUMBER, OCCASION, REMARKS, TOTAL, TOTAL_OR_NAME
+from gamestore.sequences import among, each, find
+from gamestore.text import quoted
 
 
 class Columns(Struct, frozen=True):
@@ -31,35 +31,69 @@ class Columns(Struct, frozen=True):
     players: tuple[int, ...]
     sums: tuple[int, ...]
     unheaded: tuple[int, ...]
-    passed_over: tuple[int, ...]  # those whose heading does not say that they are deals' numbers or sums
+    passed_over: tuple[int, ...]  # those whose heading does not say that they are deals' numbers, dates or sums
 
 
-def with_corner(headings: Row, played: Sequence[Row]) -> Row:
-    """A column of deal numbers may have no cell over it at all."""
-    is_wider = len(played) > 1 and all(map(lambda row: len(row.cells) == len(headings.cells) + 1, played))
-    return replace(headings, cells=("", *headings.cells)) if is_wider and _counts_up(played, 0) else headings
+class Scores(Struct, frozen=True):
+    table: Table
+    columns: Columns
+    rows: tuple[Row, ...]  # those that have points
+    points: tuple[Points, ...]  # for each of them
+
+    @property
+    def names(self) -> Names:
+        return self.table.headings.pick(self.columns.players)
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        return *self.table.notes, *columns_passed_over(self.table.headings, self.columns.passed_over)
+
+    @property
+    def ends_unlabelled(self) -> bool:
+        return not any(self.rows[-1].pick(self.columns.numbering))
 
 
-def find_columns(headings: Row, played: Sequence[Row], totals: Sequence[Row], table_sizes: range) -> Columns:
-    def headed(pattern: re.Pattern[str]) -> tuple[int, ...]:
-        return tuple(filter(lambda column: pattern.fullmatch(headings.cells[column]), headings.filled))
-
-    start, sums, numbering = headings.filled[0], headed(TOTAL), headed(DEAL_HEADING)
-    is_numbered = bool(numbering) or any(map(lambda row: any(row.cells[:start]), played))
-    guessed = (start,) if not is_numbered and _first_is_numbering(headings, played, totals) else ()
-    passed_over = (*guessed, *filterfalse(partial(has_numbers, played), headed(REMARKS)))
-    players = tuple(filterfalse(among({*numbering, *sums, *passed_over}), headings.filled))
-    if len(players) - 1 in table_sizes:
-        _refuse_any(headings, set(players) & set(headed(REMARKS)), "a remark; remove the column, or change the name")
-        if not (is_numbered or guessed or totals):
-            doubtful = filter(partial(_could_number_deals, played, start), players)
-            _refuse_any(headings, set(doubtful), "the deals' numbers; head it 'Deal', or add a total")
-    unheaded = filterfalse(lambda column: headings.cells[column], range(start, len(headings.cells)))
-    return Columns((*range(start), *numbering, *guessed), players, sums, tuple(unheaded), passed_over)
+def scores_of(grid: Grid) -> Scores:
+    _check_headings(grid)
+    table = _with_corner(table_of(grid))
+    columns = _columns(table)
+    if not columns.players:
+        raise table.headings.line.error("none of these headings is a player's name; choose a layout with --rows.")
+    each(partial(_check_fit, table.headings, columns), table.rows)
+    rows = tuple(filter(lambda row: any(row.pick(columns.players)), table.rows))
+    if not rows:
+        raise table.headings.line.error("there are no points under these names.")
+    return Scores(table, columns, rows, tuple(map(partial(_points, table.headings, columns), rows)))
 
 
-def has_numbers(rows: Sequence[Row], column: int) -> bool:
-    return any(map(lambda row: is_number(row.cell(column)), rows))
+def check_numbering(scores: Scores) -> None:
+    def check(column: int, row: Row, expected: int) -> None:
+        if deal_number(row, column) != expected:
+            found = f"deal {expected} should come next, not {quoted(row.cell(column))}"
+            raise row.line.error(f"{found}; number each deal, write 'Total', or choose a layout with --rows.")
+
+    def check_column(column: int) -> None:
+        each(partial(check, column), scores.rows, count(0 if deal_number(scores.rows[0], column) == 0 else 1))
+
+    each(
+        check_column,
+        filter(lambda column: any(map(lambda row: row.cell(column), scores.rows)), scores.columns.numbering),
+    )
+
+
+def check_total(scores: Scores, row: Row, totals: Points) -> None:
+    headings, columns = scores.table.headings, scores.columns
+    label = first(row.headed(TOTAL), None)
+    if label is None:
+        raise row.line.error("this is neither a deal nor the total; remove it, or choose a layout with --rows.")
+    gap = () if label in columns.players else ("",)  # a label in a player's column has pushed the points along
+    unlabelled = replace(row, cells=row.cells[:label] + gap + row.cells[label + 1 :])
+    _check_fit(headings, columns, unlabelled)
+    claimed = _points(headings, columns, unlabelled)
+    wrong = find(lambda seat: seat[1] != seat[2], zip(scores.names, totals, claimed, strict=True))
+    if wrong:
+        hint = "; for running totals, give --rows running" if claimed == scores.points[-1] else ""
+        raise row.line.error("{}'s points add up to {}, but the total says {}{}.".format(*wrong, hint))
 
 
 def deal_number(row: Row, column: int) -> int | None:
@@ -67,30 +101,87 @@ def deal_number(row: Row, column: int) -> int | None:
     return int(found[1]) if found else None
 
 
-def _first_is_numbering(headings: Row, played: Sequence[Row], totals: Sequence[Row]) -> bool:
-    """Under an unknown word, it is if its cells are like `Deal 1`, or if the total leaves it out."""
-    start = headings.filled[0]
-    if not _could_number_deals(played, start, start):
-        return False
-    total = first(totals, None)
-    is_left_out = total is not None and total.filled[-1] < len(headings.cells) and not is_number(total.cell(start))
-    return is_left_out or not has_numbers(played, start)
-
-
-def _could_number_deals(played: Sequence[Row], start: int, column: int) -> bool:
+def could_number_deals(table: Table, column: int) -> bool:
     """The first column may skip a number, or leave the last row blank. Any other must run 1, 2, 3."""
-    if column != start:
-        return len(played) > 2 and _counts_up(played, column)
-    numbered = played if played and played[-1].cell(column) else played[:-1]
+    rows = table.rows
+    if column != table.headings.filled[0]:
+        return len(rows) > 2 and counts_up(rows, column)
+    numbered = rows if rows and rows[-1].cell(column) else rows[:-1]
     numbers = tuple(map(lambda row: -1 if (number := deal_number(row, column)) is None else number, numbered))
     rises = is_sorted(numbers, strict=True)
     return bool(numbers) and rises and numbers[0] in (0, 1) and 0 < numbers[-1] < 2 * len(numbers)
 
 
-def _counts_up(rows: Sequence[Row], column: int) -> bool:
+def counts_up(rows: Sequence[Row], column: int) -> bool:
     return all(map(lambda row, number: deal_number(row, column) == number, rows, count(1)))
 
 
-def _refuse_any(headings: Row, doubtful: set[int], other_reading: str) -> None:
-    if doubtful:
-        raise headings.line.error(f"{quoted(headings.cells[min(doubtful)])} could be a player or {other_reading}.")
+def _check_headings(grid: Grid) -> None:
+    """Nothing that is passed over as a title may look like part of the table."""
+    headings = grid.headings
+    early = find(lambda row: row.numbers >= max(len(headings.filled) - 1, 2), grid.above)
+    if early and (grid.is_delimited or early.numbers == len(early.filled)):
+        raise early.line.error(f"it has points, but the names are on line {headings.line.number}; put them first.")
+    title = grid.above[-1] if grid.above else None
+    if grid.is_delimited and title and title.filled == headings.filled and not (title.numbers or title.line.is_comment):
+        raise title.line.error(f"either this or line {headings.line.number} could be the names; keep one.")
+    if headings.line.text.count('"') % 2:
+        raise headings.line.error("a quotation mark is not closed; keep each name on one line.")
+
+
+def _with_corner(table: Table) -> Table:
+    """A column of deal numbers may have no cell over it at all."""
+    headings, rows = table.headings, table.rows
+    is_wider = len(rows) > 1 and all(map(lambda row: len(row.cells) == len(headings.cells) + 1, rows))
+    shifted = replace(headings, cells=("", *headings.cells))
+    return replace(table, headings=shifted) if is_wider and counts_up(rows, 0) else table
+
+
+def _columns(table: Table) -> Columns:
+    headings, rows = table.headings, table.rows
+    start, numbering = headings.filled[0], headings.headed(DEAL_HEADING)
+    is_numbered = bool(numbering) or any(map(lambda row: any(row.cells[:start]), rows))
+    labels = (*headings.headed(OCCASION), *filterfalse(partial(has_numbers, rows), headings.headed(REMARKS)))
+    guessed = (start,) if not is_numbered and start not in labels and _first_is_numbering(table) else ()
+    others = {*numbering, *guessed, *labels, *headings.headed(DATE)}
+    scored = tuple(filterfalse(among(others), headings.filled))
+    sums = tuple(filter(partial(_is_sum, table, scored), headings.headed(TOTAL)))
+    unheaded = tuple(filterfalse(headings.cell, range(start, len(headings.cells))))
+    players = tuple(filterfalse(among(sums), scored))
+    return Columns((*range(start), *numbering, *guessed), players, sums, unheaded, (*guessed, *sorted(labels)))
+
+
+def _is_sum(table: Table, scored: Sequence[int], column: int) -> bool:
+    """Suma is a name too, and it takes two rows to show that it is not."""
+    if not TOTAL_OR_NAME.fullmatch(table.headings.cells[column]):
+        return True
+    points = partial(points_in, table.headings)
+    return len(table.rows) > 1 and all(
+        map(lambda row: sum(points(scored, row)) == 2 * sum(points((column,), row)), table.rows)
+    )
+
+
+def _first_is_numbering(table: Table) -> bool:
+    """Under an unknown word, it is if its cells are like `Deal 1`, or if the total leaves it out."""
+    start, total = table.headings.filled[0], first(table.foot, None)
+    is_left_out = total and total.filled[-1] < len(table.headings.cells) and not is_number(total.cell(start))
+    return could_number_deals(table, start) and bool(is_left_out or not has_numbers(table.rows, start))
+
+
+def _check_fit(headings: Row, columns: Columns, row: Row) -> None:
+    is_only_numbered = len(row.filled) == 1 and row.filled[0] in columns.numbering
+    if not (is_only_numbered and DEAL_NUMBER.fullmatch(row.line.text)):  # numbered in advance, and not played
+        check_width(headings, columns.players[-1], row)
+    stray = first(filter(None, row.pick(columns.unheaded)), None)
+    if stray:
+        raise row.line.error(f"{quoted(stray)} is in a column with no name.")
+
+
+def _points(headings: Row, columns: Columns, row: Row) -> Points:
+    points = points_in(headings, columns.players, row)
+    claimed = points_in(headings, tuple(filter(row.cell, columns.sums)), row)
+    wrong = find(lambda total: total != sum(points), claimed)
+    if wrong is not None:
+        remedy = f"mend it, or give --ignore {quoted(headings.cells[columns.sums[0]])}"
+        raise row.line.error(f"the row adds up to {sum(points)}, but its total says {wrong}; {remedy}.")
+    return points

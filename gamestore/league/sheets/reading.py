@@ -1,203 +1,108 @@
-"""The score sheet of a game with real cards: a row of names, a row of points for each deal, and perhaps a total."""
+"""From files to the games in them: find each file's grid, and read it by the layout that was asked for."""
 
-import re
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
-from itertools import count, filterfalse, takewhile
+from itertools import chain
 from pathlib import Path
 
-from more_itertools import first, is_sorted, rstrip
+from more_itertools import unique_everseen
 from msgspec import Struct
-from msgspec.structs import replace
 
 from gamestore.errors import InputError
-from gamestore.files.grids import Grid, Row, find_grid, whole_number
-from gamestore.files.reading import MEGABYTE, MOST_TYPED_LINES, Line, read_lines
-from gamestore.game import AnyGame, Names
-from gamestore.games.reported.rules import MOST_ENTRIES
-from gamestore.league.sheets.columns import (
-    DEAL_NUMBER,
-    TOTAL,
-    Columns,
-    deal_number,
-    find_columns,
-    has_numbers,
-    with_corner,
-)
+from gamestore.files.grids import Grid, find_grid
+from gamestore.files.reading import MEGABYTE, MOST_TYPED_LINES, lines_of, read_bytes
+from gamestore.game import AnyGame, Options, Setup
+from gamestore.games.reported import reported
+from gamestore.league.sheets.across import as_deals, as_deals_unless_doubtful, as_games, as_running
+from gamestore.league.sheets.down import as_players, as_seats, with_headings_of_players
 from gamestore.league.sheets.spelling import check_spelling, doubts_of_spelling
-from gamestore.play.creation import EARLIEST_DATE, Opening, Plan
+from gamestore.league.sheets.table import Reading, Result, without_columns
+from gamestore.play.creation import EARLIEST_DATE, Plan
 from gamestore.play.effects import fresh_opening
-from gamestore.play.position import initial
-from gamestore.sequences import each, find
-from gamestore.text import counted, printable, quoted
+from gamestore.play.names import name_key
+from gamestore.sequences import each, find, keyed
+from gamestore.text import listed, printable, quoted
 
-TOTAL_AS_TEXT = re.compile(rf"{TOTAL.pattern}\W*\d", re.IGNORECASE)
-
-
-class ScoreSheet(Struct, frozen=True):
-    names: Names
-    deals: tuple[tuple[int, ...], ...]
-    notes: tuple[str, ...]  # what was passed over
-
-
-def read_score_sheet(path: Path, game: AnyGame, code_page: str | None = None) -> ScoreSheet:
-    grid = find_grid(read_lines(path, MEGABYTE, MOST_TYPED_LINES, code_page))
-    if grid is None:
-        wanted = "row of names with a row of points under it"
-        raise InputError(f"{printable(str(path))} has no {wanted}; names go across the top, and none is just a number.")
-    return parse_score_sheet(grid, game)
+LAYOUTS: Mapping[str, Callable[[Grid, AnyGame], Reading]] = {
+    "deals": as_deals,
+    "running": as_running,
+    "games": as_games,
+    "players": as_players,
+    "seats": as_seats,
+}
+ZIP = b"PK\x03\x04"  # how an XLSX or ODS file starts
 
 
-def parse_score_sheet(grid: Grid, game: AnyGame) -> ScoreSheet:
-    _check_headings(grid)
-    body = tuple(rstrip(grid.below, _is_remark))
-    played = tuple(takewhile(lambda row: not _is_total(row), body))
-    totals = body[len(played) :]
-    headings = with_corner(grid.headings, played)
-    columns = find_columns(headings, played, totals, game.players)
-    opening = _opening(headings, columns, game)
-    names = opening.created.seats
-    fitted = map(partial(_fitted, headings, columns), played)
-    rows = tuple(filter(lambda row: any(row.pick(columns.players)), fitted))
-    if not rows:
-        raise headings.line.error("there are no points under these names.")
-    if len(rows) > MOST_ENTRIES:
-        raise rows[MOST_ENTRIES].line.error(f"a sheet may have {MOST_ENTRIES:,} deals.")
-    _check_names_go_across(columns, headings, rows)
-    _check_all_played(game, headings, columns, rows)
-    each(partial(_check_numbering, rows), columns.numbering)
-    deals = tuple(map(partial(_deal, game, columns), rows))
-    if totals:
-        _check_total(names, deals, _total(headings, columns, totals), totals[0].line)
-    elif len(deals) > 1 and not any(rows[-1].pick(columns.numbering)) and deals[-1] == _sums(deals[:-1]):
-        raise rows[-1].line.error("this could be a deal or the total; label it 'Total', or number the deals.")
-    doubts = () if totals else _doubts_of_running_totals(game, opening, deals, rows[-1].line)
-    passed_over = _notes(grid.above + grid.below[len(body) :], headings.pick(columns.passed_over))
-    return ScoreSheet(names, deals, (*passed_over, *doubts, *doubts_of_spelling(headings.line, names)))
+class Choices(Struct, frozen=True, kw_only=True):
+    """What the scorer says about the files."""
+
+    layout: str | None = None
+    ignored: tuple[str, ...] = ()
+    sheet: str | None = None
+    code_page: str | None = None
+    options: Options = {}  # the game's, which say when it ends
 
 
-def _doubts_of_running_totals(
-    game: AnyGame, opening: Opening, deals: Sequence[tuple[int, ...]], last_line: Line
-) -> tuple[str, ...]:
-    """A score pad often has them. If its last row would also end the game by itself, the sheet is refused."""
-    if deals[0] == deals[-1] or not all(map(is_sorted, zip(*deals, strict=True))):
-        return ()
-    would_end = partial(game.scoring.is_over, initial(opening).setup, 1)
-    if would_end(deals[-1]) and not would_end(deals[0]):
-        raise last_line.error("these look like running totals; give each deal's own points, or add a row 'Total'.")
-    note = "No column ever falls. If these are running totals, void the game, and give each deal's own points."
-    return (note,) if len(deals) > 2 else ()
+def read_score_sheets(paths: Sequence[Path], game: AnyGame, choices: Choices) -> Reading:
+    grids, unread = zip(*map(partial(_grid, choices), paths), strict=True)
+    headings = set(map(name_key, chain.from_iterable(map(lambda grid: grid.headings.cells, grids))))
+    unknown = find(lambda heading: name_key(heading) not in headings, choices.ignored)
+    if unknown is not None:
+        known = listed(map(quoted, filter(None, grids[0].headings.cells))) or "no headings"
+        raise grids[0].headings.line.error(f"there is no column {quoted(unknown)} to ignore; it has {known}.")
+    readings = tuple(map(partial(_read, game, choices), grids))
+
+    def notes(path: Path, of_file: tuple[str, ...], reading: Reading) -> tuple[str, ...]:
+        source = f"{printable(str(path))}: " if len(paths) > 1 else ""
+        return tuple(map(source.__add__, of_file + reading.notes))
+
+    games = chain.from_iterable(map(lambda reading: reading.games, readings))
+    return Reading(tuple(games), tuple(chain.from_iterable(map(notes, paths, unread, readings))))
 
 
-def _check_headings(grid: Grid) -> None:
-    """Nothing that is passed over as a title may look like part of the table."""
-    headings = grid.headings
-    early = find(lambda row: row.numbers >= max(len(headings.filled) - 1, 2), grid.above)
-    if early and (grid.is_delimited or early.numbers == len(early.filled)):
-        raise early.line.error(f"it has points, but the names are on line {headings.line.number}; put them first.")
-    title = grid.above[-1] if grid.above else None
-    if grid.is_delimited and title and title.filled == headings.filled and not (title.numbers or title.line.is_comment):
-        raise title.line.error(f"either this or line {headings.line.number} could be the names; keep one.")
-    if headings.line.text.count('"') % 2:
-        raise headings.line.error("a quotation mark is not closed; keep each name on one line.")
+def _grid(choices: Choices, path: Path) -> tuple[Grid, tuple[str, ...]]:
+    """The file's one table, and a note on each sheet that has none. A second table may only sum up the first."""
+    source, content = printable(str(path)), read_bytes(path, MEGABYTE)
+    is_workbook, by_player = content.startswith(ZIP), choices.layout == "players"
+    if is_workbook:
+        from gamestore.files.workbooks import sheets_of  # most sheets are text
+
+        sheets = sheets_of(content, source, choices.sheet)
+    else:
+        sheets = {"": lines_of(content, source, MOST_TYPED_LINES, choices.code_page)}
+    grids = keyed(lambda name: find_grid(sheets[name], is_workbook, by_player), sheets)
+    tables = tuple(filter(None, grids.values()))
+    if len(tables) > 1:
+        names = listed(map(quoted, filter(grids.get, grids)))
+        raise InputError(f"{source} has points on the sheets {names}; choose one with --sheet.")
+    if not tables:
+        remedy = "no name is just a number, and names down the side need --rows players"
+        raise InputError(f"{source} has no row of names with a row of points under it; {remedy}.")
+    unread = filter(lambda name: sheets[name] and not grids[name], sheets)
+    notes = tuple(map(lambda name: f"The sheet {quoted(name)} is passed over.", unread))
+    return with_headings_of_players(tables[0]) if by_player else tables[0], notes
 
 
-def _is_total(row: Row) -> bool:
-    return any(map(TOTAL.fullmatch, row.cells))
+def _read(game: AnyGame, choices: Choices, whole: Grid) -> Reading:
+    grid = without_columns(whole, choices.ignored) if choices.ignored else whole
+    if choices.layout:
+        reading = LAYOUTS[choices.layout](grid, game)
+    else:
+        reading = as_deals_unless_doubtful(grid, game, _ending(game, choices.options))
+    each(partial(_check_names, game), unique_everseen(reading.games, lambda result: result.names))
+    names = tuple(unique_everseen(chain.from_iterable(map(lambda result: result.names, reading.games))))
+    return Reading(reading.games, (*reading.notes, *doubts_of_spelling(grid.headings.line, names)))
 
 
-def _is_remark(row: Row) -> bool:
-    """Words at the foot of the sheet, as in `Winner: Bo`, or a total that nobody filled in."""
-    starts_with_a_word = not row.cells[row.filled[0]][0].isdigit()
-    is_short = len(row.filled) == 1 or row.line.text.casefold().startswith("winner")
-    return starts_with_a_word and is_short and not row.numbers and not TOTAL_AS_TEXT.match(row.line.text)
+def _ending(game: AnyGame, options: Options) -> Callable[[int, tuple[int, ...]], bool]:
+    """Whether the game is over, after so many deals and with these totals."""
+    chosen = reported(game).with_defaults(options)
+    return lambda deals, totals: game.scoring.is_over(Setup(len(totals), chosen), deals, totals)
 
 
-def _notes(rows: Sequence[Row], headings: Sequence[str]) -> tuple[str, ...]:
-    lines = map(lambda row: f"Line {row.line.number} is passed over: {quoted(row.line.text)}", rows)
-    return *lines, *map(lambda heading: f"The column {quoted(heading)} is passed over.", headings)
-
-
-def _opening(headings: Row, columns: Columns, game: AnyGame) -> Opening:
-    names = headings.pick(columns.players)
-    check_spelling(headings.line, names)
+def _check_names(game: AnyGame, result: Result) -> None:
+    check_spelling(result.line, result.names)
     try:
-        return fresh_opening(Plan(game=game.name, seats=names, played_on=EARLIEST_DATE))
+        fresh_opening(Plan(game=game.name, seats=result.names, played_on=EARLIEST_DATE))
     except InputError as error:
-        raise headings.line.error(str(error)) from error
-
-
-def _fitted(headings: Row, columns: Columns, row: Row) -> Row:
-    """The row, once it is clear whose points each cell holds."""
-    if max(row.filled, default=0) >= len(headings.cells) or len(row.cells) <= columns.players[-1]:
-        if len(row.filled) == 1 and row.filled[0] in columns.numbering and DEAL_NUMBER.fullmatch(row.line.text):
-            return row  # numbered in advance, and not played
-        found = f"it has {counted(len(row.cells), 'cell')}, and line {headings.line.number} has {len(headings.cells)}"
-        raise row.line.error(f"{found}; give each player one whole number, with 0 for no points.")
-    stray = first(filter(None, row.pick(columns.unheaded)), None)
-    if stray:
-        raise row.line.error(f"{quoted(stray)} is in a column with no name.")
-    return row
-
-
-def _check_names_go_across(columns: Columns, headings: Row, rows: Sequence[Row]) -> None:
-    are_deals = all(map(DEAL_NUMBER.fullmatch, headings.pick(columns.players)))
-    if are_deals and deal_number(rows[0], 0) is None:
-        raise headings.line.error("these are deals; put the names across the top, and each deal in a row.")
-
-
-def _check_all_played(game: AnyGame, headings: Row, columns: Columns, rows: Sequence[Row]) -> None:
-    """A club's sheet may name someone who stayed at home, and in Take5 an empty column would win."""
-    empty = first(filterfalse(partial(has_numbers, rows), columns.players), None)
-    if empty is not None and len(rows) > 1 and len(columns.players) - 1 in game.players:
-        name = quoted(headings.cells[empty])
-        raise headings.line.error(f"{name} has no number in any deal; write 0 if they played, or remove the column.")
-
-
-def _check_numbering(rows: Sequence[Row], column: int) -> None:
-    def check(row: Row, expected: int) -> None:
-        if deal_number(row, column) != expected:
-            found = quoted(row.cell(column))
-            raise row.line.error(f"deal {expected} should come next, not {found}; number each deal, or write 'Total'.")
-
-    if any(map(lambda row: column in row.filled, rows)):
-        each(check, rows, count(0 if deal_number(rows[0], column) == 0 else 1))
-
-
-def _deal(game: AnyGame, columns: Columns, row: Row) -> tuple[int, ...]:
-    points = _points(columns, row)
-    reason = game.scoring.why_impossible(points)
-    if reason:
-        raise row.line.error(f"this deal cannot be right: {reason}.")
-    return points
-
-
-def _points(columns: Columns, row: Row) -> tuple[int, ...]:
-    number = partial(whole_number, row.line)
-    points = tuple(map(number, row.pick(columns.players)))
-    wrong = find(lambda cell: cell and number(cell) != sum(points), row.pick(columns.sums))
-    if wrong:
-        raise row.line.error(f"the row adds up to {sum(points)}, but its total says {quoted(wrong)}.")
-    return points
-
-
-def _total(headings: Row, columns: Columns, totals: Sequence[Row]) -> tuple[int, ...]:
-    row, *later = totals
-    if later:
-        raise later[0].line.error(f"it comes after the total on line {row.line.number}; keep one game in a file.")
-    label = first(filter(lambda column: TOTAL.fullmatch(row.cells[column]), row.filled))
-    gap = () if label in columns.players else ("",)  # a label in a player's column has pushed the points along
-    return _points(
-        columns, _fitted(headings, columns, replace(row, cells=row.cells[:label] + gap + row.cells[label + 1 :]))
-    )
-
-
-def _check_total(names: Names, deals: Sequence[tuple[int, ...]], claimed: tuple[int, ...], line: Line) -> None:
-    wrong = find(lambda seat: seat[1] != seat[2], zip(names, _sums(deals), claimed, strict=True))
-    if wrong:
-        hint = "; give each deal's own points, not running totals" if claimed == deals[-1] else ""
-        raise line.error("{}'s points add up to {}, but the total says {}{}.".format(*wrong, hint))
-
-
-def _sums(deals: Sequence[tuple[int, ...]]) -> tuple[int, ...]:
-    return tuple(map(sum, zip(*deals, strict=True)))
+        raise result.line.error(str(error)) from error
