@@ -40,7 +40,7 @@ def sheets_of(content: bytes, source: str, wanted: str | None) -> dict[str, tupl
     try:
         book = CalamineWorkbook.from_filelike(_repacked(content, source))
         return keyed(lambda name: _lines(source, book.get_sheet_by_name(name)), _names(book, source, wanted))
-    except (CalamineError, BadZipFile, zlib.error, EOFError, RuntimeError, ValueError) as error:
+    except (CalamineError, BadZipFile, zlib.error, EOFError, RuntimeError, UnicodeError) as error:
         raise InputError(f"{source} cannot be read as a workbook ({quoted(str(error))}); save it as CSV.") from error
 
 

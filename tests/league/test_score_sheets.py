@@ -91,7 +91,7 @@ def test_what_only_looks_odd_is_read(read, content, names, deals):
         (FULL.replace("37,18", "37,19"), "line 5: Zoë's points add up to 18, but the total says 19"),
         ("Ann,Bo\n3,4\n8,9\nTotal,8,9\n", "line 4: .* --rows running"),
         (PLAIN + "37,18,27\n", "line 5: this could be a deal or the total"),
-        (FULL.replace("Total", ""), "line 5: deal 4 should come next"),
+        (FULL.replace("Total", ""), "line 5: this could be a deal or the total"),
         (FULL.replace("\n2,0,7,4", ""), "line 3: deal 2 should come next, not '3'"),
         (FULL + "4,1,2,3\n", "line 6: it comes after the total"),
         (PLAIN + PLAIN, "line 5: 'Ann' is not a number"),

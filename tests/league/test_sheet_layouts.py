@@ -130,7 +130,7 @@ def test_sheets_as_clubs_keep_them(read, text, layout, games):
         ("Ann,Bo / 20,9 / 35,- / 50,20 / 61,28", "--rows running"),
         ("Ann,Bo / 66,66 / 54,60 / 20,51 / 0,40", "could count down"),
         ("Ann,Bo / 30,5 / 40,10 / 3,35 / 4,33", "line 4: .* another game could start here"),
-        ("Ann,Bo / 30,5 / 40,10 / , / 3,15", "line 5: .* another game could start here"),
+        ("Ann,Bo / 30,5 / 40,10 / , / 3,14", "line 5: .* another game could start here"),
         ("Ann,Bo,Cy / 12,2,23 / 31,7,4 / 43,9,28", "line 4: this could be a deal or the total"),
         ("Ann,Bo / 30,5 / 40,10 / 70,15 / 3,9", "line 4: this could be a deal or the total"),
     ],
@@ -144,7 +144,7 @@ def test_a_doubt_names_its_cause_and_the_option_settles_it(read, text, cause):
 @pytest.mark.parametrize(
     ("text", "options"),
     [
-        ("Ann,Bo / 30,5 / 40,10 / 3,15", {}),
+        ("Ann,Bo / 30,5 / 40,10 / 3,14", {}),
         ("Ann,Bo / 30,5 / 40,10 / 3,35 / 4,33", {"deals": 4}),
         ("Ann,Bo / 30,5 / 40,10 / 3,35 / 4,33 / Total,77,83", {}),
         ("Ann,Bo,Cy / 30,5,0 / 20,10,0", {}),

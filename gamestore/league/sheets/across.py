@@ -27,13 +27,13 @@ from gamestore.text import quoted
 
 
 def as_deals(grid: Grid, game: AnyGame) -> Reading:
-    scores = scores_of(grid)
+    scores = scores_of(grid, game.players)
     return _one_game(scores, game, scores.rows, scores.points)
 
 
 def as_deals_unless_doubtful(grid: Grid, game: AnyGame, is_over: IsOver) -> Reading:
     check_names_go_across(grid)
-    scores = scores_of(grid)
+    scores = scores_of(grid, game.players)
     check_no_doubt(scores, game.players, is_over)
     reading = _one_game(scores, game, scores.rows, scores.points)
     rises = not scores.table.foot and len(scores.rows) > 2 and never_fall(carried_down(scores))
@@ -42,7 +42,7 @@ def as_deals_unless_doubtful(grid: Grid, game: AnyGame, is_over: IsOver) -> Read
 
 
 def as_running(grid: Grid, game: AnyGame) -> Reading:
-    scores = scores_of(grid)
+    scores = scores_of(grid, game.players)
     _check_all_are_players(scores)
     totals = ((0,) * len(scores.names), *carried_down(scores))
     gains = tuple(starmap(lambda before, after: tuple(map(sub, after, before)), pairwise(totals)))
@@ -50,8 +50,8 @@ def as_running(grid: Grid, game: AnyGame) -> Reading:
     return _one_game(scores, game, tuple(compress(scores.rows, changed)), tuple(compress(gains, changed)) or gains)
 
 
-def as_games(grid: Grid, _game: AnyGame) -> Reading:
-    scores = scores_of(grid)
+def as_games(grid: Grid, game: AnyGame) -> Reading:
+    scores = scores_of(grid, game.players)
     _check_all_are_players(scores)
     rows, foot, dated = scores.rows, scores.table.foot, scores.table.headings.headed(DATE)
     is_unlabelled = scores.ends_unlabelled and not any(rows[-1].pick(dated))

@@ -53,10 +53,10 @@ class Scores(Struct, frozen=True):
         return not any(self.rows[-1].pick(self.columns.numbering))
 
 
-def scores_of(grid: Grid) -> Scores:
+def scores_of(grid: Grid, table_sizes: range) -> Scores:
     _check_headings(grid)
     table = _with_corner(table_of(grid))
-    columns = _columns(table)
+    columns = _columns(table, table_sizes)
     if not columns.players:
         raise table.headings.line.error("none of these headings is a player's name; choose a layout with --rows.")
     each(partial(_check_fit, table.headings, columns), table.rows)
@@ -137,7 +137,7 @@ def _with_corner(table: Table) -> Table:
     return replace(table, headings=shifted) if is_wider and counts_up(rows, 0) else table
 
 
-def _columns(table: Table) -> Columns:
+def _columns(table: Table, table_sizes: range) -> Columns:
     headings, rows = table.headings, table.rows
     start, numbering = headings.filled[0], headings.headed(DEAL_HEADING)
     is_numbered = bool(numbering) or any(map(lambda row: any(row.cells[:start]), rows))
@@ -145,15 +145,15 @@ def _columns(table: Table) -> Columns:
     guessed = (start,) if not is_numbered and start not in labels and _first_is_numbering(table) else ()
     others = {*numbering, *guessed, *labels, *headings.headed(DATE)}
     scored = tuple(filterfalse(among(others), headings.filled))
-    sums = tuple(filter(partial(_is_sum, table, scored), headings.headed(TOTAL)))
+    sums = tuple(filter(partial(_is_sum, table, scored, table_sizes), headings.headed(TOTAL)))
     unheaded = tuple(filterfalse(headings.cell, range(start, len(headings.cells))))
     players = tuple(filterfalse(among(sums), scored))
     return Columns((*range(start), *numbering, *guessed), players, sums, unheaded, (*guessed, *sorted(labels)))
 
 
-def _is_sum(table: Table, scored: Sequence[int], column: int) -> bool:
+def _is_sum(table: Table, scored: Sequence[int], table_sizes: range, column: int) -> bool:
     """Suma is a name too, and it takes two rows to show that it is not."""
-    if not TOTAL_OR_NAME.fullmatch(table.headings.cells[column]):
+    if len(scored) not in table_sizes or not TOTAL_OR_NAME.fullmatch(table.headings.cells[column]):
         return True
     points = partial(points_in, table.headings)
     return len(table.rows) > 1 and all(

@@ -60,7 +60,7 @@ def as_players(grid: Grid, game: AnyGame) -> Reading:
     dealt = tuple(filter(lambda column: column not in totals and any(_cells(rows, column)), scored))
     if len(dealt) == 1 and not totals and not DEAL_NUMBER.fullmatch(headings.cells[dealt[0]]):
         dealt, totals = (), dealt
-    played, absent = map(tuple, partition(lambda row: not any(row.pick(dealt or totals)), rows))
+    played, absent = map(tuple, partition(partial(_is_absent, dealt, totals), rows))
     if not played:
         raise headings.line.error("there are no points beside the names.")
     each(partial(_check_player, headings, side, dealt, totals), played)
@@ -96,7 +96,7 @@ def as_seats(grid: Grid, game: AnyGame) -> Reading:
         raise headings.line.error("--rows seats needs one column headed 'Player' and one headed 'Points'.")
     ids = headings.headed(GAME_ID)
     keys = ids or (*headings.headed(ROUND), *headings.headed(OCCASION), *headings.headed(GAME))
-    body = tuple(rstrip(grid.below, lambda row: not ids and _is_no_player(side, row)))
+    body = grid.below if ids else tuple(rstrip(grid.below, partial(_is_no_player, side)))
     each(partial(check_width, headings, max(side, *scored)), body)
     if blank := find(lambda row: not all(row.pick((side, *scored))), body):
         raise blank.line.error("it needs a player and their points; write 0 for none, or remove the row.")
@@ -133,8 +133,14 @@ def _side(headings: Row, rows: Sequence[Row]) -> int:
 def _is_no_player(side: int, row: Row) -> bool:
     label = row.cells[row.filled[0]]
     is_sum = TOTAL.fullmatch(label) and not TOTAL_OR_NAME.fullmatch(label)
-    is_remark = not row.numbers and (len(row.filled) == 1 or label.casefold().startswith("winner"))
+    is_alone = len(row.filled) == 1 and (len(row.cells) == 1 or row.filled != (side,))
+    is_remark = not row.numbers and (is_alone or label.casefold().startswith("winner"))
     return bool(is_sum or is_remark or SUMMARY.fullmatch(row.cell(side)))
+
+
+def _is_absent(dealt: Sequence[int], totals: Sequence[int], row: Row) -> bool:
+    """Beside blank deals, a spreadsheet's total is 0."""
+    return not any(row.pick(dealt or totals)) and set(row.pick(totals)) <= {"", "0"}
 
 
 def _check_player(headings: Row, side: int, dealt: Sequence[int], totals: Sequence[int], row: Row) -> None:
