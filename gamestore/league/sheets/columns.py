@@ -13,6 +13,7 @@ from gamestore.game import Names
 from gamestore.league.sheets.table import (
     Points,
     Table,
+    check_quotes,
     check_width,
     columns_passed_over,
     has_numbers,
@@ -125,8 +126,7 @@ def _check_headings(grid: Grid) -> None:
     title = grid.above[-1] if grid.above else None
     if grid.is_delimited and title and title.filled == headings.filled and not (title.numbers or title.line.is_comment):
         raise title.line.error(f"either this or line {headings.line.number} could be the names; keep one.")
-    if headings.line.text.count('"') % 2:
-        raise headings.line.error("a quotation mark is not closed; keep each name on one line.")
+    check_quotes(headings)
 
 
 def _with_corner(table: Table) -> Table:

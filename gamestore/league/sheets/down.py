@@ -17,6 +17,7 @@ from gamestore.league.sheets.table import (
     Reading,
     Result,
     check_deals,
+    check_quotes,
     check_width,
     columns_passed_over,
     has_numbers,
@@ -48,6 +49,7 @@ A_DEAL = re.compile(r"\D*\d{1,3}\D{0,8}|[IVX]+|")  # `R1`, `2nd deal`, `III`, or
 
 def as_players(grid: Grid, game: AnyGame) -> Reading:
     headings, below = grid.headings, grid.below
+    each(check_quotes, below)
     side = _side(headings, below)
     rows, others = map(tuple, partition(lambda row: _is_no_player(side, row), below))
     each(partial(check_width, headings, side), rows)
@@ -55,7 +57,8 @@ def as_players(grid: Grid, game: AnyGame) -> Reading:
     if changing := first(headings.pick(tuple(filter(partial(_changes, rows), labels))), None):
         raise headings.line.error(f"{quoted(changing)} changes from row to row; give --rows seats.")
     unscored = {*headings.headed(RANK), *headings.headed(REMARKS), *labels}
-    scored = tuple(filterfalse(among(unscored), range(side + 1, len(headings.cells))))
+    beside = (*filter(headings.cell, range(side)), *range(side + 1, len(headings.cells)))
+    scored = tuple(filterfalse(among(unscored), beside))
     totals = tuple(filter(among(scored), headings.headed(POINTS)))
     dealt = tuple(filter(lambda column: column not in totals and any(_cells(rows, column)), scored))
     if len(dealt) == 1 and not totals and not DEAL_NUMBER.fullmatch(headings.cells[dealt[0]]):
@@ -97,6 +100,7 @@ def as_seats(grid: Grid, game: AnyGame) -> Reading:
     ids = headings.headed(GAME_ID)
     keys = ids or (*headings.headed(ROUND), *headings.headed(OCCASION), *headings.headed(GAME))
     body = grid.below if ids else tuple(rstrip(grid.below, partial(_is_no_player, side)))
+    each(check_quotes, grid.below)
     each(partial(check_width, headings, max(side, *scored)), body)
     if blank := find(lambda row: not all(row.pick((side, *scored))), body):
         raise blank.line.error("it needs a player and their points; write 0 for none, or remove the row.")
@@ -146,7 +150,7 @@ def _is_absent(dealt: Sequence[int], totals: Sequence[int], row: Row) -> bool:
 def _check_player(headings: Row, side: int, dealt: Sequence[int], totals: Sequence[int], row: Row) -> None:
     """A total that adds up shows that the other columns are deals. Without one, their headings must."""
     check_width(headings, max((*dealt, *totals)), row)
-    if not row.cell(side):
+    if not row.cell(side) or is_number(row.cell(side)):
         raise row.line.error("it has points, but no name.")
     odd = find(lambda name: is_date(name) or not (totals or A_DEAL.fullmatch(name)), headings.pick(dealt))
     if odd:

@@ -66,6 +66,11 @@ def without_columns(grid: Grid, headings: Sequence[str]) -> Grid:
     return replace(grid, headings=emptied(grid.headings), below=below) if ignored else grid
 
 
+def check_quotes(row: Row) -> None:
+    if row.line.text.count('"') % 2:
+        raise row.line.error("a quotation mark is not closed; keep each name on one line.")
+
+
 def check_width(headings: Row, last_needed: int, row: Row) -> None:
     """In a row with a cell too few or too many, nobody can say whose points each holds."""
     if max(row.filled, default=0) >= len(headings.cells) or len(row.cells) <= last_needed:
