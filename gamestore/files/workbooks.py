@@ -18,8 +18,11 @@ from gamestore.text import listed, quoted
 
 MOST_UNPACKED = 20 * MEGABYTE
 MOST_SHEETS = 100
-# calamine makes room for every cell up to the last, so a value from row 100,000 or column AAA on is refused first.
-FAR_CELL = re.compile(rb'<c r="(?:[A-Z]{3}\d+|[A-Z]+\d{6,})"[^<>/]*><(?!/)')
+# calamine makes room for every cell up to the last, so a value that is far out must be refused before it looks.
+FAR_CELL = re.compile(rb'<c r="(?:[A-Z]{3}\d+|[A-Z]+(?!10000")\d{5,})"[^<>/]*><(?!/)')
+REPEATED_ROWS = re.compile(rb'<table:table-row [^<>]*number-rows-repeated="(\d{1,20})"')
+REPEATED_CELLS = re.compile(rb'table-cell [^<>]{0,999}number-columns-repeated="(\d{1,20})"')
+UP_TO_LAST_VALUE = re.compile(rb".*office:value-type[^<>]*", re.DOTALL)
 # calamine gives an error, or a formula that was never worked out, as a blank, which counts as 0. So each is made text.
 SPELLED_OUT = (
     (rb'(<c [^<>]{0,200})t="e"', rb'\1t="str"'),
@@ -56,9 +59,17 @@ def _repacked(content: bytes, source: str) -> BytesIO:
 
 
 def _prepared(source: str, part: bytes) -> bytes:
-    if FAR_CELL.search(part):
+    rows = map(partial(_repeats, REPEATED_ROWS), part.split(b"</table:table>"))
+    cells = map(partial(_repeats, REPEATED_CELLS), part.split(b"</table:table-row>"))
+    if FAR_CELL.search(part) or max(rows) > MOST_TYPED_LINES or max(cells) > MOST_COLUMNS:
         raise _too_large(source)
     return reduce(lambda xml, change: re.sub(change[0], change[1], xml), SPELLED_OUT, part)
+
+
+def _repeats(pattern: re.Pattern[bytes], xml: bytes) -> int:
+    """ODS writes a run of rows or cells once, with a count. Blank runs after the last value take no room."""
+    used = UP_TO_LAST_VALUE.match(xml)
+    return sum(map(int, pattern.findall(used[0]))) if used else 0
 
 
 def _names(book: CalamineWorkbook, source: str, wanted: str | None) -> tuple[str, ...]:

@@ -237,6 +237,11 @@ def test_a_formula_gives_its_value(read, path):
     book.spreadsheet.addElement(table)
     book.save(str(path))
     assert totals(read()) == ONE
+    row.setAttribute("numberrowsrepeated", 10**6)
+    book.save(str(path))
+    with pytest.raises(InputError, match="sheet is over the limit of 10,000 rows"):
+        read()
+    row.removeAttribute("numberrowsrepeated")
     row.insertBefore(TableCell(formula="of:=1+1"), row.firstChild)
     row.removeChild(row.lastChild)
     book.save(str(path))
