@@ -91,7 +91,6 @@ class Backend(Protocol):
         """Everything but the journal and the corrections."""
 
     # League
-    def record(self, sheet: NewSheet) -> Recorded: ...
     def record_all(self, sheets: Sequence[NewSheet]) -> tuple[Recorded, ...]:
         """Together, or not at all."""
 

@@ -153,9 +153,6 @@ class LocalBackend:
         missing = auditor.missing(writer, sorted(receipts.keys() - WITH_RECEIPTS.keys()))
         return chain(chain.from_iterable(games), examine_others(writer), auditor.orphans(writer), missing)
 
-    def record(self, sheet: NewSheet) -> Recorded:
-        return self.record_all((sheet,))[0]
-
     def record_all(self, sheets: Sequence[NewSheet]) -> tuple[Recorded, ...]:
         from gamestore.league.recording import prepared, record
         from gamestore.web.protocol.sheets import NewSheet, Recorded

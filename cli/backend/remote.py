@@ -204,9 +204,6 @@ class RemoteBackend:
         ended = filter(lambda game: game["status"] != "playing", games)
         return examine_named(self, receipts, map(itemgetter("id"), ended))
 
-    def record(self, sheet: NewSheet) -> Recorded:
-        return self.record_all((sheet,))[0]
-
     def record_all(self, sheets: Sequence[NewSheet]) -> tuple[Recorded, ...]:
         """Each sheet carries its id, so it is safe to send again when a reply is lost."""
         batch = NewSheets(tuple(sheets))

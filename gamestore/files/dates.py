@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from datetime import UTC, datetime
 from functools import partial
+from itertools import accumulate
 
 from more_itertools import filter_map, first
 
@@ -21,7 +22,7 @@ ADVICE = "write year, month and day, as in 2026-03-31"
 
 
 def read_dates(rows: Sequence[Row], column: int) -> tuple[str | None, ...]:
-    """Each row's date in ISO form, or None for a blank. `02/10/2026` needs another row to show which is the month."""
+    """Each row's date in ISO form; a blank repeats the one above. `02/10/2026` needs another to show the month."""
     cells = tuple(map(lambda row: row.cell(column), rows))
     day_first, month_first = map(lambda forms: keyed(partial(_date, forms), set(cells)), (DAY_FIRST, MONTH_FIRST))
     written = set(filter(None, cells))
@@ -33,11 +34,15 @@ def read_dates(rows: Sequence[Row], column: int) -> tuple[str | None, ...]:
     unclear = find(lambda row: fitting[0][row.cell(column)] != fitting[-1][row.cell(column)], rows)
     if unclear:
         raise unclear.line.error(f"{quoted(unclear.cell(column))} could start with the day or the month; {ADVICE}.")
-    return tuple(picked(fitting[0], cells))
+    return tuple(accumulate(picked(fitting[0], cells), _or_above))
 
 
 def is_date(cell: str) -> bool:
     return bool(_date(DAY_FIRST, cell) or _date(MONTH_FIRST, cell))
+
+
+def _or_above(above: str | None, day: str | None) -> str | None:
+    return day or above
 
 
 def _date(forms: Sequence[str], cell: str) -> str | None:

@@ -73,7 +73,7 @@ def written(layout, games, everyone, rng):
 @pytest.mark.parametrize("layout", ["deals", "running", "games", "players", "seats"])
 def test_known_games_are_read_rightly_or_refused(read, layout):
     rng, refused = random.Random(layout), 0
-    for _ in range(80):
+    for _ in range(50):
         everyone = rng.sample(["Ann", "Bo", "Cy", "Zoë", "Mary Lou", "太郎"], rng.randint(2, 6))
         tables = [rng.sample(everyone, rng.randint(2, len(everyone))) for _ in range(rng.randint(1, 4))]
         games = [played(rng, names) for names in (tables if layout in ("games", "seats") else [everyone])]

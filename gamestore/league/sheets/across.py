@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
-from itertools import accumulate, compress, pairwise, starmap
+from itertools import compress, pairwise, starmap
 from operator import sub
 
 from more_itertools import first
@@ -66,7 +66,7 @@ def as_games(grid: Grid, game: AnyGame) -> Reading:
         cells = row.pick(scores.columns.players)
         return Result(row.line, tuple(compress(scores.names, cells)), tuple(compress(points, cells)), played_on=day)
 
-    days = accumulate(read_dates(rows, dated[0]), lambda above, day: day or above) if dated else (None,) * len(rows)
+    days = read_dates(rows, dated[0]) if dated else (None,) * len(rows)
     notes = (*scores.notes, *passed_over(tuple(filter(lambda row: not row.headed(TOTAL), foot))), *_odd_columns(scores))
     return Reading(tuple(map(result, rows, scores.points, days)), notes)
 

@@ -37,8 +37,8 @@ def check_names_go_across(grid: Grid) -> None:
     side = find(lambda column: not has_numbers(grid.below, column), headings.headed(PLAYER))
     has_names = side is not None and not DEAL_NUMBER.fullmatch(first(grid.below, headings).cell(side) or "1")
     has_deals = all(map(DEAL_NUMBER.fullmatch, headings.pick(headings.filled[1:]))) and not has_numbers(grid.below, 0)
-    are_deals_numbers = any(map(lambda row: row.headed(PLAYER) and row.numbers > 1, grid.below[:1]))
-    if has_names or has_deals or are_deals_numbers:
+    is_under_a_title = any(map(lambda row: PLAYER.match(row.line.text), grid.below[:1]))
+    if has_names or has_deals or is_under_a_title:
         are_seats = headings.headed(POINTS) and (
             headings.headed(DATE) or headings.headed(OCCASION) or headings.headed(GAME)
         )
@@ -127,7 +127,7 @@ def _doubt_of_rows(scores: Scores, is_over: IsOver) -> tuple[Row, str] | None:
     if end is None or not goes_on:
         return None
     are_games = 2 * sum(map(partial(is_over, end), deals)) > len(deals) or scores.table.headings.headed(GAME)
-    ends = takewhile(bool, iterate(lambda start: start and _end(deals, is_over, start), end))
+    ends = takewhile(bool, iterate(lambda start: _end(deals, is_over, start) or 0, end))
     steps = tuple(map(lambda row, below: below.line.number - row.line.number, rows, rows[1:]))
     has_gap = steps[end - 1] > min(steps) or (steps[end - 1] > 1 and len(steps) == 1)
     readings = {

@@ -104,7 +104,7 @@ def as_seats(grid: Grid, game: AnyGame) -> Reading:
     each(partial(check_width, headings, max(side, *scored)), body)
     if blank := find(lambda row: not all(row.pick((side, *scored))), body):
         raise blank.line.error("it needs a player and their points; write 0 for none, or remove the row.")
-    days = dict(zip(body, accumulate(_days(headings, body), lambda above, day: day or above), strict=True))
+    days = dict(zip(body, _days(headings, body), strict=True))
     places = accumulate(map(lambda row: tuple(map(name_key, row.pick(keys))), body), _filled_from)
     keyed_rows = zip(places, body, strict=True)
     games = map_reduce(keyed_rows, lambda pair: (pair[0], None if ids else days[pair[1]]), lambda pair: pair[1])
@@ -112,9 +112,15 @@ def as_seats(grid: Grid, game: AnyGame) -> Reading:
     def result(rows: Sequence[Row]) -> Result:
         names = tuple(map(_unescaped, _cells(rows, side)))
         points = tuple(map(lambda row: points_in(headings, scored, row)[0], rows))
-        said = partial(_said, headings, rows[0]) if ids else lambda _heading: ""
+        said = partial(_said, headings, rows[0])
         return Result(
-            rows[0].line, names, points, (), days[rows[0]], said("league") or None, _rules(game, said("rules"))
+            rows[0].line,
+            names,
+            points,
+            (),
+            days[rows[0]],
+            (said("league") or None) if ids else None,
+            _rules(game, said("rules")),
         )
 
     causes = map_reduce(games.values(), partial(_why_left_out, headings, side, game))
