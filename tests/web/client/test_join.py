@@ -2,6 +2,7 @@
 
 import json
 import signal
+from unittest.mock import patch
 
 import pexpect
 import pytest
@@ -9,11 +10,18 @@ from aiohttp import WSMsgType, web
 
 from gamestore.cli.gathering import remote_play
 from gamestore.web.client import rest
+from gamestore.web.server.sockets import outbox
 from tests.console import Console
 from tests.web.server.serving import WAIT
 from tests.web.server.tables import EVERY_CARD, InThread, Joined, abandon, events_of, play_turns, seated
 
 PASSED = "The log passes the audit, and agrees with all that you saw."
+
+
+def altered(text, kind, hook):
+    if (content := json.loads(text)).get("type") == kind:
+        hook(content)
+    return json.dumps(content)
 
 
 class Meddler:
@@ -44,20 +52,13 @@ class Meddler:
         return reply
 
     async def alter_socket(self, _request, socket):
-        def altered(text, kind, hook):
-            if (content := json.loads(text)).get("type") == kind:
-                hook(content)
-            return json.dumps(content)
-
         async def heard():
             message = await receive()
             is_text = message.type is WSMsgType.TEXT
             return message._replace(data=altered(message.data, "move", self.on_move)) if is_text else message
 
         if isinstance(socket, web.WebSocketResponse):
-            send, receive = socket.send_frame, socket.receive
-            socket.send_frame = lambda text, kind: send(altered(text, "state", self.on_state).encode(), kind)
-            socket.receive = heard
+            receive, socket.receive = socket.receive, heard
 
     def replace(self, ending, change):
         def on_reply(path, status, body):
@@ -75,7 +76,11 @@ def folder(tmp_path_factory):
 @pytest.fixture(scope="module")
 def running(folder):
     meddler = Meddler()
-    with InThread(folder / "games.db", meddler.around, rate=100_000) as server:
+    frame = outbox._frame
+    with (
+        patch.object(outbox, "_frame", lambda text: frame(altered(text, "state", meddler.on_state).encode())),
+        InThread(folder / "games.db", meddler.around, rate=100_000) as server,
+    ):
         yield server, meddler
 
 
