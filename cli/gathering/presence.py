@@ -9,7 +9,7 @@ from gamestore.game import Lines
 from gamestore.text import listed
 from gamestore.web.protocol.gatherings import Deciding, Return, SeatRequest, Table, TableSeat
 
-SITTING_OUT = "In a league game a bot plays out this deal for you. You see your cards from the next."
+SITTING_OUT = "This is a league game, so a bot plays for you until the next deal or game."
 STOOD_IN = "A bot is playing for you."
 
 
@@ -45,7 +45,7 @@ def offers(table: Table, is_host: bool) -> tuple[Offer, ...]:
     refusable = agreeable or first(filter(lambda one: is_host or one.may_turn_away, table.requests), None)
     gone = listed(table.may_stand_in_for)
     found = (
-        Offer("s", "take your seat back", "take-back") if table.may_take_back else None,
+        Offer("m", "take your seat back", "take-back") if table.may_take_back else None,
         Offer("i", f"let {agreeable.name} in", "let-in", _about(agreeable)) if agreeable else None,
         Offer("a", "turn the request away", "turn-away", _about(refusable)) if refusable else None,
         Offer("b", f"have a bot play on for {gone}", "stand-in") if gone else None,
