@@ -7,6 +7,7 @@ from itertools import chain, repeat
 from operator import ne
 from typing import Any, NamedTuple
 
+from more_itertools import duplicates_everseen, first
 from msgspec.structs import replace
 from sqlalchemy import Connection
 
@@ -20,7 +21,6 @@ from gamestore.play.audit import AuditedLog
 from gamestore.play.creation import Plan
 from gamestore.play.game_stream import GAME, GameChange, GameDraft, GameStream, first_draft, game_ref
 from gamestore.play.names import spare_name
-from gamestore.play.reporting import Report
 from gamestore.play.views.summary import summarise
 from gamestore.sequences import each
 from gamestore.store import event_log, journal, lookup, tokens
@@ -105,29 +105,21 @@ class Writer(Repository):
                 raise
         return self.load(ref).stream
 
-    def create_reported(self, report: Report, public: bool = False) -> GameStream:
-        """Store a game that is played with real cards."""
-        stored = self.create_once(report.plan, report.events(self.now()), public=public)
-        report.check_is_repeat(stored.state)
-        return stored
-
     def create_together(
         self, games: Sequence[GameDraft], then: Sequence[Draft[Any]] = (), public: bool = False
     ) -> tuple[GameStream, ...]:
         """Store new games in one transaction, and `then` drafts whose entries in the journal may name theirs."""
-
-        def created(new: GameDraft) -> GameStream:
-            game = new.change.after
-            if not (public and game.state.created.unlisted) and lookup.named(connection, game.ref.name, public):
-                raise _name_taken(game.ref.name)
-            return self._append(connection, (new,))[0].after
-
+        openings = map(lambda new: new.change.after.state.created, games)
+        names = tuple(map(lambda one: one.name, filter(lambda one: not (public and one.unlisted), openings)))
         with self.writing() as connection:
             statements.lock(connection, "naming")
-            stored = tuple(map(created, games))
+            taken = filter(lambda name: lookup.named(connection, name, public), names)
+            if clash := first(chain(taken, duplicates_everseen(names)), None):
+                raise _name_taken(clash)
+            changes = self._append(connection, games)
             if then:
                 self._append(connection, then)
-        return stored
+        return tuple(map(lambda change: change.after, changes))
 
     def import_log(self, log: AuditedLog, source: str, keeps_name: bool = False) -> tuple[StreamRef, int]:
         """Store an audited log, or the part of it that is new here. Gives the number of events added.

@@ -36,6 +36,7 @@ from gamestore.play.referee import moves, waiting_for
 from gamestore.play.reporting import Report
 from gamestore.play.views.screens import frames
 from gamestore.web.page.html_export import as_html
+from tests.league.season import store_report
 from tests.support import COMMAND, draft, play_on, random_move
 
 PLAYERS = [f"player {number}" for number in range(200)]
@@ -154,7 +155,7 @@ def long_game(folder):
 def long_sheet(writer, deals):
     plan = Plan(game="take5", seats=tuple(PLAYERS[:10]), played_on="2026-03-06")
     sheet = Report(plan, (tuple(range(1, 11)),) * deals, finished=True)
-    log = writer.load(writer.create_reported(sheet).ref)
+    log = writer.load(store_report(writer, sheet).ref)
 
     def view():
         with writer.database.connection() as connection:

@@ -6,10 +6,14 @@ from gamestore.play.reporting import Report
 HEADS = {"rules": "official"}
 
 
+def store_report(writer, report):
+    return writer.create(report.plan, report.events(writer.now())).after
+
+
 def reported(writer, scores, day="2026-03-06", **plan):
     """One deal of Take5, in which the fewest heads win. `scores` is by player."""
     plan = Plan(game="take5", seats=tuple(scores), options=HEADS, played_on=day, **plan)
-    return writer.create_reported(Report(plan, (tuple(scores.values()),), finished=True))
+    return store_report(writer, Report(plan, (tuple(scores.values()),), finished=True))
 
 
 def spring(writer):

@@ -39,7 +39,7 @@ def test_final_totals_are_a_game_without_deals(console, writer):
     ("last", "cause"),
     [
         (sheet({"Ann": -1, "Bo": 2}), "Game 2: The result cannot be right"),
-        (sheet({"Ann": 15, "Bo": 20}, game="match15"), "never has 20"),
+        (sheet({"Ann": 15, "Bo": 20, "Cy": 0, "Di": 0}, game="match15"), "never has 20"),
         (sheet({"Ann": 1, "Bo": 2}, deals=((1, 2),)), "only final totals"),
         (sheet({"Ann": 1, "Bo": 2}, name="first"), "already a game called"),
         (sheet({"Ann": 1, "Bo": 2}, replaces="last"), "record it by itself"),
@@ -98,7 +98,7 @@ def test_standings_by_average_and_by_best_games(console, writer):
 
     assert ranked("--by", "average")[:2] == [(1, "Cy"), (2, "Ann")]
     assert ranked("--best", "1") == [(1, "Ann"), (1, "Cy"), (1, "Bo"), (4, "Anne"), (5, "Di")]
-    record(writer, sheet({"=Zoë": 15, "Bo": 0}, game="match15", league="spring"))
+    record(writer, sheet({"=Zoë": 15, "Bo": 0, "Cy": 0, "Di": 0}, game="match15", league="spring"))
     saved = console.run("standings", "spring.", "--format", "csv", "--bom").stdout_bytes
     means = {row["player"]: row["mean"] for row in csv.DictReader(saved.decode().splitlines())}
     assert saved.startswith(b"\xef\xbb\xbfrank,") and (means["'=Zoë"], means["Bo"]) == ("15.0", "")
@@ -110,7 +110,7 @@ def test_mending_on_a_server(console, tmp_path):
         return {"id": digit * 16, "game": "take5", "seats": ["Ann", "Bo"], "played_on": "2026-01-09", **fields}
 
     with InThread(tmp_path / "games.db") as server:
-        batch = {"sheets": [body("1", totals=[3, 70]), body("2", deals=[[1, 2]], league="sprng")]}
+        batch = {"sheets": [body("1", totals=[3, 70]), body("2", deals=[[1, 2]], league="autumn")]}
         assert server.api("POST", "/sheets/batch", batch) == server.api("POST", "/sheets/batch", batch)
         entries, correction = f"/sheets/{'2' * 16}/entries", {"action": "correct", "deal": 1, "was": [1, 2]}
         server.api("POST", entries, {**correction, "turn": 1, "points": [1, 3]})

@@ -16,6 +16,7 @@ from gamestore.play.creation import Plan
 from gamestore.play.reporting import Enter, Report
 from tests.console import Console
 from tests.evidence import FIXTURES, tamper
+from tests.league.season import store_report
 from tests.support import play_on
 from tests.test_docs import blocks
 from tests.web.server.serving import Served
@@ -31,7 +32,7 @@ SLIPS = (
 
 def report(writer, name, seats, deals, finished=True, **plan):
     plan = Plan(**{"game": "take5", "name": name, "seats": seats, "played_on": "2025-03-06", **plan})
-    return writer.create_reported(Report(plan, deals, finished))
+    return store_report(writer, Report(plan, deals, finished))
 
 
 def club_of(writer, folder, location):

@@ -11,6 +11,7 @@ from gamestore.play.creation import Plan
 from gamestore.play.reporting import Enter, Report
 from tests.console import Console
 from tests.evidence import contents, forged
+from tests.league.season import store_report
 from tests.play.verifier import ForgeryError, verify
 
 SHEET = "Friday\nDeal,Ann,Bo\n1,12,30\n2,9,40\nTotal,21,70\n"
@@ -28,7 +29,7 @@ def enter(writer, stream, *entries):
 
 @pytest.fixture
 def at_target(writer):
-    return writer.create_reported(Report(plan(name="friday"), ((12, 30), (9, 40))))
+    return store_report(writer, Report(plan(name="friday"), ((12, 30), (9, 40))))
 
 
 @pytest.fixture
@@ -90,7 +91,7 @@ def test_an_entry_counts_once_and_never_overrides_another(writer, at_target):
 )
 def test_a_wrong_opening_is_refused(writer, changes, cause):
     with pytest.raises(InputError, match=cause):
-        writer.create_reported(Report(plan(**changes)))
+        store_report(writer, Report(plan(**changes)))
 
 
 @pytest.mark.parametrize(

@@ -9,6 +9,7 @@ from gamestore.play.views.screens import frames
 from gamestore.study.choices import played_moves
 from gamestore.web.page.html_export import as_html
 from gamestore.web.page.replay_document import replay_document, review_for
+from tests.league.season import store_report
 from tests.support import played
 
 
@@ -27,7 +28,7 @@ def test_the_limit_on_choices_counts_only_the_seats_that_are_asked_for():
 def test_the_replays_of_a_long_sheet_grow_as_it_does_and_end_with_all_of_it(writer):
     def sheet(deals):
         plan = Plan(game="take5", seats=("ann", "bo"), played_on="2026-03-06")
-        return writer.load(writer.create_reported(Report(plan, ((3, 4),) * deals, finished=True)).ref)
+        return writer.load(store_report(writer, Report(plan, ((3, 4),) * deals, finished=True)).ref)
 
     whole, long, longer = sheet(50), sheet(60), sheet(240)
     assert len(replay_document(whole, EVERYTHING).turns[49].view.deals) == 49
