@@ -162,6 +162,7 @@ def test_a_sheet_with_no_second_reading_needs_no_option(read, text, options):
     [
         ("Ann,Bo / 12,9 / 10,20", "running", "line 3: .* nobody takes -2"),
         ("Ann,Bo / 70,9 / 10,68 / 80,77", "games", "line 4: this could be a game or the total"),
+        ("Ann,Bo,Suma / 70,12,82", "games", "--ignore 'Suma'"),
         ("Ann,Bo,Cy / 70,, / 10,68,3", "games", "line 2: Take5 takes 2 to 10 seats"),
         ("Date,Ann,Bo / 02/10/2026,70,9", "games", "line 2: .* the day or the month"),
         ("Date,Ann,Bo / soon,70,9", "games", "line 2: 'soon' is not a date"),

@@ -113,7 +113,9 @@ def _check_all_are_players(scores: Scores) -> None:
     def is_label(column: int) -> bool:
         name = scores.table.headings.cells[column]
         numbers_rows = len(scores.rows) > 2 and scores.ends_unlabelled and counts_up(scores.rows, column)
-        return bool(numbers_rows or SOMEONES_TOTAL.fullmatch(name) or REMARKS.fullmatch(name))
+        seat = scores.columns.players.index(column)
+        is_sum = TOTAL.fullmatch(name) and any(map(lambda row: sum(row) == 2 * row[seat], scores.points))
+        return bool(numbers_rows or is_sum or SOMEONES_TOTAL.fullmatch(name) or REMARKS.fullmatch(name))
 
     name = first(scores.table.headings.pick(tuple(filter(is_label, scores.columns.players))), None)
     if name:
