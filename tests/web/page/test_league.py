@@ -32,7 +32,7 @@ def test_every_figure_leads_to_its_games_on_a_phone(visit, club):
     expect(page.locator(".chart .series")).to_have_count(6)
     hidden = page.locator(".games li").first
     expect(hidden).to_contain_text(MARKUP)
-    assert hidden.locator("header a, button").count() == 0 and overflow(page) <= 0
+    assert hidden.locator("header a").count() == 0 and overflow(page) <= 0
 
     row_of(page, "Bo").locator("td").nth(3).tap()
     expect(page.get_by_role("region", name="Wins").locator("h3 a")).to_have_text(["two"])
@@ -40,10 +40,23 @@ def test_every_figure_leads_to_its_games_on_a_phone(visit, club):
     expect(page.get_by_role("region", name="Games tied with Cy").locator("h3 a")).to_have_text(["one"])
     assert overflow(page) <= 0
 
-    page.get_by_text("Choose a league or dates").tap()
+    page.get_by_text("Choose a league, dates or ranking").tap()
     page.get_by_label("From").fill("2026-03-13")
     page.get_by_role("button", name="Show", exact=True).tap()
     expect(page.locator(".games h3 a")).to_have_text(["three", "two"])
+
+
+def test_the_table_is_ranked_as_the_club_likes_and_saved(visit, club):
+    page = visit(f"{club.url}/standings?league=Spring.", PHONE)
+    page.get_by_text("Choose a league, dates or ranking").tap()
+    page.get_by_label("Rank by").select_option("average")
+    page.get_by_label("Best games to count").fill("2")
+    page.get_by_role("button", name="Show", exact=True).tap()
+    expect(row_of(page, "Bo").locator("td")).to_contain_text(["0.75", "2/3"])
+    assert page.locator(".wide").evaluate("table => table.scrollWidth <= table.clientWidth")
+    with page.expect_download() as saved:
+        page.get_by_role("link", name="Save as CSV").tap()
+    assert b"0.75" in saved.value.path().read_bytes()
 
 
 def test_a_guest_with_a_close_name_is_told(visit, club):
@@ -82,10 +95,22 @@ def test_a_secretary_voids_restores_and_merges(visit, club):
     dialog.get_by_role("button", name="Restore").tap()
     expect(games).to_have_text("3")
 
+    expect(page.locator(".games li").first.get_by_role("button", name="Void")).to_be_visible()  # it is unlisted
+
     row_of(page, "Anne").get_by_role("link", name="Anne").tap()
     page.get_by_role("button", name="Rename or merge").tap()
     dialog.get_by_label("New name").fill("Ann")
     dialog.get_by_role("button", name="Rename").tap()
     expect(row_of(page, "Ann").locator("td").nth(2)).to_have_text("3")
     expect(page.get_by_text("Also played as ann and Anne.")).to_be_visible()
+
+    page.get_by_role("button", name="Rename or merge").tap()
+    dialog.get_by_label("New name").fill("Bo")
+    dialog.get_by_role("button", name="Rename").tap()
+    page.get_by_role("dialog", name="Are they one person?").get_by_role("button", name="Cancel").tap()
+    page.get_by_role("dialog", name="Rename Ann").get_by_role("button", name="Cancel").tap()
+    page.get_by_role("group", name="Anne").get_by_role("button", name="Free the name").tap()
+    dialog.get_by_role("button", name="Free the name").tap()
+    expect(page.get_by_role("group", name="Anne")).to_have_count(0)
+    expect(row_of(page, "Ann").locator("td").nth(2)).to_have_text("3")
     visit.forgive("Failed to load resource")

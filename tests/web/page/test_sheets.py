@@ -115,6 +115,29 @@ def test_typed_points_are_never_dropped_and_undo_nobodys_correction(visit, serve
         expect(page.get_by_label(label)).to_have_value(value)
 
 
+def test_totals_alone_are_recorded_and_then_mended(visit, served):
+    page = visit(f"{served.url}/record?like={new_sheet(served, 'f')}", SMALL_PHONE)
+    page.get_by_label("League").fill("Totals")
+    page.get_by_label("only its totals").check()
+    type_points(page, 70, "")
+    press(page, "Record the result")
+    expect(page.locator(".points input:invalid")).to_have_count(1)
+    type_points(page, 70, 17)
+    press(page, "Record the result")
+    expect(page.locator(".outcome")).to_have_text("Bo wins!")
+    old = page.url
+    page.get_by_role("link", name="Mend this result").click()
+    page.get_by_label("Bo", exact=True).fill("71")
+    press(page, "Save the mended result")
+    expect_totals(page, 70, 71)
+    assert [(row["player"], row["games"]) for row in served.api("GET", "/standings?league=totals")] == [
+        ("Ann", 1),
+        ("Bo", 1),
+    ]
+    page.goto(old)
+    expect(page.locator(".outcome")).to_have_text("This game is void")
+
+
 def test_ten_players_with_like_names_fit_a_small_phone(visit, served):
     seats = ["Alexandra", "Alexander", "Christopher", "Christine", "Bo", "Cy", "Di", "Ed", "Flo", "Gus"]
     sheet = {"id": "e" * 16, "game": "take5", "seats": seats, "played_on": "2025-03-06", "league": "Spring"}

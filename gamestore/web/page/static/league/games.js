@@ -2,7 +2,7 @@
 import { replayAddress } from "../common/api.js";
 import { fill, h } from "../common/dom.js";
 import { panel, player } from "../common/shell.js";
-import { addressOf } from "./addresses.js";
+import { addressOf, mendingAddress } from "./addresses.js";
 import { day, figure, signed } from "./figures.js";
 
 const PAGE = 12;
@@ -19,13 +19,16 @@ function entry(game, season, { scope, kinds, correct }) {
       h("td", {}, seat.points),
       h("td", {}, figure(game.voided ? null : seat.league_points, 2)),
       h("td", {}, signed(seat.rating_change, 1)));
+  const canMend = game.id && !game.voided && game.labels.includes("reported");
   const action = game.voided ? ["Restore", correct.restore] : ["Void", correct.void];
   return h("li", { "data-void": Boolean(game.voided) },
     h("header", {},
       h("div", {},
-        h("h3", {}, game.id ? h("a", { href: resultAddress(game) }, name) : name, game.labels.map((label) => h("span.tag", {}, label))),
+        h("h3", {}, game.id ? h("a", { href: resultAddress(game) }, name) : name, [...game.labels, ...(game.replaces ? ["mended"] : [])].map((label) => h("span.tag", {}, label))),
         h("p.muted", {}, [day(game.date), title, !season.league && game.league].filter(Boolean).join(" · "))),
-      game.id && h("button.quiet", { onclick: () => action[1](game), "aria-label": `${action[0]} ${game.name}` }, action[0])),
+      !game.id && correct.unlock && h("button.quiet", { onclick: correct.unlock }, "Unlock"),
+      canMend && h("a.button.quiet", { href: mendingAddress(game.id), "aria-label": `Mend ${game.name}` }, "Mend"),
+      game.id && !game.replaced && h("button.quiet", { onclick: () => action[1](game), "aria-label": `${action[0]} ${game.name}` }, action[0])),
     game.voided ? h("p.notice", {}, `Void: ${game.voided}`) : game.unrated && h("p.muted", {}, `Not rated, since ${game.unrated}.`),
     h("table.figures.standings", {},
       h("thead", {}, h("tr", {}, ["#", "Player", "Score", "Points", "Rating"].map((text) => h("th", {}, text)))),

@@ -31,6 +31,13 @@ function headToHead({ head_to_head: records, player: name }, scope) {
     h("tbody", {}, records.map(row)));
 }
 
+const formerName = (former, name, correct) =>
+  h("div.former", { role: "group", "aria-label": former },
+    h("p", {}, "Games as ", h("b", {}, h("bdi", {}, former)), " count here."),
+    h("p.buttons", {},
+      h("button", { onclick: () => correct.part(former, name) }, "Undo the rename"),
+      h("button", { onclick: () => correct.release(former, name) }, "Free the name")));
+
 export function playerScreen(season, context) {
   const { player: name, games, names, standings } = season;
   const { scope, only, correct } = context;
@@ -44,7 +51,8 @@ export function playerScreen(season, context) {
       panel("In the table",
         own.length ? standingsTable(own, scope) : h("p.muted", {}, "No game of theirs counts here."),
         others.length > 0 && h("p.muted", {}, `Also played as ${listed(others)}.`),
-        games.length > 0 && h("p.buttons", {}, h("button", { onclick: () => correct.rename(name, others, standings) }, "Rename or merge"))),
+        games.length > 0 && h("p.buttons", {}, h("button", { onclick: () => correct.rename(name, standings) }, "Rename or merge")),
+        season.former_names.map((former) => formerName(former, name, correct))),
       own.some((place) => place.rating !== null) && panel("Rating", ratingChart(season)),
       season.head_to_head.length > 0 && panel("Head to head", headToHead(season, scope))),
     gameList(title ?? "Games", chosen, season, context, all),

@@ -4,7 +4,7 @@ import { confirmed } from "../../common/dialogs.js";
 import { h } from "../../common/dom.js";
 import { player } from "../../common/shell.js";
 import { listed, outcome } from "../../common/words.js";
-import { addressOf } from "../addresses.js";
+import { addressOf, mendingAddress } from "../addresses.js";
 import { isBlank, pointsBox } from "./points.js";
 
 // A double tap's second half may land on whatever the first has put there, so these count as choices.
@@ -15,6 +15,8 @@ function askFirst(label, title, text, act) {
 }
 
 export const isVoid = (game) => game.labels.includes("void");
+
+const mendLink = (game, label) => h("a.button.quiet", { href: mendingAddress(game.id) }, label);
 
 const byName = (game, points) => listed(game.names.map((name, index) => `${name} ${points[index]}`));
 
@@ -50,7 +52,7 @@ export function dealForm(game, draft, { send, type, cancel, complain }) {
     h("p.buttons", {},
       isCorrection || game.at_end
         ? [button("button.quiet", "Cancel", cancel), deal === game.deals.length && button("button.quiet", ...withdraw)]
-        : [deal > 1 && button("button.quiet", "End the game here", endHere), button("button.quiet", ...abandon)]));
+        : [deal > 1 && button("button.quiet", "End the game here", endHere), button("button.quiet", ...abandon), mendLink(game, "Change names, date or league")]));
 }
 
 export const resultForm = (game, { send, playOn }) =>
@@ -71,4 +73,5 @@ export const ending = (game) =>
     h("p.buttons", {},
       h("a.button.primary", { href: `/record?like=${game.id}` }, "Keep score for another game"),
       h("a.button", { href: addressOf({ league: game.league }) }, "Standings"),
-      h("a.button", { href: replayAddress(game.id) }, "Log and audit")));
+      h("a.button", { href: replayAddress(game.id) }, "Log and audit"),
+      game.status === "finished" && !isVoid(game) && mendLink(game, "Mend this result")));

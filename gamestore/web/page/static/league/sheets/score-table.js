@@ -16,7 +16,7 @@ export function scoreTable(game, picked, correct) {
         correct ? h("button.quiet", { onclick: () => correct(deal), "aria-label": `Correct deal ${deal}` }, label(deal), " ✎") : label(deal)),
       points.map((number) => h("td", {}, number)));
   return h("table", { "data-crowded": game.names.length > NAMES_THAT_FIT },
-    h("thead", {}, h("tr", {}, h("th", { scope: "col" }, "Deal"), game.names.map((name) => h("th", { scope: "col" }, player(name))))),
+    h("thead", {}, h("tr", {}, h("th", { scope: "col" }, game.totals_only ? "Player" : "Deal"), game.names.map((name) => h("th", { scope: "col" }, player(name))))),
     h("tbody", {}, game.deals.map((points, index) => row(points, index + 1))),
     h("tfoot", {}, h("tr", {}, h("th", { scope: "row" }, "Total"), game.scores.map((score, index) => h("td", {}, crown(index + 1), score)))));
 }

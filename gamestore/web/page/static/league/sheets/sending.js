@@ -34,7 +34,8 @@ export function keyField(needsKey) {
     accepted: () => (element.hidden = true),
     /** Gives the words for a refusal. */
     refused(error) {
-      if (error.reason !== "denied" || !needsKey) return error.message;
+      if (error.reason !== "denied") return error.message;
+      if (!needsKey) return "This server has no key, so results can be recorded or corrected only on its own computer.";
       element.hidden = false;
       return `${input.value || keptKey.get() ? "That key is wrong" : "This needs the server's key"}; ask whoever runs the server.`;
     },

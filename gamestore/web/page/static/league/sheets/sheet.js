@@ -25,7 +25,7 @@ export async function openSheet(id) {
   const [problem, keyPlace, offline] = [h("p.problem", { role: "alert" }), h("div", {}, key.element), offlineNotice()];
   const complain = (text) => fill(problem, text);
   const noted = kept("notes").get();
-  const notes = noted?.id === view.id && !view.turn && noted.notes.map((note) => h("p.notice", {}, note));
+  const notes = noted?.id === view.id && noted.events === view.events && noted.notes.map((note) => h("p.notice", {}, note));
   let game = view;
   let isScorer = !needsKey || Boolean(keptKey.get() || typing.get());
   // The next deal's points wait while an earlier deal is corrected.
