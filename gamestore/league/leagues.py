@@ -50,9 +50,11 @@ def table_of(repository: Repository, scope: Scope, ranking: Ranking = BY_POINTS)
         return standings(corrections, games, totalled(corrections, games), ranking)
 
 
-def season_of(repository: Repository, scope: Scope, player: str | None = None, ranking: Ranking = BY_POINTS) -> Season:
+def season_of(
+    repository: Repository, scope: Scope, player: str | None = None, ranking: Ranking = BY_POINTS, public: bool = True
+) -> Season:
     with _selected(repository, scope) as selection:
-        found = season(selection.corrections, tuple(selection.games), selection.league, player, ranking)
+        found = season(selection.corrections, tuple(selection.games), selection.league, player, ranking, public)
     if found.league is None or player is not None:
         return found
     with repository.database.connection() as connection:

@@ -5,7 +5,7 @@ from functools import reduce
 from itertools import chain, starmap
 from operator import itemgetter
 
-from more_itertools import map_reduce
+from more_itertools import map_reduce, unique_everseen
 from msgspec import Struct
 
 from gamestore.game import Names
@@ -13,6 +13,7 @@ from gamestore.league.abandoned import AbandonedGame
 from gamestore.league.rules import Corrections
 from gamestore.league.standings import SINGLE_POOL, Ranking, StandingsRow, standings
 from gamestore.league.totals import AllTotals, Finished, counted, league_points, seats_by_player, why_unrated
+from gamestore.play.names import player_key
 from gamestore.play.views.summary import Summary
 from gamestore.sequences import keyed, places
 
@@ -32,7 +33,7 @@ class SeasonSeat(Struct, frozen=True, kw_only=True):
 
 
 class SeasonGame(Struct, frozen=True, kw_only=True):
-    id: str | None  # this and the name are hidden for an unlisted game
+    id: str | None  # this and the name of an unlisted game are hidden from the public
     name: str | None
     game: str
     league: str | None
@@ -59,13 +60,19 @@ class Season(Struct, frozen=True, kw_only=True):
     earlier_games: int  # how many were left out
     player: str | None = None  # if one was asked for, `games` are that player's
     names: Names = ()  # every name under which that player sat
+    former_names: Names = ()  # those of them that count for that player by a rename
     head_to_head: tuple[HeadToHead, ...] = ()
     abandoned: tuple[AbandonedGame, ...] = ()  # a league's latest, newest first; they count for nothing
     unlisted_left_out: bool = False  # true of any table but a league's, whether or not there are such games
 
 
 def season(
-    corrections: Corrections, games: Sequence[Finished], league: str | None, player: str | None, ranking: Ranking
+    corrections: Corrections,
+    games: Sequence[Finished],
+    league: str | None,
+    player: str | None,
+    ranking: Ranking,
+    public: bool = True,
 ) -> Season:
     key = player and corrections.key(player)
     summaries = map(lambda finished: finished.as_counted(corrections), games)
@@ -76,13 +83,15 @@ def season(
         before, after = so_far.all_totals, counted(corrections, so_far.all_totals, finished)
         if finished.summary.id not in shown:
             return _Followed(after, so_far.games)
-        return _Followed(after, (*so_far.games, _season_game(corrections, finished, before, after)))
+        return _Followed(after, (*so_far.games, _season_game(corrections, finished, before, after, public)))
 
     end = reduce(followed, games, _Followed({}, ()))
     seated = chain.from_iterable(
         map(lambda one: zip(one.summary.seats, one.as_counted(corrections).seats, strict=True), games)
     )
     own_names = map(itemgetter(0), filter(lambda names: corrections.key(names[1]) == key, seated)) if key else ()
+    names = tuple(dict.fromkeys(own_names))
+    renamed = filter(lambda name: corrections.is_former_name(name) and corrections.key(name) == key, names)
     return Season(
         league=league,
         standings=standings(corrections, games, end.all_totals, ranking),
@@ -90,7 +99,8 @@ def season(
         earlier_games=len(own) - len(end.games),
         # With no game to show, a new name would give away a rename among unlisted games.
         player=_name(corrections, end.all_totals, player) if player and own else player,
-        names=tuple(dict.fromkeys(own_names)),
+        names=names,
+        former_names=tuple(unique_everseen(renamed, player_key)),
         head_to_head=_head_to_head(corrections, end.all_totals, own, key) if key else (),
         unlisted_left_out=league is None,
     )
@@ -106,8 +116,11 @@ def _name(corrections: Corrections, all_totals: AllTotals, player: str) -> str:
     return totals.player if totals else corrections.counted_as(player)
 
 
-def _season_game(corrections: Corrections, finished: Finished, before: AllTotals, after: AllTotals) -> SeasonGame:
+def _season_game(
+    corrections: Corrections, finished: Finished, before: AllTotals, after: AllTotals, public: bool
+) -> SeasonGame:
     game = finished.as_counted(corrections)
+    is_hidden = public and game.unlisted
     voided, unrated = corrections.voided.get(game.id), why_unrated(game, seats_by_player(corrections, game))
 
     def season_seat(seat: int, player: str) -> SeasonSeat:
@@ -126,8 +139,8 @@ def _season_game(corrections: Corrections, finished: Finished, before: AllTotals
         )
 
     return SeasonGame(
-        id=None if game.unlisted else game.id,
-        name=None if game.unlisted else game.name,
+        id=None if is_hidden else game.id,
+        name=None if is_hidden else game.name,
         game=game.game,
         league=game.league,
         date=finished.day,

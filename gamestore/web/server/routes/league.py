@@ -63,6 +63,7 @@ class SpreadsheetQuery(StandingsQuery, frozen=True):
 
 class SeasonQuery(StandingsQuery, frozen=True):
     player: Short | None = None
+    reveal: bool = False
 
 
 async def list_leagues(call: Call) -> tuple[League, ...]:
@@ -85,9 +86,17 @@ async def spreadsheet(call: Call, query: SpreadsheetQuery) -> Response:
 
 
 async def season(call: Call, query: SeasonQuery) -> Season:
-    """The table with the games behind it, or with one player's games and head-to-head results."""
+    """The table with the games behind it, or with one player's games and head-to-head results.
+
+    `reveal` needs the key, and gives the ids and names of a league's unlisted games, so that they can be corrected.
+    """
+    if query.reveal:
+        check_key(call, "naming unlisted games")
     return await _folded(
-        call, partial(leagues.season_of, scope=query.scope, player=query.player, ranking=query.ranking)
+        call,
+        partial(
+            leagues.season_of, scope=query.scope, player=query.player, ranking=query.ranking, public=not query.reveal
+        ),
     )
 
 
@@ -179,7 +188,7 @@ OPERATIONS = (
     Operation("GET", "/leagues", list_leagues, tuple[League, ...]),
     Operation("GET", "/standings", standings, tuple[StandingsRow, ...], StandingsQuery, cost=9),
     Operation("GET", "/standings.csv", spreadsheet, None, SpreadsheetQuery, cost=9),
-    Operation("GET", "/season", season, Season, SeasonQuery, cost=9),
+    Operation("GET", "/season", season, Season, SeasonQuery, SERVER_KEY, cost=9),
     Operation("GET", "/results", flat_table, ResultsPage, ResultsQuery, cost=19),
     Operation("GET", "/club/log", club_log, tuple[Record, ...], bearer=SERVER_KEY, cost=4),
     Operation("POST", "/club/void", void, Corrected, Voiding, SERVER_KEY, cost=9),

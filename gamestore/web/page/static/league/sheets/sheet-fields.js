@@ -10,7 +10,7 @@ const USUAL_PLAYERS = 4;
 export function sheetFields(kind, { seats, options, rows, totalsOnly, isFinished }) {
   const isLocked = !isFinished && rows.length > 0;
   const count = Math.min(Math.max(seats.length || USUAL_PLAYERS, kind.fewest_players), kind.most_players);
-  const [names, points] = [h("div.fields", {}, times(count, nameBox)), h("div.rows")];
+  const [names, points] = [h("div.fields", {}, times(count, nameBox)), h("div.known-points")];
   const more = h("button", { type: "button", hidden: isLocked || count === kind.most_players, onclick: addPlayer }, "Add a player");
   const lengths = kind.options.filter((option) => option.most);
   const numbers = lengths.map(({ name, most }) => pointsBox({ value: options[name], min: 1, max: most, placeholder: "as usual", onkeydown: null }));
