@@ -156,6 +156,8 @@ def test_a_server_gives_standings_to_anyone_and_takes_corrections_only_with_its_
             assert console.json(*remote, *words) == console.json(*words)
         season = json.dumps(server.api("GET", "/season?league=spring"))
         assert "a test" in season and hidden[:6] not in season and "hush" not in season
+        server.api("GET", "/season?league=spring&reveal=true", status=403)
+        assert hidden in json.dumps(server.api("GET", "/season?league=spring&reveal=true", token="sesame"))
         assert console.json(*remote, "leagues") == [{"name": "Spring", "games": 3}]
         assert server.api("POST", "/games", {"game": "take5", "seats": ["Zedd", "Cyd"]}, "sesame")["notes"] == [
             "'Cyd' is a new player, but close to 'Cy'; a rename can merge the two."

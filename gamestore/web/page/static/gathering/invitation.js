@@ -6,7 +6,7 @@ import { isLocal, linkRow, localWarning } from "../common/invites.js";
 export function invitation({ id, link, unlisted, league }, host) {
   const share = navigator.share && h("button", { onclick: () => navigator.share({ url: link }).catch(() => null) }, "Share");
   const whoSees = unlisted ? "Only those who have the link can find these games" : "These games are in the server's lists";
-  const standings = unlisted && league ? " Anyone who knows the league's name can read the players, dates and scores in its standings." : "";
+  const standings = unlisted && league ? " Anyone who knows the league's name can read the players, dates and scores in its standings, and whoever has the server's key can open the games from there." : "";
   return h("section.panel.invitation", { "aria-label": "Invitation" },
     h("details", { open: true },
       h("summary", {}, "Invite friends"),

@@ -40,13 +40,15 @@ function seasonOf(query, needsKey) {
 export async function openStandings() {
   const { scope, player, only } = asked();
   const [{ kinds, needs_key: needsKey }, leagues] = await Promise.all([get("/catalogue"), get("/leagues")]);
-  const load = () => seasonOf({ ...scope, player }, needsKey);
+  const load = () => seasonOf({ ...scope, player: asked().player }, needsKey);
   const first = await load();
   const [body, news] = [h("div.season"), h("p.notice", { role: "status" })];
   const title = first.league ?? "All games";
   const heading = h("h1");
 
   function draw(season) {
+    // The page follows a renamed player, since the old name may be freed for someone else.
+    if (season.player) history.replaceState(history.state, "", addressOf(scope, { player: season.player, only }));
     const context = { scope, only, kinds, correct };
     fill(heading, season.player ? [h("a", { href: addressOf(scope) }, h("bdi", {}, title)), " › ", h("bdi", {}, season.player)] : h("bdi", {}, title));
     fill(body, (season.player ? playerScreen : tableScreen)(season, context));
