@@ -45,6 +45,17 @@ class GiveUp(Struct, frozen=True):
         return decisions.abandon(position)
 
 
+class CallOff(Struct, frozen=True):
+    """Abandon a game that someone has left before its first deal, when there is nothing yet to save."""
+
+    table: Gathering
+
+    def __call__(self, position: Position) -> Events:
+        if position.ended or None not in position.words or self.table.everyone == self.table.people:
+            raise StaleError("This game has been dealt, or has all of its players.")
+        return decisions.abandon(position)
+
+
 def may_stand_in_for(scene: Scene, asker: str | None) -> tuple[Chair, ...]:
     """The players for whom this secret's holder may have a bot play on."""
     if not (scene.state.playing and scene.position and scene.state.chair_of(asker)):
@@ -62,12 +73,6 @@ def may_go_on(scene: Scene, asker: str | None) -> GoOn | None:
         return _in_a_game(scene, scene.position, own) if scene.position else None
     unready = tuple(filterfalse(lambda chair: chair.id in state.ready, state.people))
     return GoOn(own, unready) if own.id in state.ready and all(map(scene.has_gone, unready)) else None
-
-
-def lacks_a_player(state: Gathering, position: Position) -> bool:
-    """Whether someone has left the table before the first deal of its game, when there is nothing yet to save."""
-    people = filter(lambda chair: chair.digest, state.playing.chairs if state.playing else ())
-    return position.status == "playing" and None in position.words and not set(people) <= set(state.chairs)
 
 
 def _in_a_game(scene: Scene, position: Position, own: Chair) -> GoOn | None:

@@ -10,7 +10,7 @@ from gamestore.gathering.absence import SECONDS_TO_GO, Scene
 from gamestore.gathering.events import ReturnAsked, ReturnRefused, SeatHandedOver, SeatRetaken, SeatWonBack
 from gamestore.gathering.state import Chair, Gathering, Request
 from gamestore.play.position import Position
-from gamestore.play.stand_ins import ComeBack
+from gamestore.play.stand_ins import ComeBack, SitOutDeal
 from gamestore.sequences import find
 from gamestore.text import counted, quoted
 
@@ -113,6 +113,11 @@ class Reclaim(Struct, frozen=True):
         claim = state.claim_of(self.digest)
         winning = (SeatWonBack(claim.chair, claim.replaced),) if claim else ()
         return *winning, *_retaking(state, state.place_of(self.digest))
+
+
+def coming_back(seat: int, let_in_by: str | None, position: Position) -> Events:
+    """In a league, a fellow player's word does not show anyone a hand that has been dealt."""
+    return (SitOutDeal(seat, let_in_by) if let_in_by and position.created.league else ComeBack(seat))(position)
 
 
 def unless_sitting_out(seat: int, position: Position) -> Events:

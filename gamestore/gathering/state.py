@@ -129,6 +129,11 @@ class Gathering(Struct, frozen=True):
         """The handover that this secret may undo."""
         return find(lambda one: one.may_be_undone and one.replaced == digest and self.person(one.chair), self.handovers)
 
+    def who_let_in(self, chair_id: int) -> str | None:
+        """The fellow player on whose word alone this chair is held, while an earlier secret may win it back."""
+        latest = find(lambda one: one.may_be_undone and one.chair == chair_id, reversed(self.handovers))
+        return latest.by if latest else None
+
     def place_of(self, digest: str | None) -> Chair | None:
         """The chair that this secret holds, has left in the middle of this game, or may win back."""
         claim = self.claim_of(digest)

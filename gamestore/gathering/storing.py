@@ -9,7 +9,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from gamestore.core import cycle
-from gamestore.core.decider import Decision, Events
+from gamestore.core.decider import Decision
 from gamestore.core.records import Tail
 from gamestore.core.stream import Change, Draft, Stream, StreamRef
 from gamestore.errors import ConflictError, DamagedError, InputError, LimitError, NotFoundError
@@ -17,15 +17,13 @@ from gamestore.gathering import in_play
 from gamestore.gathering.decisions import NoteEnd, Unseat
 from gamestore.gathering.events import GameEnded, GameStarted, SeatHandedOver, SeatWonBack
 from gamestore.gathering.links import LINKS, LinkReissued
-from gamestore.gathering.returning import Reclaim, Reissue
+from gamestore.gathering.returning import Reclaim, Reissue, coming_back
 from gamestore.gathering.rules import GATHERING
-from gamestore.gathering.state import Chair, Gathering, Handover
+from gamestore.gathering.state import Chair, Gathering
 from gamestore.gathering.views import latest_plan
 from gamestore.play.creation import ID
 from gamestore.play.game_stream import GameStream
 from gamestore.play.names import HOST
-from gamestore.play.position import Position
-from gamestore.play.stand_ins import ComeBack, SitOutDeal
 from gamestore.sequences import find, places
 from gamestore.store import lookup, summaries
 from gamestore.store.writer import Writer
@@ -108,13 +106,12 @@ class Gatherings:
     def _hand_over(self, draft: Draft[Gathering], game: GameStream) -> None:
         """The chair, the latest game's token and that game's own events change together."""
         state = draft.change.after.state
-        handover = state.handovers[-1]
-        chair = state.person(handover.chair)
+        chair = state.person(state.handovers[-1].chair)
         seat = state.rounds[-1].seat_of(chair.digest) if chair else None
         if not (chair and seat):
             self._writer.append((draft,))
             return
-        in_game = cycle.decide(game, partial(_coming_back, handover, seat), self.now())
+        in_game = cycle.decide(game, partial(coming_back, seat, state.who_let_in(chair.id)), self.now())
         try:
             self._writer.set_tokens(game.ref, dict(_token(seat, chair)), along=(draft, in_game))
         except ConflictError:
@@ -142,11 +139,6 @@ class Gatherings:
 
 def _is_handover(event: object) -> bool:
     return isinstance(event, SeatHandedOver | SeatWonBack)
-
-
-def _coming_back(handover: Handover, seat: int, position: Position) -> Events:
-    """In a league, a fellow player's word does not show anyone a hand that has been dealt."""
-    return (SitOutDeal(seat, handover.by) if handover.by and position.created.league else ComeBack(seat))(position)
 
 
 def _token(seat: int, chair: Chair) -> tuple[tuple[int, bytes], ...]:

@@ -1,5 +1,6 @@
 """Nobody loses a seat: stand-ins, coming back, and the guards that keep a hand from being stolen."""
 
+import asyncio
 import json
 import secrets
 import time
@@ -11,6 +12,9 @@ from websockets.sync.client import connect
 
 from gamestore.gathering import absence, returning, storing
 from gamestore.gathering.links import LINKS
+from gamestore.store import tokens
+from gamestore.web.server.live.group_commit import GroupCommit
+from gamestore.web.server.live.live_games import LiveGames
 from tests.console import Console
 from tests.gathering.test_absence import move
 from tests.gathering.test_served import opened, sit
@@ -274,3 +278,45 @@ def test_two_servers_agree_on_who_is_there_and_a_kill_loses_nothing(postgres):
         one.start()
         assert evening.table(new)["waits_for_deal"] and not evening.table()["host_gone"]
         assert evening.post("take-back", evening.bo)["dealt_in"] and evening.look(evening.bo)
+
+
+def test_in_a_league_winning_a_seat_back_shows_no_hand_to_a_device_that_a_player_let_in(server, impatient):
+    evening = Evening(server, league="club")
+    first = evening.ask_for("bo")
+    evening.post("let-in", evening.ann, name="bo")
+    evening.ask_for("bo")
+    evening.post("let-in", evening.ann, name="bo")
+    assert evening.post("take-back", first)["you"] == 2
+    evening.look(first, 403)
+    assert evening.post("take-back", evening.bo)["dealt_in"] and evening.look(evening.bo)
+
+
+def test_a_device_that_sits_out_sees_no_hand_as_its_seat_is_won_back(server, impatient, monkeypatch):
+    evening = Evening(server, league="club")
+    new = evening.ask_for("bo")
+    evening.post("let-in", evening.ann, name="bo")
+    query = LiveGames.query
+
+    async def overtaken(games, read, *arguments):
+        found = await query(games, read, *arguments)
+        if read is tokens.seat_of:
+            monkeypatch.setattr(LiveGames, "query", query)
+            await asyncio.to_thread(evening.post, "take-back", evening.bo)
+        return found
+
+    monkeypatch.setattr(LiveGames, "query", overtaken)
+    evening.look(new, 403)
+
+
+def test_leaving_as_a_league_game_is_given_up_takes_no_blame(server, monkeypatch):
+    evening = Evening(server, league="blameless")
+    execute = GroupCommit.execute
+
+    async def overtaken(commits, *arguments):
+        monkeypatch.setattr(GroupCommit, "execute", execute)
+        await asyncio.to_thread(server.api, "POST", f"{evening.game}/abandon", token=evening.host)
+        return await execute(commits, *arguments)
+
+    monkeypatch.setattr(GroupCommit, "execute", overtaken)
+    evening.post("seats/2/leave", evening.bo)
+    assert [game["by"] for game in server.api("GET", "/season?league=blameless")["abandoned"]] == ["the host"]

@@ -6,17 +6,16 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from functools import partial
 
-from gamestore.core.decider import Decision, Events
+from gamestore.core.decider import Decision
 from gamestore.core.stream import Change, Stream
 from gamestore.errors import DamagedError, DeniedError, NotFoundError, StaleError, StoreError, UnsupportedError
 from gamestore.gathering import in_play
 from gamestore.gathering.absence import Scene
-from gamestore.gathering.going_on import NOBODY_HAS_GONE, GiveUp, lacks_a_player, may_go_on, may_stand_in_for
+from gamestore.gathering.going_on import NOBODY_HAS_GONE, CallOff, GiveUp, may_go_on, may_stand_in_for
 from gamestore.gathering.returning import Reclaim, unless_sitting_out
 from gamestore.gathering.state import Chair, Gathering
 from gamestore.gathering.storing import Gatherings
 from gamestore.league.abandoned import note_who_abandoned
-from gamestore.play.decisions import abandon
 from gamestore.play.position import Position
 from gamestore.play.stand_ins import StandIn
 from gamestore.sequences import each
@@ -133,10 +132,8 @@ class LiveGatherings:
         await self._follow_new_token(game)
 
     async def without_a_hopeless_game(self, stream: Stream[Gathering], by: str) -> Stream[Gathering]:
-        def decision(position: Position) -> Events:
-            return abandon(position) if lacks_a_player(stream.state, position) else ()
-
-        await self._abandon(stream, decision, by)
+        with suppress(StaleError):
+            await self._abandon(stream, CallOff(stream.state), by)
         return await self._with_end_noted(stream)
 
     @contextmanager
@@ -168,10 +165,8 @@ class LiveGatherings:
 
     async def _abandon(self, stream: Stream[Gathering], decision: Decision[Position], by: str) -> None:
         if game := await self._game_of(stream.state):
-            was_over = game.stream.state.ended
             after = await self._games.commits.execute(game, decision)
-            if not was_over:
-                await self._writing.run(note_who_abandoned, self._games.writer, after, by)
+            await self._writing.run(note_who_abandoned, self._games.writer, after, by)
 
     def _wake(self, name: Key, version: int) -> None:
         followers = self._followers.get(name, {})

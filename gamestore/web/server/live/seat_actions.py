@@ -31,14 +31,21 @@ async def role_of(live_games: LiveGames, live_game: LiveGame, token: str | None)
     """A seat, `HOST`, or None for someone without a token."""
     if token is None:
         return None
-    role = await live_games.query(tokens.seat_of, live_game.stream.ref.key, digest(token))
-    if role is None:
-        raise DeniedError(REVOKED)
+    role = await _stored_role(live_games, live_game, token)
     live_games.presence.saw(Visitor(digest(token).hex(), live_game.stream.ref.id))
     if role and live_game.stream.state.created.league:
         position = (await live_games.commits.catch_up(live_game)).state  # it must be no older than the token
         if role in position.returning and not position.ended:
             raise DeniedError(SITTING_OUT)
+        if position.held_from:  # perhaps the bot has only just given way, and to another token
+            return await _stored_role(live_games, live_game, token)
+    return role
+
+
+async def _stored_role(live_games: LiveGames, live_game: LiveGame, token: str) -> int:
+    role = await live_games.query(tokens.seat_of, live_game.stream.ref.key, digest(token))
+    if role is None:
+        raise DeniedError(REVOKED)
     return role
 
 
