@@ -5,7 +5,6 @@ The name has a stream of its own. Older clients audit a game's log, and would re
 
 from itertools import starmap
 
-from msgspec import Struct
 from msgspec.structs import asdict
 from sqlalchemy import Connection
 
@@ -13,7 +12,7 @@ from gamestore.core.decider import Decider
 from gamestore.core.event import Event
 from gamestore.core.stream import Category
 from gamestore.errors import StaleError
-from gamestore.game import Names
+from gamestore.league.season import AbandonedGame
 from gamestore.play.effects import local_day
 from gamestore.play.game_stream import GameStream
 from gamestore.play.views.summary import Filter, Summary
@@ -48,17 +47,6 @@ ABANDONMENT: Category[str | None] = Category(
 
 class AbandonedSummary(Summary, frozen=True, kw_only=True):
     abandoned_by: str | None
-
-
-class AbandonedGame(Struct, frozen=True, kw_only=True):
-    id: str | None  # this and the name are hidden for an unlisted game
-    name: str | None
-    game: str
-    date: str
-    by: str | None
-    turn: int
-    seats: Names
-    scores: tuple[int, ...]
 
 
 def note_who_abandoned(writer: Writer, game: GameStream, name: str) -> None:

@@ -9,7 +9,6 @@ from more_itertools import map_reduce, unique_everseen
 from msgspec import Struct
 
 from gamestore.game import Names
-from gamestore.league.abandoned import AbandonedGame
 from gamestore.league.rules import Corrections
 from gamestore.league.standings import SINGLE_POOL, Ranking, StandingsRow, standings
 from gamestore.league.totals import AllTotals, Finished, counted, league_points, seats_by_player, why_unrated
@@ -44,6 +43,17 @@ class SeasonGame(Struct, frozen=True, kw_only=True):
     seats: tuple[SeasonSeat, ...]
     replaces: bool = False  # it has the place of an earlier game
     replaced: bool = False
+
+
+class AbandonedGame(Struct, frozen=True, kw_only=True):
+    id: str | None  # this and the name are hidden for an unlisted game
+    name: str | None
+    game: str
+    date: str
+    by: str | None
+    turn: int
+    seats: Names
+    scores: tuple[int, ...]
 
 
 class HeadToHead(Struct, frozen=True):
