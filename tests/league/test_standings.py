@@ -23,12 +23,15 @@ def test_a_leagues_table(console):
     table = console.json("standings", "spring")
     fields = ["rank", "player", "games", "wins", "league_points", "mean", "rating", "counted", "average", "mixed"]
     assert [list(row) for row in table] == [fields] * 5
-    assert [tuple(row.values())[:-1] for row in table] == [
+    assert [tuple(row.values())[:6] for row in table] == [
         (1, "Cy", 2, 1, 1.5, 7.5),
         (1, "Bo", 3, 1, 1.5, pytest.approx(23 / 3)),
         (3, "Ann", 2, 1, 1, 7.5),
         (4, "Anne", 1, 0, 0.5, 7),
         (5, "Di", 1, 0, 0, 20),
+    ]
+    assert [tuple(row.values())[7:] for row in table] == [
+        (games, average, False) for games, average in ((2, 0.75), (3, 0.5), (2, 0.5), (1, 0.5), (1, 0))
     ]
     ratings = {row["player"]: row["rating"] for row in console.json("stats", "--league", "spring")}
     assert ratings == {row["player"]: row["rating"] for row in table}
