@@ -41,6 +41,11 @@ def is_date(cell: str) -> bool:
     return bool(_date(DAY_FIRST, cell) or _date(MONTH_FIRST, cell))
 
 
+def is_day(cell: str) -> bool:
+    """A date that may lack its year, as `6 Mar` and `6/3` do."""
+    return is_date(cell) or any(map(lambda gap: is_date(f"{cell.rstrip('.')}{gap}2000"), " ./-"))  # a leap year
+
+
 def _or_above(above: str | None, day: str | None) -> str | None:
     return day or above
 

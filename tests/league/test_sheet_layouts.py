@@ -107,6 +107,9 @@ def test_known_games_are_read_rightly_or_refused(read, layout):
         (",1,2 / Ann,43,25 / Bo,7,11 / Cy,27,9 / Total,77,45", "players", ONE),
         ("Rank;Name;Points / 1;Ann;68 / 2;Bo;18 / 3;Cy;36 / Winner: Bo", "players", ONE),
         ("R1,R2,Player / 43,25,Ann / 7,11,Bo / 27,9,Cy", "players", ONE),
+        ("Name,Game 1,Game 2 / Ann,43,25 / Bo,7,11 / Cy,27,9", "players", ONE),
+        (",Ann,Bo,Cy / 1,43,7,27 / 2,25,11,9 / Total,68,18,36 / Rank,3,1,2", None, ONE),
+        (",Ann,Bo,Cy / 1,43,7,27 / 2,25,11,9 / Average,34,9,18", None, ONE),
         ("Ann: 68 / Bo: 18 / Cy: 36", "players", ONE),
         ("Round,Table,Player,Points / 1,1,Ann,68 / ,,Bo,20 / ,2,Cy,9 / ,,Di,71", "seats", TWO),
         ("Game,Name,Score / 1,Ann,68 / 2,Cy,9 / 1,Bo,20 / 2,Di,71", "seats", TWO),
@@ -128,6 +131,7 @@ def test_sheets_as_clubs_keep_them(read, text, layout, games):
         ("Date,Ann,Bo / 2026-03-06,12,9 / 2026-03-13,3,20 / Total,15,29", "'Date' changes .* --rows games"),
         ("Ann,Bo,Cy / 70,15,29 / 7,68,29 / 12,9,66", "over by line 2, .* --rows games"),
         ("Game,Ann,Bo / 1,40,22 / 2,35,50 / 3,20,9", "--rows games"),
+        (",Ann,Bo / 1,20,9 / 2,45,12 / 3,70,20 / Rank,2,1", "--rows running"),
         ("Ann,Bo / 20,9 / 35,- / 50,20 / 61,28", "--rows running"),
         ("Ann,Bo / 66,66 / 54,60 / 20,51 / 0,40", "could count down"),
         ("Ann,Bo / 30,5 / 40,10 / 3,35 / 4,33", "line 4: .* another game could start here"),
@@ -169,6 +173,12 @@ def test_a_sheet_with_no_second_reading_needs_no_option(read, text, options):
         ("Name,Age,Rating / Ann,40,12 / Bo,31,9", "players", "--ignore 'Age'"),
         ("Name,R1,R2,Total / Ann,4,2,7 / Bo,3,9,12", "players", "line 2: the points add up to 6"),
         ('Name,R1 / Cy,3 / "Ann / Lee",4 / Bo,9', "players", "line 3: a quotation mark is not closed"),
+        ("Name,6 Mar,13 Mar / Ann,68,20 / Bo,21,70", "players", "'6 Mar' could be a whole game; .* --rows games"),
+        ("Name,6/3,13/3,Total / Ann,8,20,28 / Bo,21,7,28", "players", "'6/3' could be a whole game"),
+        ("Name,Week 1,Week 2 / Ann,8,20 / Bo,21,7", "players", "'Week 1' could be a whole game"),
+        ("Name,Game 1,Game 2 / Ann,68,20 / Bo,21,70", "players", "'Game 1' could be a whole game"),
+        ("Ann,12,31,43 / Bo,3,7,10", "players", "the last column could be a deal or the total"),
+        (",Ann,Bo / 1,4,9 / Rank,1,2 / 2,7,3", "deals", "line 4: this is neither a deal nor the total"),
         ("R1,R2 / 4,2 / 3,9", "players", "line 2: it has points, but no name"),
         ("Kto,1,2 / Ann,4,2 / Bo,3,9", "players", "line 1: .* put 'Player' over the names"),
         ("Table,Player,Points / 1,Ann,4 / 1,Bo,9 / 2,Cy,3", "players", "--rows seats"),
@@ -179,6 +189,12 @@ def test_a_sheet_with_no_second_reading_needs_no_option(read, text, options):
 def test_what_does_not_fit_its_layout_is_refused(read, text, layout, cause):
     with pytest.raises(InputError, match=cause):
         read(text, layout)
+
+
+def test_a_player_with_only_zeros_gets_a_note(read):
+    assert read("Ann,Bo,Cy,Di / 68,0,0, / 20,70,0,", "games").notes == (
+        "'Cy' has only 0, and counts as playing. Leave an absent player's cell blank.",
+    )
 
 
 def test_columns_can_be_ignored_and_a_leaver_gets_a_note(read):

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
-from itertools import compress, pairwise, starmap
+from itertools import compress, filterfalse, pairwise, starmap
 from operator import sub
 
 from more_itertools import first
@@ -20,8 +20,8 @@ from gamestore.league.sheets.doubts import (
     never_fall,
     odd_column,
 )
-from gamestore.league.sheets.table import Points, Reading, Result, check_deals, passed_over, sums
-from gamestore.league.sheets.words import DATE, REMARKS, SOMEONES_TOTAL, TOTAL
+from gamestore.league.sheets.table import Points, Reading, Result, check_deals, has_numbers, passed_over, sums
+from gamestore.league.sheets.words import DATE, REMARKS, SOMEONES_TOTAL, SUMMARY, TOTAL
 from gamestore.sequences import each, find
 from gamestore.text import quoted
 
@@ -36,7 +36,7 @@ def as_deals_unless_doubtful(grid: Grid, game: AnyGame, is_over: IsOver) -> Read
     scores = scores_of(grid, game.players)
     check_no_doubt(scores, game.players, is_over)
     reading = _one_game(scores, game, scores.rows, scores.points)
-    rises = not scores.table.foot and len(scores.rows) > 2 and never_fall(carried_down(scores))
+    rises = not scores.table.has_total and len(scores.rows) > 2 and never_fall(carried_down(scores))
     note = "No column ever falls. If these are running totals, record them again with --rows running and --replaces."
     return Reading(reading.games, (*reading.notes, *_odd_columns(scores), *((note,) if rises else ())))
 
@@ -68,11 +68,12 @@ def as_games(grid: Grid, game: AnyGame) -> Reading:
 
     days = read_dates(rows, dated[0]) if dated else (None,) * len(rows)
     notes = (*scores.notes, *passed_over(tuple(filter(lambda row: not row.headed(TOTAL), foot))), *_odd_columns(scores))
-    return Reading(tuple(map(result, rows, scores.points, days)), notes)
+    return Reading(tuple(map(result, rows, scores.points, days)), (*notes, *_never_scored(scores)))
 
 
 def _one_game(scores: Scores, game: AnyGame, rows: Sequence[Row], deals: tuple[Points, ...]) -> Reading:
-    foot = scores.table.foot
+    summaries = tuple(filter(lambda row: row.headed(SUMMARY) == row.filled[:1], scores.table.foot))
+    foot = tuple(filterfalse(summaries.__contains__, scores.table.foot))
     check_numbering(scores)
     check_deals(game, map(lambda row: row.line, rows), deals)
     if len(foot) > 1:
@@ -82,7 +83,7 @@ def _one_game(scores: Scores, game: AnyGame, rows: Sequence[Row], deals: tuple[P
     day, undated = _day(scores)
     result = Result(scores.table.headings.line, scores.names, sums(deals), deals, day)
     leavers = filter(None, map(lambda column: _leaver(scores, column), scores.columns.players))
-    return Reading((result,), (*scores.notes, *undated, *leavers))
+    return Reading((result,), (*scores.notes, *passed_over(summaries), *undated, *leavers))
 
 
 def _day(scores: Scores) -> tuple[str | None, tuple[str, ...]]:
@@ -107,6 +108,17 @@ def _odd_columns(scores: Scores) -> tuple[str, ...]:
         return odd and f"{quoted(name)} {odd}, and counts as a player."
 
     return tuple(filter(None, starmap(note, enumerate(scores.names)))) if len(scores.names) > 2 else ()
+
+
+def _never_scored(scores: Scores) -> tuple[str, ...]:
+    """Some clubs write 0 for an absence, and in Take5 that wins."""
+
+    def note(column: int, points: Points) -> str | None:
+        name = quoted(scores.table.headings.cells[column])
+        only_zeros = has_numbers(scores.rows, column) and not any(points)
+        return f"{name} has only 0, and counts as playing. Leave an absent player's cell blank." if only_zeros else None
+
+    return tuple(filter(None, map(note, scores.columns.players, zip(*scores.points, strict=True))))
 
 
 def _check_all_are_players(scores: Scores) -> None:

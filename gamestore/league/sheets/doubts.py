@@ -9,6 +9,8 @@ from typing import TypeAlias
 from more_itertools import all_equal, first, is_sorted, iterate
 
 from gamestore.files.grids import Grid, Row
+from gamestore.game import AnyGame, Options, Setup
+from gamestore.games.reported import reported
 from gamestore.league.sheets.columns import Scores, could_number_deals
 from gamestore.league.sheets.table import Points, has_numbers, sums
 from gamestore.league.sheets.words import (
@@ -32,6 +34,12 @@ RUNNING = "these look like running totals; if so, give --rows running"
 TOTALS = "this could be a deal or the total; if it is the total, label it 'Total', and it will be checked"
 
 
+def ending(game: AnyGame, options: Options) -> IsOver:
+    """Whether the game is over, after so many deals and with these totals."""
+    chosen = reported(game).with_defaults(options)
+    return lambda deals, totals: game.scoring.is_over(Setup(len(totals), chosen), deals, totals)
+
+
 def check_names_go_across(grid: Grid) -> None:
     headings = grid.headings
     side = find(lambda column: not has_numbers(grid.below, column), headings.headed(PLAYER))
@@ -47,10 +55,11 @@ def check_names_go_across(grid: Grid) -> None:
 
 def check_no_doubt(scores: Scores, table_sizes: range, is_over: IsOver) -> None:
     """A total that adds up settles what the numbers alone suggest, but not what a heading or a blank column does."""
-    is_settled = bool(scores.table.foot) and len(scores.rows) > 1
+    is_settled = scores.table.has_total and len(scores.rows) > 1
     headings = scores.table.headings
     if occasion := _changing_occasion(scores):
-        raise headings.line.error(_or_deals(f"{quoted(occasion)} changes from row to row, so {GAMES}"))
+        parted = "If a game takes several rows, give each game a file of its own"
+        raise headings.line.error(_or_deals(f"{quoted(occasion)} changes from row to row, so {GAMES}. {parted}"))
     if len(scores.names) - 1 in table_sizes:
         doubts = map(partial(_doubt_of_player, scores, is_settled), range(len(scores.names)))
         if doubt := first(filter(None, doubts), None):
@@ -102,7 +111,7 @@ def _changing_occasion(scores: Scores) -> str | None:
 
 def _doubt_of_player(scores: Scores, is_settled: bool, seat: int) -> str | None:
     name, column = scores.names[seat], scores.columns.players[seat]
-    is_numbered = scores.table.foot or any(map(lambda row: any(row.pick(scores.columns.numbering)), scores.rows))
+    is_numbered = scores.table.has_total or any(map(lambda row: any(row.pick(scores.columns.numbering)), scores.rows))
     causes = {
         "has no number in any deal": not has_numbers(scores.rows, column),
         "could be a player or a remark": REMARKS.fullmatch(name),

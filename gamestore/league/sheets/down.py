@@ -8,12 +8,14 @@ from itertools import accumulate, count, filterfalse, repeat
 from more_itertools import all_equal, first, map_reduce, partition, rstrip
 from msgspec.structs import replace
 
-from gamestore.files.dates import is_date, read_dates
+from gamestore.files.dates import is_day, read_dates
 from gamestore.files.grids import Grid, Row, is_number
 from gamestore.files.spreadsheets import as_text
 from gamestore.game import AnyGame, Options
 from gamestore.games import GAMES
+from gamestore.league.sheets.doubts import ending
 from gamestore.league.sheets.table import (
+    Points,
     Reading,
     Result,
     check_deals,
@@ -30,6 +32,7 @@ from gamestore.league.sheets.words import (
     DEAL_NUMBER,
     GAME,
     GAME_ID,
+    NUMBERED_OCCASION,
     OCCASION,
     PLAYER,
     POINTS,
@@ -68,6 +71,7 @@ def as_players(grid: Grid, game: AnyGame) -> Reading:
         raise headings.line.error("there are no points beside the names.")
     each(partial(_check_player, headings, side, dealt, totals), played)
     deals = tuple(zip(*map(partial(points_in, headings, dealt), played), strict=True))
+    _check_one_game(game, headings, dealt, deals)
     check_deals(game, repeat(headings.line), deals)
     points = sums(deals) or tuple(map(lambda row: points_in(headings, totals, row)[0], played))
     day = first(filter(None, _days(headings, played)), None)
@@ -158,7 +162,7 @@ def _check_player(headings: Row, side: int, dealt: Sequence[int], totals: Sequen
     check_width(headings, max((*dealt, *totals)), row)
     if not row.cell(side) or is_number(row.cell(side)):
         raise row.line.error("it has points, but no name.")
-    odd = find(lambda name: is_date(name) or not (totals or A_DEAL.fullmatch(name)), headings.pick(dealt))
+    odd = find(lambda name: not (totals or A_DEAL.fullmatch(name)), headings.pick(dealt))
     if odd:
         raise headings.line.error(
             f"{quoted(odd)} is not a deal; head it like 'Deal 1', or give --ignore {quoted(odd)}."
@@ -169,6 +173,20 @@ def _check_player(headings: Row, side: int, dealt: Sequence[int], totals: Sequen
     if wrong is not None:
         remedy = "mend it, or leave a column out with --ignore"
         raise row.line.error(f"the points add up to {points}, but the total says {wrong}; {remedy}.")
+
+
+def _check_one_game(game: AnyGame, headings: Row, dealt: Sequence[int], deals: Sequence[Points]) -> None:
+    """A season's table has this layout's shape too. Some clubs call a deal a game, so there the points must tell."""
+    names = headings.pick(dealt)
+    are_whole = len(deals) > 1 and all(map(partial(ending(game, {}), 1), deals))
+    whole = find(
+        lambda name: is_day(name) or NUMBERED_OCCASION.fullmatch(name) or (are_whole and GAME.fullmatch(name)), names
+    )
+    if whole:
+        remedy = "put the names across the top and give --rows games. If it is a deal, head it like 'Deal 1'"
+        raise headings.line.error(f"{quoted(whole)} could be a whole game; if so, {remedy}.")
+    if len(deals) > 1 and deals[-1] == sums(deals[:-1]) and not DEAL_NUMBER.fullmatch(names[-1]):
+        raise headings.line.error("the last column could be a deal or the total; head it 'Total', or like 'Deal 1'.")
 
 
 def _why_left_out(headings: Row, side: int, game: AnyGame, rows: Sequence[Row]) -> str | None:

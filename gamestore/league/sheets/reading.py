@@ -11,9 +11,9 @@ from msgspec import Struct
 from gamestore.errors import InputError
 from gamestore.files.grids import Grid, find_grid
 from gamestore.files.reading import MEGABYTE, MOST_TYPED_LINES, lines_of, read_bytes
-from gamestore.game import AnyGame, Options, Setup
-from gamestore.games.reported import reported
+from gamestore.game import AnyGame, Options
 from gamestore.league.sheets.across import as_deals, as_deals_unless_doubtful, as_games, as_running
+from gamestore.league.sheets.doubts import ending
 from gamestore.league.sheets.down import as_players, as_seats, with_headings_of_players
 from gamestore.league.sheets.spelling import check_spelling, doubts_of_spelling
 from gamestore.league.sheets.table import Reading, Result, without_columns
@@ -88,16 +88,10 @@ def _read(game: AnyGame, choices: Choices, whole: Grid) -> Reading:
     if choices.layout:
         reading = LAYOUTS[choices.layout](grid, game)
     else:
-        reading = as_deals_unless_doubtful(grid, game, _ending(game, choices.options))
+        reading = as_deals_unless_doubtful(grid, game, ending(game, choices.options))
     each(partial(_check_names, game), unique_everseen(reading.games, lambda result: result.names))
     names = tuple(unique_everseen(chain.from_iterable(map(lambda result: result.names, reading.games))))
     return Reading(reading.games, (*reading.notes, *doubts_of_spelling(grid.headings.line, names)))
-
-
-def _ending(game: AnyGame, options: Options) -> Callable[[int, tuple[int, ...]], bool]:
-    """Whether the game is over, after so many deals and with these totals."""
-    chosen = reported(game).with_defaults(options)
-    return lambda deals, totals: game.scoring.is_over(Setup(len(totals), chosen), deals, totals)
 
 
 def _check_names(game: AnyGame, result: Result) -> None:

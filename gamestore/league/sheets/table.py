@@ -44,6 +44,10 @@ class Table(Struct, frozen=True):
     foot: tuple[Row, ...]  # from the first total or average on
     notes: tuple[str, ...]
 
+    @property
+    def has_total(self) -> bool:
+        return any(map(lambda row: row.headed(TOTAL), self.foot))
+
 
 def table_of(grid: Grid) -> Table:
     body = tuple(rstrip(grid.below, _is_remark))
@@ -82,7 +86,9 @@ def points_in(headings: Row, columns: Sequence[int], row: Row) -> Points:
     """A blank is 0."""
     word = first(filter(lambda column: row.cell(column) and not is_number(row.cell(column)), columns), None)
     if word is not None:
-        remedy = f"mend it, or leave its column out with --ignore {quoted(headings.cell(word))}"
+        remedy = (
+            f"mend it, empty it if it marks an absence, or drop the column with --ignore {quoted(headings.cell(word))}"
+        )
         raise row.line.error(f"{quoted(row.cell(word))} is not a number of points; {remedy}.")
     return tuple(map(partial(whole_number, row.line), row.pick(columns)))
 
