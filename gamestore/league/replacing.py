@@ -13,9 +13,10 @@ from gamestore.league.events import GameReplaced
 from gamestore.league.rules import NO_CORRECTIONS
 from gamestore.play.events import GameAbandoned
 from gamestore.play.game_stream import GameStream
-from gamestore.play.names import tidied
+from gamestore.play.names import name_key, tidied
 from gamestore.play.reporting import Report
 from gamestore.store.writer import Writer
+from gamestore.text import quoted
 
 USUAL_REASON = "Replaced by a corrected result."
 THE_SCORER = "the scorer, for a corrected sheet"
@@ -42,6 +43,11 @@ def replacement(writer: Writer, report: Report, new: GameStream, public: bool) -
 
 
 def _of_a_result(writer: Writer, old: GameStream, new: GameStream, reason: str) -> Replacement:
+    """The journal files a correction under one league, so another's audit would never hear of it."""
+    league = old.state.created.league
+    if name_key(league or "") != name_key(new.state.created.league or ""):
+        where = f"the league {quoted(league)}" if league else "no league"
+        raise InputError(f"{old.ref.name} is in {where}, and mending cannot move it; void it, and record it again.")
     replaced = GameReplaced(game=old.ref.id, replacement=new.ref.id, reason=reason or USUAL_REASON)
     draft = decide(writer.load_stream(NO_CORRECTIONS), lambda _corrections: (replaced,), writer.now())
     return Replacement((draft,), (f"{old.ref.name} is void, and {new.ref.name} takes its place in the ratings.",))
