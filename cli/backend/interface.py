@@ -91,8 +91,8 @@ class Backend(Protocol):
         """Everything but the journal and the corrections."""
 
     # League
-    def record_all(self, sheets: Sequence[NewSheet]) -> tuple[Recorded, ...]:
-        """Together, or not at all."""
+    def record_all(self, sheets: Sequence[NewSheet], dry_run: bool = False) -> tuple[Recorded, ...]:
+        """Together, or not at all. A dry run answers or refuses alike, and stores nothing."""
 
     def correct(self, wanted: Request) -> Corrected: ...
     def leagues(self) -> Sequence[League]: ...

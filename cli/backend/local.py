@@ -153,11 +153,13 @@ class LocalBackend:
         missing = auditor.missing(writer, sorted(receipts.keys() - WITH_RECEIPTS.keys()))
         return chain(chain.from_iterable(games), examine_others(writer), auditor.orphans(writer), missing)
 
-    def record_all(self, sheets: Sequence[NewSheet]) -> tuple[Recorded, ...]:
-        from gamestore.league.recording import prepared, record
+    def record_all(self, sheets: Sequence[NewSheet], dry_run: bool = False) -> tuple[Recorded, ...]:
+        from gamestore.league.recording import prepared, record, rehearsed
         from gamestore.web.protocol.sheets import NewSheet, Recorded
 
         ready = prepared(self._writer, tuple(map(NewSheet.report, sheets)))
+        if dry_run:
+            return tuple(map(Recorded.preview, rehearsed(self._writer, ready), ready.notes))
         stored = record(self._writer, ready)
         if ready.replacement.drafts:
             self._at_exit(snapshots.renew, self._writer.database)

@@ -204,7 +204,7 @@ class RemoteBackend:
         ended = filter(lambda game: game["status"] != "playing", games)
         return examine_named(self, receipts, map(itemgetter("id"), ended))
 
-    def record_all(self, sheets: Sequence[NewSheet]) -> tuple[Recorded, ...]:
+    def record_all(self, sheets: Sequence[NewSheet], dry_run: bool = False) -> tuple[Recorded, ...]:
         """Each sheet carries its id, so it is safe to send again when a reply is lost."""
         batch = NewSheets(tuple(sheets))
         size = len(json.encode(batch))
@@ -213,9 +213,9 @@ class RemoteBackend:
             raise InputError(f"A server takes {limit}, and this is {len(sheets):,} in {size:,}; split them up.")
 
         def send() -> tuple[Recorded, ...]:
-            if len(sheets) == 1:  # which an older server takes too
+            if len(sheets) == 1 and not dry_run:  # which an older server takes too
                 return (self._with_key.post("/sheets", Recorded, sheets[0]),)
-            return self._with_key.post("/sheets/batch", tuple[Recorded, ...], batch)
+            return self._with_key.post("/sheets/preview" if dry_run else "/sheets/batch", tuple[Recorded, ...], batch)
 
         stored = retrying(send, (ServerError, StoreError), RETRY_SECONDS)
         if len(stored) != len(sheets):

@@ -87,7 +87,7 @@ def record(
     """
     game = game_named(kind)
     old = {} if replaces is None else session.backend.position(ViewRequest(replaces), None).view
-    options = given_options(given) or (old["options"] if old.get("game") == game.name else {})
+    options = {**(old["options"] if old.get("game") == game.name else {}), **given_options(given)}
     choices = Choices(layout=layout, ignored=ignored, sheet=sheet, code_page=encoding, options=options)
     found = read_score_sheets(file, game, choices)
     _check_count(len(found.games), name, replaces)
@@ -111,8 +111,8 @@ def record(
         )
 
     sheets = tuple(map(new_sheet, found.games))
-    drafts = tuple(map(_drafted, found.games, sheets))
-    games = drafts if dry_run else session.backend.record_all(sheets)
+    each(_check_rules, found.games, sheets)
+    games = session.backend.record_all(sheets, dry_run)
     _show(session, games, as_json)
     notes = dict.fromkeys(chain.from_iterable(map(lambda game: game.notes, games)))
     each(session.terminal.note, (*found.notes, *notes))
@@ -132,15 +132,14 @@ def _check_count(games: int, name: str | None, replaces: str | None) -> None:
         raise InputError(f"{'--name' if replaces is None else '--replaces'} is for one game, and there are {games}.")
 
 
-def _drafted(result: Result, sheet: NewSheet) -> Recorded:
-    """The game as it would be stored. Whatever the rules refuse is traced to its line."""
+def _check_rules(result: Result, sheet: NewSheet) -> None:
+    """Ask the rules first, so that whatever they refuse is traced to its line."""
     report, at = sheet.report(), now()
     opening = fresh_opening(report.plan)
     try:
-        draft = Recorded.of(first_draft(opening, report.events(at), at).change.after)
+        first_draft(opening, report.events(at), at)
     except GamestoreError as error:
         raise result.line.error(str(error)) from error
-    return Recorded(draft.view, draft.lines, receipt=None)
 
 
 def _show(session: Session, games: Sequence[Recorded], as_json: bool) -> None:

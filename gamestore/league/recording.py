@@ -18,7 +18,7 @@ from gamestore.play.names import default_name, spare_name
 from gamestore.play.reporting import MOST_SHEETS, Report
 from gamestore.sequences import each
 from gamestore.store import lookup
-from gamestore.store.writer import Writer
+from gamestore.store.writer import Writer, check_names_are_free
 from gamestore.text import printable
 
 
@@ -56,6 +56,13 @@ def record(writer: Writer, recording: Recording, public: bool = False) -> tuple[
         if repeated := _stored(writer, recording.reports):  # the same request, to another server
             return repeated
         raise
+
+
+def rehearsed(writer: Writer, recording: Recording, public: bool = False) -> tuple[GameStream, ...]:
+    """What `record` would give or refuse, with nothing stored."""
+    with writer.database.connection() as connection:
+        check_names_are_free(connection, recording.games, public)
+    return tuple(map(lambda game: game.change.after, recording.games)) or _stored(writer, recording.reports)
 
 
 def _stored(writer: Writer, reports: Sequence[Report]) -> tuple[GameStream, ...]:

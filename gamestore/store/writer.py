@@ -109,13 +109,9 @@ class Writer(Repository):
         self, games: Sequence[GameDraft], then: Sequence[Draft[Any]] = (), public: bool = False
     ) -> tuple[GameStream, ...]:
         """Store new games in one transaction, and `then` drafts whose entries in the journal may name theirs."""
-        openings = map(lambda new: new.change.after.state.created, games)
-        names = tuple(map(lambda one: one.name, filter(lambda one: not (public and one.unlisted), openings)))
         with self.writing() as connection:
             statements.lock(connection, "naming")
-            taken = filter(lambda name: lookup.named(connection, name, public), names)
-            if clash := first(chain(taken, duplicates_everseen(names)), None):
-                raise _name_taken(clash)
+            check_names_are_free(connection, games, public)
             changes = self._append(connection, games)
             if then:
                 self._append(connection, then)
@@ -176,6 +172,15 @@ class Writer(Repository):
 
     def _project(self, connection: Connection, draft: Draft[Any]) -> None:
         project(self.features.projections, connection, draft.change.after, since=draft.records[0].seq - 1)
+
+
+def check_names_are_free(connection: Connection, games: Sequence[GameDraft], public: bool) -> None:
+    """For the `public`, only listed games' names can clash."""
+    openings = map(lambda new: new.change.after.state.created, games)
+    names = tuple(map(lambda one: one.name, filter(lambda one: not (public and one.unlisted), openings)))
+    taken = filter(lambda name: lookup.named(connection, name, public), names)
+    if clash := first(chain(taken, duplicates_everseen(names)), None):
+        raise _name_taken(clash)
 
 
 def _noted_game(connection: Connection, draft: GameDraft, source: str | None) -> _Noted:

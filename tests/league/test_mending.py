@@ -66,12 +66,57 @@ def test_a_replacement_rates_as_if_it_had_been_right_at_first(any_writer, any_da
     assert [game.replaced for game in season_of(any_writer, Scope(league="a")).games] == [True, True, False, False]
 
     with pytest.raises(GamestoreError, match="counts in that one's place"):
-        record(any_writer, sheet(right, name="twice", replaces="slip"))
+        record(any_writer, sheet(right, league="a", name="twice", replaces="slip"))
     assert "void it first" in console.refusal("restore", "slip")
     console.run("void", "right", "--reason", "it was right at first")
     console.run("restore", "slip")
     assert "void it first" in console.refusal("restore", "right")
     assert "replace slip" in console.run("corrections").stdout
+
+
+@pytest.mark.parametrize(("old", "new"), [("a", "b"), ("a", None), (None, "b")])
+def test_a_replacement_stays_in_its_league(writer, old, new):
+    scores = {"Ann": 1, "Bo": 2}
+    record(writer, sheet(scores, name="slip", league=old))
+    with pytest.raises(GamestoreError, match="void it, and record it again"):
+        record(writer, sheet(scores, name="moved", league=new, replaces="slip"))
+    assert writer.named("moved") is None
+    record(writer, sheet(scores, league=old and old.upper(), replaces="slip"))
+
+
+def test_a_replacement_keeps_the_options_that_are_not_given(tmp_path):
+    console = Console(tmp_path)
+    (tmp_path / "a.csv").write_text("Ann,Bo\n3,9\n")
+    old = console.json("record", "take5", "a.csv", "--name", "old", "--target", 50)
+    new = console.json("record", "take5", "a.csv", "--replaces", "old", "--tactics")
+    assert new["options"] == {**old["options"], "tactics": True}
+
+
+def test_a_dry_run_notes_and_refuses_as_a_real_one_does(console, writer, tmp_path):
+    (tmp_path / "a.csv").write_text("Ann,Bo\n3,9\n")
+    record(writer, sheet({"Ann": 1, "Bo": 2}, name="slip"))
+    record(writer, sheet({"Ann": 2, "Bo": 2}, name="right", replaces="slip"))
+    before = console.json("journal")
+    with InThread(tmp_path / "games.db") as server:
+        for where in ((), ("--server", server.url)):
+            words = (*where, "record", "take5", "a.csv", "--dry-run")
+            assert "already a game called" in console.refusal(*words, "--name", "right")
+            assert "counts in that one's place" in console.refusal(*words, "--replaces", "slip")
+            assert "close to 'Spring'" in console.run(*words, "--league", "Sprng").stderr
+            assert "Receipt" not in console.run(*words, "--replaces", "right").stdout
+    assert console.json("journal") == before
+
+
+def test_too_many_games_at_once_are_refused(writer, tmp_path):
+    console, words = Console(tmp_path), ("record", "take5", "a.csv", "--rows", "games")
+    with pytest.raises(GamestoreError, match="From 1 to 500 games"):
+        record(writer, *(sheet({"Ann": 1, "Bo": 2}) for _ in range(501)))
+    (tmp_path / "a.csv").write_text("Ann,Bo\n" + "3,70\n" * 501)
+    assert "the limit is 500" in console.refusal(*words)
+    (tmp_path / "a.csv").write_text(f"{'A' * 20},{'B' * 20}\n" + "3,70\n" * 500)
+    with InThread(tmp_path / "games.db") as server:
+        assert "in 64,000 bytes" in console.refusal("--server", server.url, *words)
+    assert console.json("list") == []
 
 
 def test_an_ended_rename_leaves_the_games_so_far(writer, tmp_path):

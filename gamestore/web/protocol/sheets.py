@@ -92,3 +92,8 @@ class Recorded(Struct, frozen=True):
     def of(cls, stream: GameStream, notes: Lines = ()) -> Self:
         kept = str(receipt(stream)) if stream.state.ended else None
         return cls(snapshot(stream, PUBLIC), description(stream, PUBLIC), kept, notes)
+
+    @classmethod
+    def preview(cls, stream: GameStream, notes: Lines) -> Self:
+        """A game that is not stored has no receipt."""
+        return cls(snapshot(stream, PUBLIC), description(stream, PUBLIC), None, notes)

@@ -153,6 +153,18 @@ async def create_sheets(call: Call, batch: NewSheets) -> tuple[Recorded, ...]:
     return await scanning.run(lambda: tuple(map(Recorded.of, stored, ready.notes)))
 
 
+async def preview_sheets(call: Call, batch: NewSheets) -> tuple[Recorded, ...]:
+    """What recording those games would give. Nothing is stored."""
+    check_key(call, "recording games")
+    writer = call.live_games.writer
+
+    def previews() -> tuple[Recorded, ...]:
+        ready = recording.prepared(writer, tuple(map(NewSheet.report, batch.sheets)), True)
+        return tuple(map(Recorded.preview, recording.rehearsed(writer, ready, True), ready.notes))
+
+    return await call.live_games.scanning.run(previews)
+
+
 async def add_entry(call: Call, entry: NewEntry) -> Recorded:
     """Report, correct or withdraw a deal, confirm the result, or abandon the game."""
     check_key(call, "recording games")
@@ -197,6 +209,7 @@ OPERATIONS = (
     Operation("POST", "/club/rename/preview", preview_rename, Preview, Renaming, SERVER_KEY, cost=4),
     Operation("POST", "/club/release", release, Corrected, Releasing, SERVER_KEY, cost=9),
     Operation("POST", "/sheets/batch", create_sheets, tuple[Recorded, ...], NewSheets, SERVER_KEY, cost=49, status=201),
+    Operation("POST", "/sheets/preview", preview_sheets, tuple[Recorded, ...], NewSheets, SERVER_KEY, cost=49),
     Operation("POST", "/sheets", create_sheet, Recorded, NewSheet, SERVER_KEY, cost=4, status=201),
     Operation("POST", "/sheets/{game}/entries", add_entry, Recorded, NewEntry, SERVER_KEY),
 )
