@@ -319,3 +319,8 @@ def test_a_mended_sheet_starts_from_the_old_game(tmp_path):
     new = console.json("record", "take5", "a.csv", "--replaces", "old")
     assert (new["played_on"], new["league"], new["options"]["target"]) == ("2025-01-10", "Spring", 50)
     assert "void" in console.json("show", "old")["labels"]
+
+
+def test_seats_name_the_columns_that_part_no_games(read):
+    reading = read("Date,Group,Player,Points / 2026-01-02,A,Ann,30 / 2026-01-02,B,Bo,70", "seats")
+    assert reading.notes == ("The column 'Group' is passed over.",)

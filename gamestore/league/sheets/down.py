@@ -110,29 +110,24 @@ def as_seats(grid: Grid, game: AnyGame) -> Reading:
         raise blank.line.error("it needs a player and their points; write 0 for none, or remove the row.")
     days = dict(zip(body, _days(headings, body), strict=True))
     places = accumulate(map(lambda row: tuple(map(name_key, row.pick(keys))), body), _filled_from)
-    keyed_rows = zip(places, body, strict=True)
-    games = map_reduce(keyed_rows, lambda pair: (pair[0], None if ids else days[pair[1]]), lambda pair: pair[1])
+    place_of = dict(zip(body, places, strict=True))
+    games = map_reduce(body, lambda row: (place_of[row], None if ids else days[row]))
 
     def result(rows: Sequence[Row]) -> Result:
         names = tuple(map(_unescaped, _cells(rows, side)))
         points = tuple(map(lambda row: points_in(headings, scored, row)[0], rows))
         said = partial(_said, headings, rows[0])
-        return Result(
-            rows[0].line,
-            names,
-            points,
-            (),
-            days[rows[0]],
-            (said("league") or None) if ids else None,
-            _rules(game, said("rules")),
-        )
+        league, rules = (said("league") or None) if ids else None, _rules(game, said("rules"))
+        return Result(rows[0].line, names, points, played_on=days[rows[0]], league=league, options=rules)
 
     causes = map_reduce(games.values(), partial(_why_left_out, headings, side, game))
     kept = tuple(map(result, causes.pop(None, ())))
     notes = tuple(map(lambda cause: f"Passed over: {counted(len(causes[cause]), 'game')} {cause}.", causes))
     if not kept:
         raise headings.line.error(" ".join(("there is no game to record.", *notes)))
-    return Reading(kept, (*passed_over(grid.above + grid.below[len(body) :]), *notes))
+    used = {side, *scored, *keys, *headings.headed(DATE), *_headed(headings, "rules")}
+    unused = () if ids else columns_passed_over(headings, tuple(filterfalse(among(used), headings.filled)))
+    return Reading(kept, (*passed_over(grid.above + grid.below[len(body) :]), *unused, *notes))
 
 
 def _side(headings: Row, rows: Sequence[Row]) -> int:
