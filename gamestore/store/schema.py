@@ -110,6 +110,11 @@ league_keys = Table(
     "league_keys", metadata, Column("league", Text, primary_key=True), Column("secret", Text, nullable=False)
 )
 
+# The seed of the Ed25519 key that signs receipts, by the name that it signs under.
+signing_keys = Table(
+    "signing_keys", metadata, Column("name", Text, primary_key=True), Column("secret", Text, nullable=False)
+)
+
 # The rest are projections, which `gamestore reindex` makes again from the logs.
 endings = Table(
     "endings",

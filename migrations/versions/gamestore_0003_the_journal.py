@@ -88,6 +88,10 @@ def upgrade() -> None:
     )
     _make_immutable("league_keys", "league")
     op.create_table(
+        "signing_keys", sa.Column("name", sa.Text, primary_key=True), sa.Column("secret", sa.Text, nullable=False)
+    )
+    _make_immutable("signing_keys", "name")
+    op.create_table(
         "in_play", sa.Column("gathering", sa.Text, primary_key=True), sa.Column("game", sa.Text, nullable=False)
     )
     op.create_table(

@@ -129,7 +129,7 @@ def test_any_edit_that_moves_a_figure_is_a_fault(any_writer, any_database):
 def test_all_but_the_logs_the_secrets_and_the_names_can_be_rebuilt(any_writer, any_database, seed):
     fill(any_writer, seed)
     before, projected = answers(any_database, ANSWERS), tables_of(FEATURES.projections)
-    kept = {"games", "events", "stream_events", "tokens", "presence", "journal_facts", "league_keys"}
+    kept = {"games", "events", "stream_events", "tokens", "presence", "journal_facts", "league_keys", "signing_keys"}
     assert set(metadata.tables) - {table.name for table in projected} == kept
     unprotect(any_writer)
     with any_writer.database.writing() as connection:

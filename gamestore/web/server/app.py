@@ -2,12 +2,14 @@
 
 import asyncio
 from collections.abc import AsyncIterator
+from contextlib import suppress
 from functools import partial
 
 from aiohttp import web
 from msgspec import json
 
-from gamestore.errors import GamestoreError
+from gamestore.errors import GamestoreError, UnwritableError
+from gamestore.store.signing import ensure_key
 from gamestore.store.subscription import Versions, subscribe
 from gamestore.store.writer import Writer
 from gamestore.web.protocol.messages import API
@@ -16,7 +18,7 @@ from gamestore.web.server.limits import LARGEST_BODY, Limits
 from gamestore.web.server.live.live_games import LiveGames
 from gamestore.web.server.live.live_gatherings import LiveGatherings
 from gamestore.web.server.middleware import add_headers, guard, refusal
-from gamestore.web.server.routes import gathering, history, league, openapi, play, study
+from gamestore.web.server.routes import gathering, history, league, openapi, play, receipts, study
 from gamestore.web.server.routes.routing import UNCACHED, Server, route
 from gamestore.web.server.settings import Settings
 from gamestore.web.server.sockets.game_socket import live
@@ -26,6 +28,7 @@ from gamestore.web.server.static_files import page_routes
 
 OPERATIONS = (
     *history.OPERATIONS,
+    *receipts.OPERATIONS,
     *play.OPERATIONS,
     *gathering.OPERATIONS,
     *league.OPERATIONS,
@@ -35,6 +38,8 @@ PAGES = ("/", "/g/{game}", "/g/{game}/replay", "/t/{table}", "/standings", "/rec
 
 
 def application(writer: Writer, settings: Settings) -> web.Application:
+    with suppress(UnwritableError):  # such a database can still be shown
+        ensure_key(writer.database)  # now, so that no GET writes
     games = LiveGames(writer)
     server = Server(settings, Limits(settings), games, LiveGatherings(games), asyncio.Event())
     described = json.encode(openapi.document(OPERATIONS))
