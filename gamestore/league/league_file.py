@@ -1,0 +1,77 @@
+"""A league's file: its proof on the first line, and then its logs. It is written and read a log at a time."""
+
+import codecs
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from functools import partial
+from itertools import chain, count
+from pathlib import Path
+from typing import NamedTuple, TextIO
+
+from more_itertools import first, split_before
+from msgspec import DecodeError, json
+
+from gamestore.core.records import Record
+from gamestore.errors import InputError
+from gamestore.files.logs import LARGEST_LOG, log_bytes, parse_log
+from gamestore.files.reading import MEGABYTE, Line
+from gamestore.league.proof import SeasonProof
+from gamestore.text import printable, shortened
+
+LONGEST_LINE = LARGEST_LOG  # the proof's, which holds the whole journal
+FIRST_KEY = re.compile(r'\s*\{\s*"(season|league|key|signer|head|standings|journal)"')  # no event has any of them
+
+
+class LeagueFile(NamedTuple):
+    proof: SeasonProof
+    logs: Iterator[tuple[Record, ...]]
+
+
+def league_bytes(proof: SeasonProof, logs: Iterable[Sequence[Record]]) -> Iterator[bytes]:
+    return chain((json.encode(proof) + b"\n",), map(log_bytes, logs))
+
+
+def is_league_file(path: Path) -> bool:
+    """A pipe is not, since looking would use up its start."""
+    if not path.is_file():
+        return False
+    with _opened(path) as file:
+        return bool(FIRST_KEY.match(file.read(100)))
+
+
+@contextmanager
+def read_league(path: Path) -> Iterator[LeagueFile]:
+    with _opened(path) as file:
+        yield parse_league(iter(partial(file.readline, LONGEST_LINE + 1), ""), printable(str(path)))
+
+
+def parse_league(texts: Iterable[str], source: str) -> LeagueFile:
+    lines = filter(lambda line: line.text, map(partial(_line, source), count(1), texts))
+    proof = _proof(first(lines, Line(source, 1, "")))
+    records = map(lambda line: parse_log((line,))[0], lines)
+    return LeagueFile(proof, map(tuple, split_before(records, lambda record: record.seq == 1)))
+
+
+def _line(source: str, number: int, text: str) -> Line:
+    line = Line(source, number, text.strip())
+    if len(text) > LONGEST_LINE:
+        raise line.error(f"it is over the limit of {LONGEST_LINE // MEGABYTE} MB.")
+    return line
+
+
+def _proof(line: Line) -> SeasonProof:
+    try:
+        return json.decode(line.text, type=SeasonProof)
+    except (DecodeError, UnicodeError, RecursionError) as error:
+        cause = printable(shortened(str(error), 200))
+        raise line.error(f"this is not a proof from 'gamestore export --league' ({cause}).") from error
+
+
+def _opened(path: Path) -> TextIO:
+    try:
+        with path.open("rb") as file:
+            is_wide = file.read(2) in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
+        return path.open(encoding="utf-16" if is_wide else "utf-8-sig", errors="replace")
+    except OSError as error:
+        raise InputError(f"{printable(str(path))} cannot be read ({error.strerror}); check its path.") from error

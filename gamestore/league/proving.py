@@ -1,0 +1,84 @@
+"""Making a season's proof from a database."""
+
+from collections.abc import Iterable, Iterator
+from itertools import chain
+
+from msgspec.structs import replace
+from sqlalchemy import Connection, select
+
+from gamestore.core.audit import audit_stream
+from gamestore.core.records import Record
+from gamestore.league import finished_games
+from gamestore.league.leagues import BY_POINTS, known_league
+from gamestore.league.proof import Entry, SeasonProof
+from gamestore.league.rename_reach import touching
+from gamestore.league.rules import CORRECTIONS_ID, NO_CORRECTIONS
+from gamestore.league.standings import SINGLE_POOL, StandingsRow, standings
+from gamestore.league.totals import totalled
+from gamestore.play.names import name_key
+from gamestore.sequences import indexed
+from gamestore.store import event_log, journal
+from gamestore.store.facts import CorrectionMade, Ending
+from gamestore.store.journal import NEW_JOURNAL, Note
+from gamestore.store.repository import Repository
+from gamestore.store.schema import journal_facts
+
+SUBJECT = select(journal_facts.c.subject)
+
+
+def proof_of(repository: Repository, typed: str) -> SeasonProof:
+    """From one snapshot, so that a game which ends meanwhile is in all of it or in none."""
+    with repository.database.reading() as connection:
+        league = known_league(connection, typed) or typed
+        records = event_log.read(connection, NEW_JOURNAL.ref)
+        audit_stream(NEW_JOURNAL, records).or_raise()
+        shown = _shown(connection, league, len(records))
+
+        def entry(record: Record) -> Entry:
+            if record.seq not in shown:
+                return Entry.of(record)
+            kept = connection.execute(select(journal_facts).where(journal_facts.c.seq == record.seq)).one()
+            return replace(Entry.of(record), salt=kept.salt, facts=kept.facts)
+
+        return SeasonProof(
+            season=1,
+            league=league,
+            key=journal.key_of(connection, league) or "",
+            standings=_table(connection, league),
+            journal=tuple(map(entry, records)),
+        )
+
+
+def logs_of(repository: Repository, proof: SeasonProof) -> Iterator[tuple[Record, ...]]:
+    """Of every game that has ended, one at a time. An unlisted game's is among them, and holds its id."""
+
+    def log(seq: int) -> tuple[Record, ...]:
+        with repository.database.connection() as connection:
+            game_id = connection.scalar(SUBJECT.where(journal_facts.c.seq == seq))
+        ref = repository.with_id(str(game_id))
+        return repository.read(ref) if ref else ()
+
+    endings = filter(lambda one: isinstance(one.facts, Ending), proof.opened)
+    return filter(None, map(lambda one: log(one.seq), endings))
+
+
+def _shown(connection: Connection, league: str, entries: int) -> frozenset[int]:
+    """The league's own entries, and the renames that touch its players."""
+    notes = journal.notes_between(connection, 0, entries)
+    own = tuple(filter(lambda note: name_key(note.facts.league or "") == name_key(league), notes))
+    names = chain.from_iterable(map(lambda note: note.facts.seats if isinstance(note.facts, Ending) else (), own))
+    renames = _renames_of(set(names), journal.notes_on(connection, CORRECTIONS_ID))
+    return frozenset(map(lambda note: note.seq, chain(own, renames)))
+
+
+def _renames_of(names: set[str], corrections: Iterable[Note]) -> Iterator[Note]:
+    by_number = indexed(lambda note: note.facts.seq if isinstance(note.facts, CorrectionMade) else 0, corrections)
+    made = map(lambda note: note.facts if isinstance(note.facts, CorrectionMade) else None, by_number.values())
+    return map(lambda rename: by_number[rename.seq], touching(names, filter(None, made)))
+
+
+def _table(connection: Connection, league: str) -> tuple[StandingsRow, ...]:
+    corrections = event_log.audited(connection, NO_CORRECTIONS).or_raise().state
+    with finished_games.in_order(connection, league=league) as games:
+        pooled = map(lambda game: replace(game, pool=SINGLE_POOL), games)
+        return standings(corrections, (), totalled(corrections, pooled), BY_POINTS)
