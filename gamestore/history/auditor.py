@@ -18,10 +18,11 @@ from gamestore.history.audit_report import AuditReport, report
 from gamestore.history.journal_audit import game_fault, unsupported_game_fault
 from gamestore.parallel import in_parallel
 from gamestore.play.audit import AuditedLog, audit
-from gamestore.play.game_stream import game_ref, is_imported
+from gamestore.play.game_stream import game_ref
 from gamestore.play.names import spare_name
 from gamestore.sequences import find, keyed
 from gamestore.store import event_log, lookup
+from gamestore.store.journal import came_from_elsewhere, notes_on
 from gamestore.store.rebuilding import tables_of
 from gamestore.store.repository import Repository
 from gamestore.store.schema import events
@@ -135,8 +136,9 @@ def _fault_without_rules(
 
 def _listing_fault(connection: Connection, log: AuditedLog) -> Fault | None:
     ref, created = log.ref, log.opening.created
-    names = (created.name, spare_name(created.name, created.id)) if is_imported(ref) else (created.name,)
-    if ref.id != created.id or ref.name not in names:
+    is_spare = ref.name == spare_name(created.name, created.id)
+    is_named_rightly = ref.name == created.name or (is_spare and came_from_elsewhere(notes_on(connection, ref.id)))
+    if ref.id != created.id or not is_named_rightly:
         return Fault(1, f"the games table to say {created.name} ({created.id})", f"{ref.name} ({ref.id})")
     if created.unlisted == lookup.is_listed(connection, ref.key):
         return Fault(1, f"the games table to say that it is {'un' * created.unlisted}listed", "the opposite")

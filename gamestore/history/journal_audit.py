@@ -15,7 +15,7 @@ from gamestore.play.audit import AuditedLog
 from gamestore.play.views.summary import summarise
 from gamestore.sequences import find
 from gamestore.store import journal, summaries
-from gamestore.store.facts import CorrectionMade, Ending, Facts, Import
+from gamestore.store.facts import CorrectionMade, Ending, Facts, Import, Transfer
 from gamestore.store.journal import Note
 from gamestore.store.projections import Journaller
 from gamestore.store.schema import games, journal_facts
@@ -89,9 +89,9 @@ def stream_faults(
 
 
 def _as_logged(log: AuditedLog, noted: Facts) -> Facts:
-    if isinstance(noted, Import):
+    if isinstance(noted, Import | Transfer):
         reached = log.records[: max(noted.events, 1)][-1]
-        return Import(events=reached.seq, head=reached.hash.hex(), source=noted.source)
+        return type(noted)(events=reached.seq, head=reached.hash.hex(), source=noted.source)
     return Ending.of(summarise(log.stream), log.stream.last.hash, noted.day if isinstance(noted, Ending) else "")
 
 

@@ -57,6 +57,14 @@ class Import(_Facts, frozen=True, kw_only=True, tag="game_imported"):
     source: str
 
 
+class Transfer(_Facts, frozen=True, kw_only=True, tag="game_transferred"):
+    """A game came with its league, whose proof says how it was played. So unlike an import, it can be rated."""
+
+    events: int
+    head: str
+    source: str
+
+
 class CorrectionMade(_Facts, frozen=True, kw_only=True, tag="correction_made"):
     """A correction. It holds the event's fields and not its hash, from which a neighbour could be guessed."""
 
@@ -68,4 +76,4 @@ class CorrectionMade(_Facts, frozen=True, kw_only=True, tag="correction_made"):
     replacement: int | None = None  # the ending of the game that takes its place
 
 
-Facts: TypeAlias = Ending | Import | CorrectionMade
+Facts: TypeAlias = Ending | Import | Transfer | CorrectionMade

@@ -17,7 +17,7 @@ from gamestore.play import effects
 from gamestore.play.names import name_key
 from gamestore.sequences import find
 from gamestore.store import event_log
-from gamestore.store.facts import Ending, Facts, Import
+from gamestore.store.facts import Ending, Facts, Import, Transfer
 from gamestore.store.schema import games, journal_facts, league_keys, stream_events
 from gamestore.store.sql import statements
 
@@ -86,6 +86,10 @@ def ending_in(notes: Sequence[Note]) -> Note | None:
 
 def has_import(notes: Sequence[Note]) -> bool:
     return any(map(lambda note: isinstance(note.facts, Import), notes))
+
+
+def came_from_elsewhere(notes: Sequence[Note]) -> bool:
+    return any(map(lambda note: isinstance(note.facts, Import | Transfer), notes))
 
 
 def key_of(connection: Connection, league: str) -> str | None:

@@ -13,23 +13,36 @@ from sqlalchemy import Connection
 
 from gamestore.core import cycle
 from gamestore.core.decider import Decision, Events, State
+from gamestore.core.journal import JOURNAL
 from gamestore.core.projection import project
 from gamestore.core.stream import Change, Draft, Stream, StreamRef, unchanged
 from gamestore.errors import ConflictError, InputError
 from gamestore.play import effects
 from gamestore.play.audit import AuditedLog
 from gamestore.play.creation import Plan
-from gamestore.play.game_stream import GAME, GameChange, GameDraft, GameStream, first_draft, game_ref
+from gamestore.play.game_stream import GAME, IMPORTED, GameChange, GameDraft, GameStream, first_draft, game_ref
 from gamestore.play.names import spare_name
 from gamestore.play.views.summary import summarise
 from gamestore.sequences import each
 from gamestore.store import event_log, journal, lookup, tokens
-from gamestore.store.facts import Ending, Facts, Import
+from gamestore.store.facts import Ending, Facts, Import, Transfer
 from gamestore.store.migrate import check_still_current
 from gamestore.store.rebuilding import rebuild
 from gamestore.store.repository import Repository
 from gamestore.store.sql import statements
 from gamestore.text import printable, quoted
+
+
+class Origin(NamedTuple):
+    """Where a log came from."""
+
+    source: str
+    ending: Ending | None = None  # as its league's proof has it
+
+    @property
+    def kind(self) -> type[Import | Transfer]:
+        """What was only an import there is no more than that here."""
+        return Transfer if self.ending and IMPORTED not in self.ending.labels else Import
 
 
 class _Noted(NamedTuple):
@@ -122,15 +135,30 @@ class Writer(Repository):
 
         If its name is taken, it gets a spare one, or with `keeps_name` is refused.
         """
+        with self.importing() as connection:
+            return self.add_log(connection, log, Origin(source), keeps_name)
+
+    @contextmanager
+    def importing(self) -> Iterator[Connection]:
+        """A transaction for `add_log` and `add`. No game is made, ended or corrected while it lasts."""
         with self.writing() as connection:
-            statements.lock(connection, "naming")
-            ref = lookup.with_id(connection, log.ref.id) or _free_ref(connection, log.ref, keeps_name)
-            stored = event_log.read(connection, ref) if ref.key else ()
-            if any(map(ne, stored, log.records)):
-                raise InputError(f"The game {ref.id} is here already, with a different history; use another database.")
-            added = Draft(unchanged(replace(log.stream, ref=ref)), tuple(log.records[len(stored) :]))
-            (change,) = self._append(connection, (added,), source)
+            each(partial(statements.lock, connection), ("naming", JOURNAL))
+            yield connection
+
+    def add_log(
+        self, connection: Connection, log: AuditedLog, origin: Origin, keeps_name: bool = False
+    ) -> tuple[StreamRef, int]:
+        ref = lookup.with_id(connection, log.ref.id) or _free_ref(connection, log.ref, keeps_name)
+        stored = event_log.read(connection, ref) if ref.key else ()
+        if any(map(ne, stored, log.records)):
+            raise InputError(f"The game {ref.id} is here already, with a different history; use another database.")
+        added = Draft(unchanged(replace(log.stream, ref=ref)), tuple(log.records[len(stored) :]))
+        (change,) = self._append(connection, (added,), origin)
         return change.after.ref, len(added.records)
+
+    def add(self, connection: Connection, draft: Draft[State]) -> Stream[State]:
+        self._append(connection, (draft,))
+        return draft.change.after
 
     def reindex(self) -> int:
         """Gives the number of games."""
@@ -146,10 +174,10 @@ class Writer(Repository):
             tokens.put(connection, ref.key, digests)
 
     def _append(
-        self, connection: Connection, drafts: Sequence[Draft[Any]], source: str | None = None
+        self, connection: Connection, drafts: Sequence[Draft[Any]], origin: Origin | None = None
     ) -> tuple[Change[Any], ...]:
-        """The events, what the journal says of them, and the projections. An import has a `source`."""
-        noted = tuple(map(partial(self._noted, connection, source), drafts))
+        """The events, what the journal says of them, and the projections. An import has an `origin`."""
+        noted = tuple(map(partial(self._noted, connection, origin), drafts))
         facts = tuple(chain.from_iterable(map(_Noted.by_subject, noted)))
         entries = (journal.draft(connection, facts, self.now()),) if facts else ()
         changed = (*filter(lambda draft: draft.records, map(lambda one: one.draft, noted)), *entries)
@@ -161,10 +189,10 @@ class Writer(Repository):
         each(partial(self._project, connection), sorted(changed, key=lambda one: one.change.after.ref.category != GAME))
         return tuple(map(lambda one: one.draft.change, noted))
 
-    def _noted(self, connection: Connection, source: str | None, draft: Draft[Any]) -> _Noted:
+    def _noted(self, connection: Connection, origin: Origin | None, draft: Draft[Any]) -> _Noted:
         ref = draft.change.after.ref
         if ref.category == GAME and draft.records:
-            return _noted_game(connection, draft, source)
+            return _noted_game(connection, draft, origin)
         journaller = self.features.journallers.get(ref.name) if ref.category != GAME else None
         return _Noted(
             draft, tuple(map(journaller, repeat(connection), draft.records, repeat(None))) if journaller else ()
@@ -183,20 +211,22 @@ def check_names_are_free(connection: Connection, games: Sequence[GameDraft], pub
         raise _name_taken(clash)
 
 
-def _noted_game(connection: Connection, draft: GameDraft, source: str | None) -> _Noted:
+def _noted_game(connection: Connection, draft: GameDraft, origin: Origin | None) -> _Noted:
     """A new game gets its number. An import and an ending get an entry, but a move does not, or writers would queue."""
     game, created = draft.change.after, draft.change.after.state.created
-    if game.ref.key and not (source or game.state.ended):
+    if game.ref.key and not (origin or game.state.ended):
         return _Noted(draft)
     notes = journal.notes_on(connection, game.ref.id)
     is_news = journal.ending_in(notes) is None  # or it is a lost game, which an import is putting back
     number = game.ref.key or event_log.add_game(connection, game.ref, created.unlisted)
-    ref = game_ref(game.ref.id, game.ref.name, number, journal.has_import(notes) or (is_news and source is not None))
+    arrival = origin.kind(events=game.last.seq, head=game.last.hash.hex(), source=origin.source) if origin else None
+    is_imported = journal.has_import(notes) or (is_news and isinstance(arrival, Import))
+    ref = game_ref(game.ref.id, game.ref.name, number, is_imported)
     change = Change(replace(draft.change.before, ref=ref), draft.change.events, replace(game, ref=ref))
-    imported = Import(events=game.last.seq, head=game.last.hash.hex(), source=source) if source else None
+    day = origin.ending.day if origin and origin.ending else effects.local_day(game.last.at)
     has_ended = game.state.ended and not created.simulated
-    ending = Ending.of(summarise(change.after), game.last.hash, effects.local_day(game.last.at)) if has_ended else None
-    return _Noted(Draft(change, draft.records), tuple(filter(None, (imported, ending))) if is_news else ())
+    ending = Ending.of(summarise(change.after), game.last.hash, day) if has_ended else None
+    return _Noted(Draft(change, draft.records), tuple(filter(None, (arrival, ending))) if is_news else ())
 
 
 def _free_ref(connection: Connection, ref: StreamRef, keeps_name: bool) -> StreamRef:
