@@ -93,14 +93,9 @@ class LocalBackend:
         return Replay(position.game.name, log.ref.name, position.outcome.turns, seen.frames(), seen.void_reason)
 
     def export(self, request: ViewRequest, form: str) -> bytes:
-        game = self._seen(request, self._writer.load(self._writer.find(request.game)))
-        if form == "html":
-            from gamestore.web.page.html_export import as_html
+        from gamestore.web.page.exporting import in_format
 
-            return as_html(game.log, game.viewer, self.review, game.void_reason)
-        from gamestore.history.exports import exported
-
-        return exported(game, form)
+        return in_format(self._seen(request, self._writer.load(self._writer.find(request.game))), form, self.review)
 
     def review(self, log: AuditedLog, seats: Collection[int], effort: Effort | None = None) -> Review:
         from gamestore.study.review_cache import kept_review

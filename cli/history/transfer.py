@@ -5,6 +5,7 @@ from pathlib import Path
 import click
 
 from gamestore.errors import InputError
+from gamestore.files.formats import FORMATS, formats_for
 from gamestore.files.logs import read_log
 from gamestore.files.writing import replacing, write
 from gamestore.play.audit import audit
@@ -14,14 +15,6 @@ from ..backend.interface import ViewRequest
 from ..options import FILE, game_argument, viewer_options
 from ..session import Session, pass_session
 
-# The formats that suit a file's name. The first is the one to suggest.
-FORMATS = {
-    ".csv": ("csv", "excel"),
-    ".json": ("json", "log"),
-    ".jsonl": ("log",),
-    ".html": ("html",),
-    ".htm": ("html",),
-}
 WORKBOOKS = (".xlsx", ".xls", ".ods")
 
 
@@ -30,7 +23,7 @@ WORKBOOKS = (".xlsx", ".xls", ".ods")
 @click.option(
     "--format",
     "form",
-    type=click.Choice(["scores", "csv", "excel", "json", "log", "html"]),
+    type=click.Choice(tuple(FORMATS)),
     default="scores",
     show_default=True,
     help="The score file, a CSV of the events, that CSV for Excel, one document, the portable log, or a web page.",
@@ -61,10 +54,8 @@ def _note_misleading_name(session: Session, output: Path, form: str) -> None:
     suffix, name = output.suffix.lower(), click.format_filename(output)
     if suffix in WORKBOOKS:
         session.terminal.note(f"{name} is not a workbook; for a spreadsheet, use --format excel and a name in .csv.")
-    elif suffix in FORMATS and form not in FORMATS[suffix]:
-        session.terminal.note(
-            f"{name} is in the format '{form}'; for a {suffix} file, use --format {FORMATS[suffix][0]}."
-        )
+    elif suffix != ".txt" and (suitable := formats_for(suffix)) and form not in suitable:  # every format is text
+        session.terminal.note(f"{name} is in the format '{form}'; for a {suffix} file, use --format {suitable[0]}.")
 
 
 @click.command("import")

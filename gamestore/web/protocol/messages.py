@@ -1,10 +1,11 @@
 """Everything that crosses the network. Readers ignore unknown fields in replies, so that replies can grow."""
 
-from typing import Annotated, Any, Literal, TypeAlias
+from typing import Annotated, Any, TypeAlias
 
 from msgspec import Meta, Raw, Struct, field, json
 
 from gamestore import errors
+from gamestore.files.formats import FormatName
 from gamestore.game import Deck, Lines, Names, Option, OptionValue
 from gamestore.play.views.summary import WantedStatus
 from gamestore.play.views.visibility import Question
@@ -90,7 +91,7 @@ class PositionQuery(ViewQuery, frozen=True):
 
 
 class ExportQuery(ViewQuery, frozen=True):
-    format: Literal["scores", "csv", "excel", "json", "log", "html"] = "scores"
+    format: FormatName = "scores"
 
 
 class Kind(Struct, frozen=True):

@@ -8,6 +8,7 @@ from msgspec.structs import asdict, replace
 
 from gamestore.core.records import Record
 from gamestore.errors import DamagedError
+from gamestore.files.formats import FORMATS
 from gamestore.games import GAMES
 from gamestore.history import listing
 from gamestore.history.perspective import Shown, position_now
@@ -36,15 +37,6 @@ from gamestore.web.server.routes.readings import Maker, Reading
 from gamestore.web.server.routes.routing import UNCACHED, Call, Operation
 
 SEARCH_COST = 49
-
-FILES = {
-    "scores": ("txt", "text/plain; charset=utf-8"),
-    "csv": ("csv", "text/csv; charset=utf-8"),
-    "excel": ("csv", "text/csv; charset=utf-8"),
-    "json": ("json", "application/json"),
-    "log": ("jsonl", "application/jsonl"),
-    "html": ("html", "text/html; charset=utf-8"),
-}
 
 
 async def catalogue(call: Call) -> Catalogue:
@@ -94,10 +86,10 @@ async def replay(call: Call, query: ViewQuery) -> Raw:
 
 async def export(call: Call, query: ExportQuery) -> Response:
     """The game as a file. The portable log opens when the game has ended."""
-    extension, media_type = FILES[query.format]
+    media_type, (suffix, *_) = FORMATS[query.format]
     content = await from_log(call, query, partial(readings.export, query.format), searches=query.format == "html")
     game_id = (await call.live_games.find(call.game)).stream.ref.id
-    download = {"content-disposition": f'attachment; filename="{game_id}.{extension}"'}
+    download = {"content-disposition": f'attachment; filename="{game_id}{suffix}"'}
     return Response(body=content, headers=UNCACHED | download | {"content-type": media_type})
 
 

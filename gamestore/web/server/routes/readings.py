@@ -10,14 +10,13 @@ from gamestore.core.records import Record
 from gamestore.core.stream import StreamRef
 from gamestore.features import open_writer
 from gamestore.game import Viewer
-from gamestore.history.exports import exported
 from gamestore.history.perspective import Perspective
 from gamestore.league import voids
 from gamestore.play.views.visibility import Asker
 from gamestore.store import lookup
 from gamestore.store.writer import Writer
 from gamestore.study.review_cache import remembered_review
-from gamestore.web.page.html_export import as_html
+from gamestore.web.page.exporting import in_format
 from gamestore.web.page.replay_document import replay_document, review_for, valid_part
 from gamestore.web.server.live.live_games import LiveGames
 
@@ -81,9 +80,7 @@ def review(writer: Writer, game: Perspective) -> object:
 
 
 def export(form: str, writer: Writer, game: Perspective) -> object:
-    if form == "html":
-        return as_html(game.log, game.viewer, partial(remembered_review, writer), game.void_reason)
-    return exported(game, form)
+    return in_format(game, form, partial(remembered_review, writer))
 
 
 def _on_database(location: str, work: Callable[[Writer], T]) -> T:
