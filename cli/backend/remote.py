@@ -3,7 +3,6 @@
 import shlex
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from itertools import chain, count, takewhile
-from operator import itemgetter
 from typing import Any
 
 from more_itertools import iterate
@@ -51,7 +50,7 @@ from gamestore.web.server.limits import LARGEST_BODY
 
 from ..study.effort import FULL_EFFORT
 from ..terminal.output import Terminal
-from .examining import examine_named
+from .examining import other_receipts
 from .interface import Replay, Started, ViewRequest
 
 RETRY_SECONDS = 5
@@ -61,6 +60,7 @@ CORRECTION_ROUTES = {
     Renaming: "/club/rename",
     Releasing: "/club/release",
 }
+NO_JOURNAL = "The server {} runs an older release, which keeps no journal; ask its owner to upgrade it."
 SEND_LINKS = "Send each player their link. It opens in a browser, or with: gamestore join LINK"
 LOCAL_ONLY = "These links work on this machine only. To let friends in: gamestore serve --host 0.0.0.0"
 
@@ -184,7 +184,11 @@ class RemoteBackend:
                 raise self._client.strange()
             return following
 
-        return tuple(chain.from_iterable(takewhile(bool, iterate(after, after(())))))
+        try:
+            first = after(())
+        except NotFoundError as error:
+            raise NotFoundError(NO_JOURNAL.format(printable(self._client.url))) from error
+        return tuple(chain.from_iterable(takewhile(bool, iterate(after, first))))
 
     def examine_stream(self, receipts: Receipts, empty: Stream[Any]) -> AuditReport | None:
         try:
@@ -200,9 +204,15 @@ class RemoteBackend:
 
     def examine_all(self, receipts: Receipts) -> Iterable[AuditReport]:
         """Of the newest games, those that have ended."""
+
+        def reported(game: Mapping[str, Any]) -> AuditReport:
+            report = self.examine(receipts, game["id"]).report
+            return replace(report, labels=(*report.labels, "void")) if "void" in game.get("labels", ()) else report
+
         games = self.games(Filter(simulated=True, limit=MOST_LISTED + 1))
         ended = filter(lambda game: game["status"] != "playing", games)
-        return examine_named(self, receipts, map(itemgetter("id"), ended))
+        reports = tuple(map(reported, ended))
+        return reports + other_receipts(self, receipts, reports)
 
     def record_all(self, sheets: Sequence[NewSheet], dry_run: bool = False) -> tuple[Recorded, ...]:
         """Each sheet carries its id, so it is safe to send again when a reply is lost."""

@@ -22,11 +22,10 @@ from gamestore.history.audit_report import AuditReport
 from gamestore.history.auditor import Receipts, ReportedLog
 from gamestore.history.stream_audit import WITH_RECEIPTS
 from gamestore.play.names import LAST
-from gamestore.play.views.voids import void_notice
 from gamestore.sequences import each
 from gamestore.store.journal import NEW_JOURNAL
 
-from ..backend.examining import examine_named, other_receipts
+from ..backend.examining import examine_named, examine_one, other_receipts
 from ..options import FILE, complete_games, json_option, key_option
 from ..session import Session, pass_session
 from .audit_report import report_all, report_one
@@ -54,7 +53,8 @@ def audit(
 ) -> None:
     """Check every event of the named games, or of all of them, against the rules.
 
-    For one game, also print a ledger that traces each point to its turn and cards. A fault exits with 1.
+    For one game, also print a ledger that traces each point to its turn and cards. GAME may also be journal or
+    corrections. A fault exits with 1.
 
     \b
     Examples:
@@ -73,12 +73,11 @@ def audit(
         sound = report_one(session.terminal, _with_scores(claimed, _from_file(log_file, promised)), as_json)
     elif claimed or len(games) == 1:
         backend = session.backend
-        examined = backend.examine(promised, games[0] if games else LAST)
-        others = other_receipts(backend, promised, (examined.report,)) + _streams(session, promised, False)
+        examined = examine_one(backend, promised, games[0] if games else LAST)
+        others = other_receipts(backend, promised, (examined.report,)) + _streams(session, promised, (examined.report,))
         sound = report_one(session.terminal, _with_scores(claimed, examined), as_json, others)
-        each(session.terminal.note, void_notice(backend.void_reason(examined.log.ref)) if examined.log else ())
     else:
-        sound = report_all(session.terminal, _reports(session, games, promised), as_json)
+        sound = report_all(session.terminal, _reports(session, games, promised), as_json, promised)
     click.get_current_context().exit(0 if sound else 1)
 
 
@@ -137,13 +136,14 @@ def journal(session: Session, as_json: bool) -> None:
 
 
 def _reports(session: Session, games: tuple[str, ...], promised: Receipts) -> Iterable[AuditReport]:
-    of_games = examine_named(session.backend, promised, games) if games else session.backend.examine_all(promised)
-    return chain(of_games, _streams(session, promised, not games))
+    named = examine_named(session.backend, promised, games) if games else ()
+    return chain(named or session.backend.examine_all(promised), _streams(session, promised, named))
 
 
-def _streams(session: Session, promised: Receipts, with_all_games: bool) -> tuple[AuditReport, ...]:
+def _streams(session: Session, promised: Receipts, named: tuple[AuditReport, ...]) -> tuple[AuditReport, ...]:
     """The corrections and the journal are checked with a whole database, and whenever they have a receipt."""
-    wanted = filter(lambda stream: with_all_games or stream.ref.id in promised, WITH_RECEIPTS.values())
+    owed = promised.keys() - set(map(lambda report: report.id, named))
+    wanted = filter(lambda stream: not named or stream.ref.id in owed, WITH_RECEIPTS.values())
     return tuple(filter(None, map(partial(session.backend.examine_stream, promised), wanted)))
 
 

@@ -1,11 +1,12 @@
 """Printing what an audit found."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from functools import partial, reduce
 from typing import Any
 
+from more_itertools import partition
 from msgspec import Struct
-from msgspec.structs import asdict
+from msgspec.structs import asdict, replace
 
 from gamestore.history.audit_report import AuditReport
 from gamestore.history.auditor import ReportedLog
@@ -48,22 +49,32 @@ def report_one(terminal: Terminal, examined: ReportedLog, as_json: bool, others:
     return sound
 
 
-def report_all(terminal: Terminal, reports: Iterable[AuditReport], as_json: bool) -> bool:
-    """Each report is printed and forgotten, so memory does not grow with the database."""
+def report_all(
+    terminal: Terminal, reports: Iterable[AuditReport], as_json: bool, promised: Collection[str] = ()
+) -> bool:
+    """Each report is printed and forgotten, so memory does not grow with the database.
+
+    Those of a few `promised` ids are held back to the end, since they answer what was asked.
+    """
+    asked = () if as_json or len(promised) > SOUND_GAMES_LISTED else promised
+    others, held = partition(lambda report: report.id in asked, reports)
     if as_json:
         terminal.raw(b'{"games":[\n')
-    count = reduce(partial(_printed, terminal, as_json), reports, Count())
+    count = reduce(partial(_printed, terminal, as_json), others, Count())
+    answers = tuple(held)
+    count = reduce(_counted, answers, count)
     if as_json:
         terminal.raw(b'],"ok":%s}\n' % (b"true" if count.ok else b"false"))
     else:
         finding = f"faults in {count.faulty:,}" if count.faulty else "no faults"
         finding += f", and {count.unsupported:,} unsupported" if count.unsupported else ""
         terminal.say(f"Audited {counted(count.games, 'game')} and {counted(count.events, 'event')}: {finding}.")
+    each(lambda report: terminal.say(*_lines(report)), answers)
     return count.ok
 
 
 def _printed(terminal: Terminal, as_json: bool, count: Count, report: AuditReport) -> Count:
-    is_game, is_unsupported = report.category == GAME, report.status == "unsupported"
+    is_game = report.category == GAME
     # A stream that is not a game is checked with the games, and is reported if it is wrong or has a receipt.
     is_printed = not report.ok or (is_game and (as_json or count.games < SOUND_GAMES_LISTED))
     is_printed |= not (is_game or as_json or report.receipt is None)
@@ -72,11 +83,16 @@ def _printed(terminal: Terminal, as_json: bool, count: Count, report: AuditRepor
         terminal.json(_document(report))
     elif is_printed:
         terminal.say(*_lines(report))
-    return Count(
-        games=count.games + is_game,
+    return replace(_counted(count, report), printed=count.printed + is_printed)
+
+
+def _counted(count: Count, report: AuditReport) -> Count:
+    is_unsupported = report.status == "unsupported"
+    return replace(
+        count,
+        games=count.games + (report.category == GAME),
         faulty=count.faulty + (not report.ok and not is_unsupported),
         unsupported=count.unsupported + is_unsupported,
-        printed=count.printed + is_printed,
         events=count.events + report.valid_events,
     )
 
@@ -93,7 +109,8 @@ def _lines(report: AuditReport) -> tuple[str, ...]:
     if report.status == "unsupported":
         return (f"UNSUPPORTED {game}: {report.faults[0].found.removeprefix('that ')}",)
     if not report.ok:
-        prefix = (f"      Its valid prefix has {extent}.",) if report.valid_events else ()
+        breaks_off = report.valid_events and report.faults[0].seq == report.valid_events + 1
+        prefix = (f"      Its valid prefix has {extent}; the rest must come from a backup.",) if breaks_off else ()
         return *map(lambda fault: f"FAULT {game}: {fault}", report.faults), *prefix
     checked = (report.receipts_checked and "matches its receipt", report.scores_checked and "matches the score file")
     facts = filter(None, (report.status, extent, *report.labels, *checked))

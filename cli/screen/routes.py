@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from textual.app import App
 
 from gamestore.core.decider import Events
+from gamestore.errors import DamagedError
 from gamestore.game import Lines
 from gamestore.games import game_named
 from gamestore.history import listing
@@ -36,6 +37,8 @@ from .page import Key, Page
 from .pager import PACE
 from .playing import Playing
 from .replaying import Replaying
+
+DAMAGED = "This game is damaged; take it from a backup. 'gamestore audit {}' says where."
 
 
 class Routes:
@@ -72,7 +75,10 @@ class Routes:
         return self.playing(self._session.writer.create(plan, events), score_file)
 
     def _open(self, game: str) -> None:
-        log = self._session.load(game)
+        try:
+            log = self._session.load(game)
+        except DamagedError as error:
+            raise DamagedError(DAMAGED.format(game)) from error
         if log.position.ended or log.position.game.is_reported:
             self._replay(game)
         else:

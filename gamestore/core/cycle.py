@@ -1,4 +1,4 @@
-"""Load, fold, decide, append. Every change to every stream goes round this cycle."""
+"""Load, fold, decide, append. Every decision on every stream goes round this cycle."""
 
 from collections.abc import Sequence
 from functools import reduce

@@ -13,7 +13,6 @@ Tables = TypeVar("Tables")  # the means of reaching them, such as a connection
 
 
 class Projection(Struct, Generic[Tables], frozen=True, kw_only=True, eq=False):
-    name: str
     version: int  # an upgrade from anything lower builds it again
     category: str  # of the streams that it follows
     tables: tuple[str, ...] = ()  # those that are emptied before it is built again

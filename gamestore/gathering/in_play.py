@@ -39,5 +39,5 @@ def _check(connection: Connection, gathering: Stream[Gathering]) -> Fault | None
 
 
 IN_PLAY: SqlProjection = Projection(
-    name="in_play", version=3, category=GATHERING.name, tables=(in_play.name,), update=_update, check=_check
+    version=3, category=GATHERING.name, tables=(in_play.name,), update=_update, check=_check
 )

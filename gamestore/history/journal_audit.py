@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from functools import cache, partial
 from itertools import islice, starmap, zip_longest
 
+from more_itertools import unique_justseen
 from msgspec.structs import asdict, replace
 from sqlalchemy import Connection, select
 
@@ -22,6 +23,9 @@ from gamestore.store.schema import games, journal_facts
 from gamestore.text import printable
 
 MOST_FAULTS = 20
+RESTORE = "restore a backup, since reindex cannot mend that"
+CUT_SHORT = f"that the journal has been cut short; {RESTORE}"
+PUT_BACK = "import its log from a backup, then run 'gamestore reindex'"
 
 OPENINGS = (
     select(journal_facts, games.c.number)
@@ -36,7 +40,7 @@ def entry_faults(connection: Connection, entries: Sequence[Record]) -> tuple[Fau
 
     def fault(record: Record | None, opening: Sequence[object] | None) -> Fault | None:
         if record is None:
-            return Fault(len(entries) + 1, "an entry for the facts that are kept", "the end of the journal")
+            return Fault(len(entries) + 1, "an entry for the facts that are kept", CUT_SHORT)
         seq, subject, salt, text, game_number = opening or (None,) * 5
         facts = journal.decoded(str(text)) if seq == record.seq else None
         if facts is None:
@@ -47,18 +51,24 @@ def entry_faults(connection: Connection, entries: Sequence[Record]) -> tuple[Fau
         if (sealed.type, canonical(sealed)) != (record.type, record.data):
             return Fault(record.seq, "the facts and the league's key that this entry was made with", "others")
         if game_number is None and not isinstance(facts, CorrectionMade):
-            return Fault(record.seq, f"the game {printable(str(subject))}", "that it is missing")
+            played = f" ({_spoken(facts.seats)}, on {facts.day})" if isinstance(facts, Ending) else ""
+            missing = printable(f"that it is missing{played}; {PUT_BACK}")
+            return Fault(record.seq, f"the game {printable(str(subject))}", missing)
         return None
 
     with connection.execute(OPENINGS) as openings:
-        return tuple(islice(filter(None, starmap(fault, zip_longest(entries, openings))), MOST_FAULTS))
+        faults = tuple(
+            islice(unique_justseen(filter(None, starmap(fault, zip_longest(entries, openings)))), MOST_FAULTS)
+        )
+    lost = None if faults else journal.game_cut_off(connection)
+    return (Fault(len(entries) + 1, f"an entry for the game {lost}", CUT_SHORT),) if lost else faults
 
 
 def game_fault(connection: Connection, log: AuditedLog) -> Fault | None:
     """An abandoned game decides no result, so it may lack an entry, as when an older server has ended it."""
     notes = journal.notes_on(connection, log.ref.id)
     if log.position.status == "finished" and not (log.position.created.simulated or journal.ending_in(notes)):
-        return Fault(None, "an entry in the journal for its result", "none")
+        return Fault(None, "an entry in the journal for its result", f"none; {RESTORE}")
     return find(bool, map(lambda note: _difference(note, _as_logged(log, note.facts)), notes))
 
 
@@ -80,9 +90,11 @@ def stream_faults(
 
     def fault(record: Record | None, note: Note | None) -> Fault | None:
         if note is None:
-            return Fault(record.seq if record else None, "an entry in the journal for this event", "none")
+            return Fault(record.seq if record else None, "an entry in the journal for this event", f"none; {RESTORE}")
         if record is None:
-            return Fault(len(records) + 1, f"the event of the journal's entry {note.seq}", "the end of the log")
+            made = f" ({note.facts.action}, on {note.facts.at[:10]})" if isinstance(note.facts, CorrectionMade) else ""
+            expected = printable(f"the correction in the journal's entry {note.seq}{made}")
+            return Fault(len(records) + 1, expected, f"that it has been deleted; {RESTORE}")
         return _difference(note, journaller(connection, record, note.seq))
 
     return islice(filter(None, starmap(fault, zip_longest(records, journal.notes_on(connection, subject)))), 1)
@@ -100,5 +112,13 @@ def _difference(note: Note, logged: Facts) -> Fault | None:
         return None
     ours, theirs = asdict(note.facts), asdict(logged)
     field = find(lambda name: ours[name] != theirs.get(name), ours) or "league"
-    expected = f"{field} {ours[field]}, as in the journal's entry {note.seq}"
-    return Fault(None, printable(expected), printable(str(theirs.get(field))))
+    expected = f"{field} {_spoken(ours[field])}, as in the journal's entry {note.seq}"
+    return Fault(None, printable(expected), printable(_spoken(theirs.get(field))))
+
+
+def _spoken(value: object) -> str:
+    if isinstance(value, dict):
+        return _spoken(tuple(starmap("{} {}".format, value.items())))
+    if isinstance(value, tuple):
+        return ", ".join(map(str, value)) or "none"
+    return "none" if value is None else str(value)

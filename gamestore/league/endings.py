@@ -12,7 +12,7 @@ from gamestore.core.journal import JOURNAL
 from gamestore.core.projection import Projection
 from gamestore.core.stream import Stream
 from gamestore.sequences import each, find
-from gamestore.store import journal
+from gamestore.store import journal, lookup
 from gamestore.store.facts import CorrectionMade, Ending
 from gamestore.store.journal import Note
 from gamestore.store.projections import REMEDY, SqlProjection
@@ -92,13 +92,17 @@ def _check(connection: Connection, entries: Stream[None]) -> Fault | None:
     with connection.execute(STORED) as stored:
         pairs = zip_longest(derived, map(tuple, stored), fillvalue=())
         ours, theirs = find(lambda pair: len(set(pair)) > 1, pairs) or ((), ())
-    return Fault(None, _place(*ours), f"{_place(*theirs)} in the cache; {REMEDY}") if ours != theirs else None
+    if ours == theirs:
+        return None
+    return Fault(None, _told(connection, ours), f"{_told(connection, theirs)} in the cache; {REMEDY}")
 
 
-def _place(*row: object) -> str:
-    return printable("the game {3} to end at {0} and count at {2}, on {1}".format(*row)) if row else "no more games"
+def _told(connection: Connection, row: tuple[object, ...]) -> str:
+    if not row:
+        return "no more games"
+    position, day, place, game_id = row
+    order = "" if place == position else f", rated in the place of entry {place}"
+    return printable(f"{lookup.called(connection, str(game_id))} as entry {position}, dated {day}{order}")
 
 
-ENDINGS: SqlProjection = Projection(
-    name="endings", version=3, category=JOURNAL, tables=(endings.name,), update=_update, check=_check
-)
+ENDINGS: SqlProjection = Projection(version=3, category=JOURNAL, tables=(endings.name,), update=_update, check=_check)

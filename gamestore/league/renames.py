@@ -62,5 +62,5 @@ def _ends(leads_to: Mapping[str, str]) -> Mapping[str, str]:
 
 
 RENAMES: SqlProjection = Projection(
-    name="renames", version=3, category=CORRECTIONS.name, tables=(renames.name,), update=_update, check=_check
+    version=3, category=CORRECTIONS.name, tables=(renames.name,), update=_update, check=_check
 )

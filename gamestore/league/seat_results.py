@@ -56,9 +56,7 @@ def _derived(game: GameStream) -> tuple[Result, ...]:
     return tuple(map(result, places(summary.seats))) if summary.status == "finished" else ()
 
 
-SEAT_RESULTS: SqlProjection = Projection(
-    name="results", version=2, category=GAME, tables=(results.name,), update=_update, check=_check
-)
+SEAT_RESULTS: SqlProjection = Projection(version=2, category=GAME, tables=(results.name,), update=_update, check=_check)
 
 
 def players(connection: Connection, latest: int | None = None, public: bool = False) -> tuple[str, ...]:

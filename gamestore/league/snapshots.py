@@ -88,7 +88,7 @@ def _check(connection: Connection, _entries: Stream[None]) -> Fault | None:
 
 
 SNAPSHOTS: SqlProjection = Projection(
-    name="snapshots", version=3, category=JOURNAL, tables=(snapshots.name,), update=_update, check=_check
+    version=3, category=JOURNAL, tables=(snapshots.name,), update=_update, check=_check
 )
 
 

@@ -10,12 +10,13 @@ from gamestore.core.projection import Projection
 from gamestore.core.stream import Stream, StreamRef
 from gamestore.errors import StoreError
 from gamestore.league.rules import CORRECTIONS, Corrections
-from gamestore.sequences import keyed
+from gamestore.sequences import find, keyed
 from gamestore.store import lookup
-from gamestore.store.projections import SqlProjection, out_of_step
+from gamestore.store.projections import REMEDY, SqlProjection
 from gamestore.store.schema import games, voids
 from gamestore.store.sql import statements
 from gamestore.store.sql.database import Database
+from gamestore.text import quoted
 
 ADD = insert(voids).from_select(
     voids.c.keys(), select(games.c.number, bindparam("reason")).where(games.c.id == bindparam("id"))
@@ -41,9 +42,17 @@ def _check(connection: Connection, corrections: Stream[Corrections]) -> Fault | 
     voided = corrections.state.voided
     here = keyed(voided.get, filter(partial(lookup.with_id, connection), voided))
     stored = dict(map(tuple, connection.execute(select(games.c.id, voids.c.reason).join_from(voids, games))))
-    return None if here == stored else out_of_step("the void games that the corrections give")
+    wrong = find(lambda game_id: here.get(game_id) != stored.get(game_id), (*here, *stored))
+    if wrong is None:
+        return None
+    expected = f"{lookup.called(connection, wrong)} to be {_status(here.get(wrong))}"
+    return Fault(None, expected, f"it {_status(stored.get(wrong))} in the cache; {REMEDY}")
+
+
+def _status(reason: object) -> str:
+    return "counted" if reason is None else f"void for {quoted(str(reason))}"
 
 
 VOIDS: SqlProjection = Projection(
-    name="voids", version=2, category=CORRECTIONS.name, tables=(voids.name,), update=_update, check=_check
+    version=2, category=CORRECTIONS.name, tables=(voids.name,), update=_update, check=_check
 )

@@ -32,4 +32,4 @@ def _check(connection: Connection, _entries: Stream[None]) -> Fault | None:
     return None if wrong is None else out_of_step(f"the imports that its entries give, as for {printable(str(wrong))}")
 
 
-IMPORTS: SqlProjection = Projection(name="imports", version=3, category=JOURNAL, update=_update, check=_check)
+IMPORTS: SqlProjection = Projection(version=3, category=JOURNAL, update=_update, check=_check)

@@ -18,8 +18,9 @@ from gamestore.play.names import name_key
 from gamestore.sequences import find
 from gamestore.store import event_log
 from gamestore.store.facts import Ending, Facts, Import, Transfer
-from gamestore.store.schema import games, journal_facts, league_keys, stream_events
+from gamestore.store.schema import endings, games, journal_facts, league_keys, stream_events, summaries
 from gamestore.store.sql import statements
+from gamestore.text import printable
 
 
 class Note(NamedTuple):
@@ -45,6 +46,15 @@ ADD_FACTS, ADD_KEY = insert(journal_facts), insert(league_keys)
 KEY = select(league_keys.c.secret).where(league_keys.c.league == bindparam("league"))
 ITS_ENTRY = (stream_events.c.stream == NEW_JOURNAL.ref.name) & (stream_events.c.seq == journal_facts.c.seq)
 HAS_IMPORT = exists().where(journal_facts.c.subject == games.c.id, ITS_ENTRY, stream_events.c.type == kind_of(Import))
+CUT_OFF = (
+    select(games.c.id)
+    .join_from(games, endings)
+    .join(summaries, summaries.c.game_number == games.c.number)
+    .where(summaries.c.status == "finished", ~summaries.c.simulated)
+    .where(~exists().where(journal_facts.c.subject == games.c.id, ITS_ENTRY, stream_events.c.type == kind_of(Ending)))
+    .order_by(endings.c.position)
+    .limit(1)
+)
 
 _decode = json.Decoder(Facts).decode
 
@@ -90,6 +100,12 @@ def has_import(notes: Sequence[Note]) -> bool:
 
 def came_from_elsewhere(notes: Sequence[Note]) -> bool:
     return any(map(lambda note: isinstance(note.facts, Import | Transfer), notes))
+
+
+def game_cut_off(connection: Connection) -> str | None:
+    """The id of the first game that counts in the standings, though the journal has lost its entry."""
+    found = connection.scalar(CUT_OFF)
+    return None if found is None else printable(str(found))
 
 
 def key_of(connection: Connection, league: str) -> str | None:

@@ -120,3 +120,9 @@ def _newest(
 ) -> tuple[StreamRef, ...]:
     query = select(games).where(*conditions).order_by(games.c.number.desc()).limit(limit)
     return tuple(starmap(_ref, connection.execute(query)))
+
+
+def called(connection: Connection, game_id: str) -> str:
+    """How a fault names a game."""
+    ref = with_id(connection, game_id)
+    return printable(f"the game {ref.name} ({ref.id})") if ref else "a game that is missing"

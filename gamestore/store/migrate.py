@@ -34,7 +34,9 @@ STORED_REVISION = text("SELECT version_num FROM alembic_version")
 OUT_OF_DATE = (
     "This gamestore is out of date: a newer release has upgraded its database. Upgrade it, and start it again."
 )
-UPGRADED = "Upgraded the database %s, which older releases can no longer use; restart any server that has it open."
+UPGRADED = (
+    "Upgraded the database %s, which older releases can no longer use; upgrade and restart any server that has it open."
+)
 
 
 def number_of(revision: str) -> int:

@@ -13,7 +13,7 @@ from sqlalchemy.exc import DBAPIError
 from gamestore.core.journal import JOURNAL
 from gamestore.core.projection import project
 from gamestore.core.stream import StreamRef
-from gamestore.errors import StoreError
+from gamestore.errors import DamagedError, StoreError
 from gamestore.games import GAMES
 from gamestore.games.reported import reported
 from gamestore.play.audit import audit
@@ -35,6 +35,7 @@ def rebuild(connection: Connection, features: Features, projections: Sequence[Sq
     """The games come first and the journal last, as in an append, since its projections may read the others."""
     statements.lock(connection, JOURNAL)
     entries = event_log.audited(connection, journal.NEW_JOURNAL).or_raise()  # or every later game would stop counting
+    _refuse_a_cut_journal(connection)
     of_games, tables = tuple(filter(lambda one: one.category == GAME, projections)), tables_of(projections)
     metadata.create_all(connection, tables)
     kept = _unsupported_games(connection, tables_of(of_games))
@@ -48,6 +49,17 @@ def rebuild(connection: Connection, features: Features, projections: Sequence[Sq
 
 def tables_of(projections: Sequence[SqlProjection]) -> tuple[Table, ...]:
     return tuple(picked(metadata.tables, chain.from_iterable(map(lambda one: one.tables, projections))))
+
+
+def _refuse_a_cut_journal(connection: Connection) -> None:
+    lost = None
+    with suppress(DBAPIError, StoreError), connection.begin_nested():  # the tables that would tell may be lost too
+        lost = journal.game_cut_off(connection)
+    if lost:
+        raise DamagedError(
+            f"The journal has lost its entry for the game {lost}, so a reindex would drop that game, and any after it, "
+            "from the standings. Nothing was changed; restore a backup."
+        )
 
 
 def _unsupported_games(connection: Connection, tables: Sequence[Table]) -> Kept:

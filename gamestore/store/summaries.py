@@ -48,9 +48,7 @@ def _check(connection: Connection, game: GameStream) -> Fault | None:
     return Fault(None, f"{field} {ours[field]}, as in the log", printable(f"{theirs[field]} in the cache; {REMEDY}"))
 
 
-SUMMARIES: SqlProjection = Projection(
-    name="summaries", version=2, category=GAME, tables=(summaries.name,), update=_update, check=_check
-)
+SUMMARIES: SqlProjection = Projection(version=2, category=GAME, tables=(summaries.name,), update=_update, check=_check)
 
 
 def add(connection: Connection, number: int, summary: Summary) -> None:

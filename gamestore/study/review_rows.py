@@ -31,4 +31,4 @@ def put(connection: Connection, kept: KeptReview) -> None:
 
 
 # It is filled as reviews are asked for, and each row has a seal that is checked when it is read.
-REVIEWS: SqlProjection = Projection(name="reviews", version=2, category=GAME, tables=(reviews.name,))
+REVIEWS: SqlProjection = Projection(version=2, category=GAME, tables=(reviews.name,))

@@ -24,7 +24,8 @@ def test_each_release_has_a_number_of_its_own():
 
 def test_an_upgrade_says_what_it_did_once(cli):
     shutil.copyfile(SECOND / "games.sqlite", cli.db)
-    assert "Upgraded the database" in cli.run("list").stderr
+    notice = cli.run("list").stderr
+    assert "Upgraded the database" in notice and "upgrade and restart any server" in notice
     assert cli.run("list").stderr == ""
 
 

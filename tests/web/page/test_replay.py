@@ -191,6 +191,16 @@ def test_a_seats_token_leaves_the_address_and_still_saves_its_hand(visit, served
     assert file.get_by_role("button", name="Copy a link").count() == 0
 
 
+def test_a_click_saves_the_log(visit, served):
+    game = served.create(seats=["bot:greedy", "bot:greedy"])
+    with served.connect(game["watch"]) as watcher:
+        watcher.until(lambda state: state["view"]["status"] == "finished")
+    page = visit(f"{game['watch']}/replay")
+    with page.expect_download() as saved:
+        page.get_by_role("link", name="Save the log").click()
+    assert "game_created" in saved.value.path().read_text()
+
+
 def test_a_file_with_as_and_reveal_opens_on_the_seat_and_has_every_hand(visit, console):
     game = console.json("new", "take5", "--seats", "ann,bo,cy")["id"]
     console.run("export", game, "--format", "html", "--as", 2, "--reveal", "-o", "all.html")

@@ -21,7 +21,10 @@ function viewPicker({ turns, game }, lookAs) {
 }
 
 /** A clicked button would keep the focus, and Space would press it again instead of playing. */
-const releaseFocus = ({ detail: clicks }) => clicks && document.activeElement.matches("button") && document.activeElement.blur();
+function releaseFocus({ detail: clicks }) {
+  // It returns nothing, since a handler that returns false cancels the click, and with it a link's download.
+  if (clicks && document.activeElement.matches("button")) document.activeElement.blur();
+}
 
 const changing = (name, label) => h(`section.panel.${name}`, { "aria-label": label });
 
