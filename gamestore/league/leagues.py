@@ -5,12 +5,13 @@ from contextlib import contextmanager
 from datetime import date
 from functools import partial
 
+from more_itertools import flatten
 from msgspec import Struct
 from msgspec.structs import replace
 from sqlalchemy import Connection
 
 from gamestore.errors import InputError, NotFoundError
-from gamestore.league import abandoned
+from gamestore.league import abandoned, told_corrections
 from gamestore.league import finished_games as stored
 from gamestore.league.rules import NO_CORRECTIONS, Corrections
 from gamestore.league.season import Season, season
@@ -54,13 +55,19 @@ def season_of(
     repository: Repository, scope: Scope, player: str | None = None, ranking: Ranking = BY_POINTS, public: bool = True
 ) -> Season:
     with _selected(repository, scope) as selection:
-        found = season(selection.corrections, tuple(selection.games), selection.league, player, ranking, public)
+        finished = tuple(selection.games)
+        found = season(selection.corrections, finished, selection.league, player, ranking, public)
     if found.league is None or player is not None:
         return found
     with repository.database.connection() as connection:
         games = abandoned.abandoned_in(connection, found.league)
         wanted = filter(lambda game: scope.has(game, abandoned.day_of(game)), games)
-        return replace(found, abandoned=tuple(map(partial(abandoned.as_shown, connection), wanted)))
+        names = set(flatten(map(lambda game: game.summary.seats, finished)))
+        return replace(
+            found,
+            abandoned=tuple(map(partial(abandoned.as_shown, connection), wanted)),
+            corrections=told_corrections.latest(connection, found.league, names),
+        )
 
 
 def leagues(repository: Repository, public: bool) -> tuple[stored.League, ...]:

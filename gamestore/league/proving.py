@@ -1,6 +1,7 @@
 """Making a season's proof from a database."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
+from contextlib import suppress
 from itertools import chain
 
 from msgspec.structs import replace
@@ -8,18 +9,18 @@ from sqlalchemy import Connection, select
 
 from gamestore.core.audit import audit_stream
 from gamestore.core.records import Record
+from gamestore.errors import StoreError
 from gamestore.league import finished_games
 from gamestore.league.leagues import BY_POINTS, known_league
 from gamestore.league.proof import Entry, SeasonProof
-from gamestore.league.rename_reach import touching
-from gamestore.league.rules import CORRECTIONS_ID, NO_CORRECTIONS
+from gamestore.league.rules import NO_CORRECTIONS
 from gamestore.league.standings import SINGLE_POOL, StandingsRow, standings
+from gamestore.league.told_corrections import notes_touching
 from gamestore.league.totals import totalled
 from gamestore.play.names import name_key
-from gamestore.sequences import indexed
-from gamestore.store import event_log, journal
-from gamestore.store.facts import CorrectionMade, Ending
-from gamestore.store.journal import NEW_JOURNAL, Note
+from gamestore.store import event_log, journal, signing
+from gamestore.store.facts import Ending
+from gamestore.store.journal import NEW_JOURNAL
 from gamestore.store.repository import Repository
 from gamestore.store.schema import journal_facts
 
@@ -28,11 +29,13 @@ SUBJECT = select(journal_facts.c.subject)
 
 def proof_of(repository: Repository, typed: str) -> SeasonProof:
     """From one snapshot, so that a game which ends meanwhile is in all of it or in none."""
+    with suppress(StoreError):  # a database that can only be read gives a proof with no signature
+        signing.ensure_key(repository.database)
     with repository.database.reading() as connection:
         league = known_league(connection, typed) or typed
         records = event_log.read(connection, NEW_JOURNAL.ref)
         audit_stream(NEW_JOURNAL, records).or_raise()
-        shown = _shown(connection, league, len(records))
+        shown, signer = _shown(connection, league, len(records)), signing.signer(connection)
 
         def entry(record: Record) -> Entry:
             if record.seq not in shown:
@@ -44,6 +47,8 @@ def proof_of(repository: Repository, typed: str) -> SeasonProof:
             season=1,
             league=league,
             key=journal.key_of(connection, league) or "",
+            signer=str(signer or ""),
+            head=str(signing.signed_head(connection)) if signer and records else "",
             standings=_table(connection, league),
             journal=tuple(map(entry, records)),
         )
@@ -67,14 +72,7 @@ def _shown(connection: Connection, league: str, entries: int) -> frozenset[int]:
     notes = journal.notes_between(connection, 0, entries)
     own = tuple(filter(lambda note: name_key(note.facts.league or "") == name_key(league), notes))
     names = chain.from_iterable(map(lambda note: note.facts.seats if isinstance(note.facts, Ending) else (), own))
-    renames = _renames_of(set(names), journal.notes_on(connection, CORRECTIONS_ID))
-    return frozenset(map(lambda note: note.seq, chain(own, renames)))
-
-
-def _renames_of(names: set[str], corrections: Iterable[Note]) -> Iterator[Note]:
-    by_number = indexed(lambda note: note.facts.seq if isinstance(note.facts, CorrectionMade) else 0, corrections)
-    made = map(lambda note: note.facts if isinstance(note.facts, CorrectionMade) else None, by_number.values())
-    return map(lambda rename: by_number[rename.seq], touching(names, filter(None, made)))
+    return frozenset(map(lambda note: note.seq, chain(own, notes_touching(connection, league, set(names)))))
 
 
 def _table(connection: Connection, league: str) -> tuple[StandingsRow, ...]:

@@ -11,6 +11,7 @@ from msgspec import Struct
 from gamestore.game import Names
 from gamestore.league.rules import Corrections
 from gamestore.league.standings import SINGLE_POOL, Ranking, StandingsRow, standings
+from gamestore.league.told_corrections import ToldCorrection
 from gamestore.league.totals import AllTotals, Finished, counted, league_points, seats_by_player, why_unrated
 from gamestore.play.names import player_key
 from gamestore.play.views.summary import Summary
@@ -73,6 +74,7 @@ class Season(Struct, frozen=True, kw_only=True):
     former_names: Names = ()  # those of them that count for that player by a rename
     head_to_head: tuple[HeadToHead, ...] = ()
     abandoned: tuple[AbandonedGame, ...] = ()  # a league's latest, newest first; they count for nothing
+    corrections: tuple[ToldCorrection, ...] = ()  # the latest that touch a league, newest first
     unlisted_left_out: bool = False  # true of any table but a league's, whether or not there are such games
 
 

@@ -26,6 +26,8 @@ from gamestore.league.correcting import (
 )
 from gamestore.league.finished_games import League
 from gamestore.league.leagues import Scope
+from gamestore.league.proof import SeasonProof
+from gamestore.league.proving import proof_of
 from gamestore.league.results import ResultsPage, ResultsQuery, public_page
 from gamestore.league.rules import CORRECTIONS, NO_CORRECTIONS
 from gamestore.league.season import Season
@@ -66,6 +68,10 @@ class SeasonQuery(StandingsQuery, frozen=True):
     reveal: bool = False
 
 
+class ProofQuery(Request, frozen=True):
+    league: Short
+
+
 async def list_leagues(call: Call) -> tuple[League, ...]:
     """The leagues that have a listed game, the latest first."""
     return await call.live_games.reading.run(leagues.leagues, call.live_games.writer, True)
@@ -98,6 +104,11 @@ async def season(call: Call, query: SeasonQuery) -> Season:
             leagues.season_of, scope=query.scope, player=query.player, ranking=query.ranking, public=not query.reveal
         ),
     )
+
+
+async def season_proof(call: Call, query: ProofQuery) -> SeasonProof:
+    """All that an audit of a league needs but the logs: the journal, with the league's entries opened."""
+    return await _folded(call, partial(proof_of, typed=query.league))
 
 
 async def flat_table(call: Call, query: ResultsQuery) -> ResultsPage:
@@ -201,6 +212,7 @@ OPERATIONS = (
     Operation("GET", "/standings", standings, tuple[StandingsRow, ...], StandingsQuery, cost=9),
     Operation("GET", "/standings.csv", spreadsheet, None, SpreadsheetQuery, cost=9),
     Operation("GET", "/season", season, Season, SeasonQuery, SERVER_KEY, cost=9),
+    Operation("GET", "/season/proof", season_proof, SeasonProof, ProofQuery, cost=49),
     Operation("GET", "/results", flat_table, ResultsPage, ResultsQuery, cost=19),
     Operation("GET", "/club/log", club_log, tuple[Record, ...], bearer=SERVER_KEY, cost=4),
     Operation("POST", "/club/void", void, Corrected, Voiding, SERVER_KEY, cost=9),

@@ -9,13 +9,15 @@ const PAGE = 12;
 
 const resultAddress = ({ id, labels }) => (labels.includes("reported") ? `/record/${id}` : replayAddress(id));
 
+const isRenamed = (seat) => seat.seated_as.toLowerCase() !== seat.player.toLowerCase();
+
 function entry(game, season, { scope, kinds, correct }) {
   const title = kinds.find((kind) => kind.name === game.game)?.title ?? game.game;
   const name = h("bdi", {}, game.name ?? "An unlisted game");
   const row = (seat) =>
     h("tr", { "data-own": seat.player === season.player },
       h("td", {}, seat.rank),
-      h("th", { scope: "row" }, h("a", { href: addressOf(scope, { player: seat.player }) }, player(seat.player)), seat.aided && h("span.tag", {}, "hint or absent")),
+      h("th", { scope: "row" }, h("a", { href: addressOf(scope, { player: seat.player }) }, player(seat.player)), isRenamed(seat) && h("span.tag", {}, "as ", h("bdi", {}, seat.seated_as)), seat.aided && h("span.tag", {}, "hint or absent")),
       h("td", {}, seat.points),
       h("td", {}, figure(game.voided ? null : seat.league_points, 2)),
       h("td", {}, signed(seat.rating_change, 1)));

@@ -3,6 +3,7 @@ import { API, get } from "../common/api.js";
 import { fill, h } from "../common/dom.js";
 import { panel, showScreen } from "../common/shell.js";
 import { addressOf, asked, queryOf } from "./addresses.js";
+import { auditPanel, correctionList } from "./checking.js";
 import { correctionDialogs } from "./corrections.js";
 import { filters } from "./filters.js";
 import { abandonedList, gameList } from "./games.js";
@@ -25,7 +26,9 @@ function tableScreen(season, context) {
       panel("Standings", standings.length ? [standingsTable(standings, scope), legend(scope), csvLink(scope)] : h("p.muted", {}, "No finished game counts here yet."),
         season.unlisted_left_out && h("p.muted", {}, UNLISTED)),
       standings.length > 0 && isByTotal && panel("The season", pointsChart(season, scope)),
-      season.abandoned.length > 0 && abandonedList(season.abandoned)),
+      season.abandoned.length > 0 && abandonedList(season.abandoned),
+      season.corrections.length > 0 && correctionList(season.corrections),
+      season.league && auditPanel(season.league)),
     games.length > 0 && gameList("Games", games, season, context),
   ];
 }

@@ -1,0 +1,88 @@
+"""audit --league, and audit --log on a league's file. The answer is short enough to paste into a chat."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from itertools import chain
+from operator import itemgetter
+from pathlib import Path
+
+from gamestore.core.records import Record
+from gamestore.errors import DamagedError, DeniedError, NotFoundError, UnsupportedError
+from gamestore.files.notes import Signer
+from gamestore.game import Lines
+from gamestore.history.season_audit import Receipts, SeasonReport, audit_season
+from gamestore.league.league_file import read_league
+from gamestore.league.rename_reach import RENAMES
+from gamestore.play.creation import ID
+from gamestore.play.views.summary import Filter
+from gamestore.store.facts import Ending
+from gamestore.text import counted, listed, printable
+
+from ..backend.interface import Backend
+from ..terminal.output import Terminal
+
+MOST_TOLD = 5  # faults, renames or leaders; --json has them all
+LATEST_GAMES = 200
+
+
+def of_league(backend: Backend, league: str, receipts: Receipts, signer: Signer | None) -> SeasonReport:
+    """A game that was filed under another league shows only by its log, so any that is known of is fetched too."""
+    listed_games = backend.games(Filter(league=league, status="finished", limit=LATEST_GAMES))  # before any more end
+    proof = backend.season_proof(league)
+    entered = map(lambda one: one.facts.id if isinstance(one.facts, Ending) else None, proof.opened)
+    known = set(filter(ID.fullmatch, chain(receipts, map(itemgetter("id"), listed_games))))
+
+    def log(game_id: str) -> Sequence[Record]:
+        with suppress(NotFoundError, DeniedError, DamagedError, UnsupportedError):
+            return backend.log(game_id).records
+        return ()
+
+    others = filter(None, map(log, sorted(known.difference(entered))))
+    return audit_season(proof, chain(backend.season_logs(proof), others), receipts, signer)
+
+
+def of_file(path: Path, receipts: Receipts, signer: Signer | None) -> SeasonReport:
+    with read_league(path) as (proof, logs):
+        return audit_season(proof, logs, receipts, signer)
+
+
+def report_season(terminal: Terminal, report: SeasonReport, as_json: bool) -> bool:
+    if as_json:
+        terminal.json(report)
+    else:
+        terminal.say(*map(printable, _passed(report) if report.ok else _failed(report)))
+    return report.ok
+
+
+def _failed(report: SeasonReport) -> Lines:
+    return f"The season of {report.league} FAILS its audit.", *_first(report.faults, "fault")
+
+
+def _passed(report: SeasonReport) -> Iterator[str]:
+    yield f"The season of {report.league} passes its audit."
+    kinds = {"void": report.void, "with real cards, scored as reported": report.reported, "imported": report.imported}
+    among_them = "; ".join(map(lambda kind: f"{kinds[kind]:,} {kind}", filter(kinds.get, kinds)))
+    abandoned = f", and {report.abandoned:,} abandoned" if report.abandoned else ""
+    games = counted(report.games, "finished game") + (f" ({among_them})" if among_them else "") + abandoned
+    yield f"It has {games}. No game or void that the journal files under it is missing."
+    leaders = map(lambda row: f"{row.rank}. {row.player} {row.league_points:.2f}", report.standings[:MOST_TOLD])
+    if report.standings:
+        yield f"The standings were worked out again, and agree: {', '.join(leaders)}."
+    if report.unseen:
+        yield f"Checked by the journal alone, with no log seen: {counted(report.unseen, 'unlisted game')}."
+    renames = tuple(map(lambda one: one.effect, filter(lambda one: one.type in RENAMES, report.corrections)))
+    yield " ".join(
+        ("Renames:", *_first(renames or ("none.",), "rename"), "That there are no others is taken on trust.")
+    )
+    if report.receipts_checked:
+        yield f"It agrees with {counted(report.receipts_checked, 'receipt')}."
+    if report.other_receipts:
+        ids = listed(report.other_receipts[:MOST_TOLD]) + ", among others" * (len(report.other_receipts) > MOST_TOLD)
+        yield f"Not in this season, though you have a receipt: {ids}."
+    if report.journal:
+        yield f"{report.journal}, " + (f"signed by {report.signer}" if report.signer else "not signed")
+
+
+def _first(sentences: Lines, noun: str) -> Lines:
+    more = len(sentences) - MOST_TOLD
+    return sentences if more < 1 else (*sentences[:MOST_TOLD], f"And {counted(more, f'more {noun}')}; see --json.")
