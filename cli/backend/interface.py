@@ -21,6 +21,7 @@ if TYPE_CHECKING:  # a command loads only the features that it uses
     from gamestore.league.correcting import Corrected, Request
     from gamestore.league.finished_games import League
     from gamestore.league.leagues import Scope
+    from gamestore.league.proof import SeasonProof
     from gamestore.league.results import ResultsPage, ResultsQuery
     from gamestore.league.season import Season
     from gamestore.league.standings import Ranking, StandingsRow
@@ -98,6 +99,10 @@ class Backend(Protocol):
     def leagues(self) -> Sequence[League]: ...
     def standings(self, scope: Scope, ranking: Ranking) -> tuple[StandingsRow, ...]: ...
     def season(self, scope: Scope, player: str, ranking: Ranking) -> Season: ...
+    def season_proof(self, league: str) -> SeasonProof: ...
+    def season_logs(self, proof: SeasonProof) -> Iterator[Sequence[Record]]:
+        """Those that can be had, not yet audited. A server keeps back an unlisted game's."""
+
     def results(self, query: ResultsQuery) -> Iterator[ResultsPage]: ...
 
     # Study

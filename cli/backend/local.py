@@ -41,6 +41,7 @@ if TYPE_CHECKING:  # a command loads only the features that it uses
     from gamestore.league.correcting import Corrected, Request
     from gamestore.league.finished_games import League
     from gamestore.league.leagues import Scope
+    from gamestore.league.proof import SeasonProof
     from gamestore.league.results import ResultsPage, ResultsQuery
     from gamestore.league.season import Season
     from gamestore.league.standings import Ranking, StandingsRow
@@ -175,6 +176,16 @@ class LocalBackend:
 
     def season(self, scope: Scope, player: str, ranking: Ranking) -> Season:
         return leagues.season_of(self._writer, scope, player, ranking)
+
+    def season_proof(self, league: str) -> SeasonProof:
+        from gamestore.league.proving import proof_of
+
+        return proof_of(self._writer, league)
+
+    def season_logs(self, proof: SeasonProof) -> Iterator[Sequence[Record]]:
+        from gamestore.league.proving import logs_of
+
+        return logs_of(self._writer, proof)
 
     def results(self, query: ResultsQuery) -> Iterator[ResultsPage]:
         from gamestore.league.results import Results, pages

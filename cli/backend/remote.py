@@ -2,6 +2,7 @@
 
 import shlex
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from itertools import chain, count, takewhile
 from typing import Any
 
@@ -30,6 +31,7 @@ from gamestore.history.perspective import Shown
 from gamestore.league.correcting import Corrected, Releasing, Renaming, Request, Restoring, Voiding
 from gamestore.league.finished_games import League
 from gamestore.league.leagues import Scope
+from gamestore.league.proof import SeasonProof
 from gamestore.league.results import ResultsPage, ResultsQuery, pages
 from gamestore.league.season import Season
 from gamestore.league.standings import Ranking, StandingsRow
@@ -243,6 +245,25 @@ class RemoteBackend:
 
     def season(self, scope: Scope, player: str, ranking: Ranking) -> Season:
         return self._client.get("/season", Season, {**asdict(scope), **to_builtins(ranking), "player": player})
+
+    def season_proof(self, league: str) -> SeasonProof:
+        """With the table that players are shown. If that is another, a game may just have ended, so it asks again."""
+
+        def both() -> tuple[SeasonProof, tuple[StandingsRow, ...]]:
+            proof = self._client.get("/season/proof", SeasonProof, {"league": league})
+            return proof, self.standings(Scope(league=league), Ranking())
+
+        proof, shown = both()
+        proof, shown = (proof, shown) if proof.standings == shown else both()
+        return replace(proof, standings=shown)
+
+    def season_logs(self, proof: SeasonProof) -> Iterator[Sequence[Record]]:
+        def log(game_id: str) -> Sequence[Record]:
+            with suppress(NotFoundError, DeniedError, DamagedError, UnsupportedError, InputError):
+                return self._client.records(game_id)
+            return ()
+
+        return filter(None, map(log, filter(ID.fullmatch, proof.listed_ids)))
 
     def results(self, query: ResultsQuery) -> Iterator[ResultsPage]:
         if query.league:

@@ -15,8 +15,7 @@ from gamestore.league.league_file import read_league
 from gamestore.league.rename_reach import RENAMES
 from gamestore.play.creation import ID
 from gamestore.play.views.summary import Filter
-from gamestore.store.facts import Ending
-from gamestore.text import counted, listed, printable
+from gamestore.text import counted, printable
 
 from ..backend.interface import Backend
 from ..terminal.output import Terminal
@@ -29,7 +28,6 @@ def of_league(backend: Backend, league: str, receipts: Receipts, signer: Signer 
     """A game that was filed under another league shows only by its log, so any that is known of is fetched too."""
     listed_games = backend.games(Filter(league=league, status="finished", limit=LATEST_GAMES))  # before any more end
     proof = backend.season_proof(league)
-    entered = map(lambda one: one.facts.id if isinstance(one.facts, Ending) else None, proof.opened)
     known = set(filter(ID.fullmatch, chain(receipts, map(itemgetter("id"), listed_games))))
 
     def log(game_id: str) -> Sequence[Record]:
@@ -37,7 +35,7 @@ def of_league(backend: Backend, league: str, receipts: Receipts, signer: Signer 
             return backend.log(game_id).records
         return ()
 
-    others = filter(None, map(log, sorted(known.difference(entered))))
+    others = filter(None, map(log, sorted(known.difference(proof.listed_ids))))
     return audit_season(proof, chain(backend.season_logs(proof), others), receipts, signer)
 
 
@@ -77,8 +75,7 @@ def _passed(report: SeasonReport) -> Iterator[str]:
     if report.receipts_checked:
         yield f"It agrees with {counted(report.receipts_checked, 'receipt')}."
     if report.other_receipts:
-        ids = listed(report.other_receipts[:MOST_TOLD]) + ", among others" * (len(report.other_receipts) > MOST_TOLD)
-        yield f"Not in this season, though you have a receipt: {ids}."
+        yield f"It says nothing of {counted(len(report.other_receipts), 'game')} on the receipts; --json names them."
     if report.journal:
         yield f"{report.journal}, " + (f"signed by {report.signer}" if report.signer else "not signed")
 

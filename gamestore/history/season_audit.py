@@ -68,10 +68,7 @@ def audit_season(
     signer: Signer | None = None,
 ) -> SeasonReport:
     """Logs may come in any order, and another league's are passed over. If the journal fails, none is read."""
-    promised, opened = receipts or {}, proof.opened
-    endings = dict(
-        filter(None, starmap(lambda seq, facts: (seq, facts) if isinstance(facts, Ending) else None, opened))
-    )
+    promised, opened, endings = receipts or {}, proof.opened, proof.endings
     head = Receipt(JOURNAL, len(proof.journal), proof.journal[-1].hash) if proof.journal else None
     corrected = season_entries.corrected(endings, opened)
     entry_faults = map(partial(season_entries.entry_fault, proof), proof.journal)
@@ -158,7 +155,9 @@ def _seen(league: str, by_head: Mapping[str, Ending], receipts: Receipts, record
         is_own = name_key(game.league or "") == name_key(league) and "simulated" not in game.labels
         is_due = (is_own and game.status == "finished") or game_id in _ids(by_head.values())
         return (
-            _Seen(game_id, head, f"{called} is this league's, but no entry of its has this log.") if is_due else _Seen()
+            _Seen(game_id, head, f"{called} is this league's, but its log matches no entry in the league.")
+            if is_due
+            else _Seen()
         )
     # Only the journal knows where a game came from.
     ours = asdict(Ending.of(game, records[-1].hash, entered.day))
@@ -185,9 +184,10 @@ def _row_fault(ours: StandingsRow | None, theirs: StandingsRow | None) -> str | 
         return f"The standings show {shown} where the games put {due}."
     derived, claimed = asdict(ours), asdict(theirs)
     field = find(lambda name: not _agree(derived[name], claimed[name]), derived)
-    return field and (
-        f"The standings give {ours.player} {field.replace('_', ' ')} {claimed[field]}, but the games give {derived[field]}."
-    )
+    if field is None:
+        return None
+    figure = f"{field.replace('_', ' ')} {claimed[field]}"
+    return f"The standings give {ours.player} {figure}, but the games give {derived[field]}."
 
 
 def _agree(ours: object, theirs: object) -> bool:

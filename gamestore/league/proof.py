@@ -6,7 +6,7 @@ from msgspec import Meta, Struct, json
 
 from gamestore.core.records import Record, canonical
 from gamestore.league.standings import StandingsRow
-from gamestore.store.facts import Facts
+from gamestore.store.facts import Ending, Facts
 from gamestore.store.journal import decoded
 
 
@@ -58,3 +58,13 @@ class SeasonProof(Struct, frozen=True, kw_only=True):
             return facts and Opened(entry.seq, facts)
 
         return tuple(filter(None, map(read, self.journal)))
+
+    @property
+    def endings(self) -> dict[int, Ending]:
+        """By entry."""
+        ended = map(lambda one: (one.seq, one.facts) if isinstance(one.facts, Ending) else None, self.opened)
+        return dict(filter(None, ended))
+
+    @property
+    def listed_ids(self) -> tuple[str, ...]:
+        return tuple(filter(None, map(lambda game: game.id, self.endings.values())))

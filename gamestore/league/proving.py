@@ -63,8 +63,7 @@ def logs_of(repository: Repository, proof: SeasonProof) -> Iterator[tuple[Record
         ref = repository.with_id(str(game_id))
         return repository.read(ref) if ref else ()
 
-    endings = filter(lambda one: isinstance(one.facts, Ending), proof.opened)
-    return filter(None, map(lambda one: log(one.seq), endings))
+    return filter(None, map(log, proof.endings))
 
 
 def _shown(connection: Connection, league: str, entries: int) -> frozenset[int]:
