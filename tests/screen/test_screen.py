@@ -24,6 +24,7 @@ from gamestore.play.views.summary import Filter
 from gamestore.play.views.visibility import question
 from gamestore_duel import DUEL
 from tests.contract.test_plugins import without_cards
+from tests.evidence import tamper
 from tests.support import play_on
 
 
@@ -127,6 +128,19 @@ def test_home_starts_a_game_and_remembers_it(session):
         async with at_home(session) as player:
             home = await player.press(until="Go on")
             assert "quinn" in home and "Take5 (official)" in home
+
+    asyncio.run(steps())
+
+
+def test_home_says_what_to_do_about_a_damaged_game(session):
+    game = session.writer.create(Plan(game="take5", name="friday")).after.ref.id
+    tamper(session.writer.database.location, "UPDATE events SET hash = zeroblob(32) WHERE seq = 2")
+
+    async def steps():
+        async with at_home(session) as player:
+            await player.press(until="Go on")
+            said = await player.press("enter", until="damaged")
+            assert "backup" in said and f"gamestore audit {game}" in " ".join(said.split()) and "0000" not in said
 
     asyncio.run(steps())
 
