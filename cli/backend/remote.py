@@ -195,7 +195,8 @@ class RemoteBackend:
     def examine_stream(self, receipts: Receipts, empty: Stream[Any]) -> AuditReport | None:
         try:
             records = self.records(empty)
-        except NotFoundError:  # a server from before there was such a stream
+        except NotFoundError as error:  # a server from before there was such a stream
+            each(self._terminal.note, (str(error),) if empty.ref.id == JOURNAL else ())
             records = ()
         except DeniedError:
             if self._with_key.token or empty.ref.id in receipts:

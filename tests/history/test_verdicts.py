@@ -84,3 +84,4 @@ def test_a_server_with_no_journal_is_called_older(db, monkeypatch):
 
     monkeypatch.setattr(Client, "get", no_such_route)
     assert "older release" in run(db, "--server", "http://127.0.0.1:1", "journal", status=None).stderr
+    assert "older release" in run(db, "--server", "http://127.0.0.1:1", "audit", "journal").stderr

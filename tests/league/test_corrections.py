@@ -43,7 +43,7 @@ def test_a_void_game_is_as_if_never_played_until_it_is_restored(any_writer, any_
 def test_a_void_game_says_so_wherever_it_is_shown(console, tmp_path):
     console.run("void", "one", "--reason", "entered twice")
     notice = "This game is void, and counts in no standings or ratings: entered twice"
-    assert notice in console.run("audit", "one").stderr
+    assert notice in console.run("audit", "one").stdout
     with InThread(tmp_path / "games.db") as server:
         for source in ((), ("--server", server.url)):
             for words in (("show", "one"), ("show", "one", "--turn", 1), ("replay", "one", "--from", 1)):
@@ -120,7 +120,7 @@ def test_a_refused_correction_stores_nothing(console, words, cause):
         ("UPDATE stream_events SET data = replace(data, 'slip', 'cheat')", "the hash"),
         ("DELETE FROM stream_events WHERE seq = 2", "2 events, as on the receipt"),
         ("DELETE FROM stream_events", "2 events, as on the receipt"),
-        ("DELETE FROM voids", "the void games"),
+        ("DELETE FROM voids", "to be void for"),
         ("INSERT INTO renames VALUES ('zed', 'Ann')", "the names"),
     ],
 )

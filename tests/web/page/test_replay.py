@@ -194,7 +194,7 @@ def test_a_seats_token_leaves_the_address_and_still_saves_its_hand(visit, served
 def test_a_click_saves_the_log(visit, served):
     game = served.create(seats=["bot:greedy", "bot:greedy"])
     with served.connect(game["watch"]) as watcher:
-        watcher.until(lambda state: state["view"]["status"] == "finished")
+        watcher.until(lambda state: state["game"]["status"] == "finished")
     page = visit(f"{game['watch']}/replay")
     with page.expect_download() as saved:
         page.get_by_role("link", name="Save the log").click()
