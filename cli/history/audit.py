@@ -21,6 +21,7 @@ from gamestore.history import auditor
 from gamestore.history.audit_report import AuditReport
 from gamestore.history.auditor import Receipts, ReportedLog
 from gamestore.history.stream_audit import WITH_RECEIPTS
+from gamestore.league.league_file import is_league_file
 from gamestore.play.names import LAST
 from gamestore.sequences import each
 from gamestore.store.journal import NEW_JOURNAL
@@ -29,6 +30,7 @@ from ..backend.examining import examine_named, examine_one, other_receipts
 from ..options import FILE, complete_games, json_option, key_option
 from ..session import Session, pass_session
 from .audit_report import report_all, report_one
+from .season_audit import of_file, of_league, report_season
 
 games_argument = click.argument("games", nargs=-1, metavar="[GAME]...", shell_complete=complete_games)
 
@@ -39,7 +41,8 @@ games_argument = click.argument("games", nargs=-1, metavar="[GAME]...", shell_co
 @click.option(
     "--receipts", "receipts_file", type=FILE, metavar="FILE", help="Check that these histories are unchanged."
 )
-@click.option("--log", "log_file", type=FILE, metavar="FILE", help="Audit an exported log. Needs no database.")
+@click.option("--log", "log_file", type=FILE, metavar="FILE", help="Audit an exported log or league, with no database.")
+@click.option("--league", metavar="NAME", help="Audit a league's season, and work its standings out again.")
 @key_option
 @json_option
 @pass_session
@@ -49,6 +52,7 @@ def audit(
     scores: Path | None,
     receipts_file: Path | None,
     log_file: Path | None,
+    league: str | None,
     as_json: bool,
 ) -> None:
     """Check every event of the named games, or of all of them, against the rules.
@@ -60,8 +64,12 @@ def audit(
     Examples:
       gamestore audit
       gamestore audit friday --scores game_score.txt
+      gamestore audit --league spring
       gamestore audit --log friday.jsonl --receipts receipts.txt
     """
+    league_file = log_file if log_file and is_league_file(log_file) else None
+    if (league is not None and (games or scores or log_file)) or (league_file and scores):
+        raise click.UsageError("A season is audited whole, from --league or from --log; leave out the rest.")
     if log_file and games:
         raise click.UsageError("--log audits the game in its file; leave out GAME.")
     if scores and len(games) > 1:
@@ -69,7 +77,11 @@ def audit(
     claimed = read_scores(scores) if scores else None
     each(session.terminal.note, claimed.notes if claimed else ())
     promised: Receipts = map_reduce(read_receipts(receipts_file), lambda one: one.id) if receipts_file else {}
-    if log_file:
+    if league is not None:
+        sound = report_season(session.terminal, of_league(session.backend, league, promised, None), as_json)
+    elif league_file:
+        sound = report_season(session.terminal, of_file(league_file, promised, None), as_json)
+    elif log_file:
         sound = report_one(session.terminal, _with_scores(claimed, _from_file(log_file, promised)), as_json)
     elif claimed or len(games) == 1:
         backend = session.backend
