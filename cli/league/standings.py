@@ -14,7 +14,7 @@ from gamestore.league.season import Season, SeasonGame
 from gamestore.league.standings import By, Ranking, StandingsRow, as_rows
 from gamestore.text import quoted
 
-from ..options import date_option, json_option
+from ..options import date_option, json_option, number_option
 from ..session import Session, pass_session
 from ..terminal.output import Terminal
 from .bom import bom_option, check_bom
@@ -33,7 +33,7 @@ from .bom import bom_option, check_bom
     show_default=True,
     help="Rank by league points, or by their average.",
 )
-@click.option("--best", type=click.IntRange(1, 2**31 - 1), metavar="N", help="Count only each player's N best games.")
+@number_option("--best", type=click.IntRange(1, 2**31 - 1), help="Count only each player's N best games.")
 @click.option(
     "--format",
     "form",
