@@ -1,7 +1,9 @@
 import os
 import signal
+import sqlite3
 import uuid
 from contextlib import closing
+from unittest.mock import patch
 
 import pytest
 from hypothesis import settings
@@ -9,6 +11,7 @@ from sqlalchemy import create_engine, make_url
 
 from gamestore.contract import plugins
 from gamestore.features import open_writer
+from gamestore.store import repository
 from tests.support import Cli
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=30)
@@ -34,6 +37,32 @@ def data_folder(tmp_path_factory):
     """No test reads or writes the real user's secret."""
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("XDG_DATA_HOME", str(tmp_path_factory.mktemp("data")))
+        yield
+
+
+@pytest.fixture(scope="session")
+def empty_database(tmp_path_factory):
+    path = tmp_path_factory.mktemp("empty") / "games.db"
+    open_writer(str(path)).close()
+    return path
+
+
+@pytest.fixture(autouse=True)
+def copied_schema(request, empty_database):
+    """A new SQLite database starts as a copy of an empty one, as migrating each would take a third of the run.
+
+    The store's own tests, and every real process, still migrate.
+    """
+    migrate = repository.ensure_current
+
+    def copy_first(database, features):
+        if database.is_sqlite:
+            with database.connection() as connection, closing(sqlite3.connect(empty_database)) as empty:
+                if not connection.exec_driver_sql("PRAGMA page_count").scalar():
+                    empty.backup(connection.connection.driver_connection)
+        migrate(database, features)
+
+    with patch.object(repository, "ensure_current", migrate if request.path.parent.name == "store" else copy_first):
         yield
 
 

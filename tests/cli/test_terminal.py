@@ -10,6 +10,8 @@ from gamestore.play.creation import Plan
 from tests.console import Console, duel_deck, match15_deck
 from tests.support import COMMAND, play_on
 
+pytestmark = pytest.mark.slow
+
 pexpect = pytest.importorskip("pexpect")
 termios = pytest.importorskip("termios")
 

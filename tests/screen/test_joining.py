@@ -58,8 +58,7 @@ def on_screen(monkeypatch):
 
 
 @pytest.fixture
-def server(tmp_path, empty_database):
-    (tmp_path / "served.db").write_bytes(empty_database)
+def server(tmp_path):
     with InThread(tmp_path / "served.db", rate=100_000) as running:
         yield running
 

@@ -66,8 +66,7 @@ class Player:
 
 
 @pytest.fixture
-def session(tmp_path, monkeypatch, empty_database):
-    (tmp_path / "games.db").write_bytes(empty_database)
+def session(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     with Session(str(tmp_path / "games.db"), False, None, "never") as opened:
         yield opened

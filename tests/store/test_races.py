@@ -23,6 +23,8 @@ from gamestore.store.sql.database import Database
 from tests.evidence import FIXTURES, reports, run
 from tests.support import ROOT, play_on
 
+pytestmark = pytest.mark.slow
+
 forks = pytest.mark.skipif(sys.platform == "win32", reason="Windows cannot fork")
 
 

@@ -8,6 +8,8 @@ from tests.console import Console, duel_deck
 from tests.relay import Relay
 from tests.web.server.tables import InThread, play_turns, seated
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module")
 def server(tmp_path_factory):

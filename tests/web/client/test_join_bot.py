@@ -12,6 +12,8 @@ from tests.console import Console
 from tests.relay import Relay
 from tests.web.server.tables import InThread, Joined, events_of, eventually
 
+pytestmark = pytest.mark.slow
+
 # It plays its first move, and keeps what it reads. While there is a file called hold, it thinks.
 PROGRAM = """
 import json, os, sys, time

@@ -36,6 +36,8 @@ from tests.web.server.tables import (
     view_of,
 )
 
+pytestmark = pytest.mark.slow
+
 
 def send_first_card(client):
     question = client.state["question"]

@@ -27,6 +27,8 @@ from tests.support import play_on, played
 from tests.web.server.serving import WAIT, Served
 from tests.web.server.tables import InThread, eventually
 
+pytestmark = pytest.mark.slow
+
 LONG = Plan(game="take5", name="long", seats=("ann", "bo"), options={"deals": 1000})
 on_linux = pytest.mark.skipif(not Path("/proc/self/task").exists(), reason="it reads /proc")
 

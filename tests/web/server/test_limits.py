@@ -24,6 +24,8 @@ from tests.console import Console
 from tests.web.server.serving import WAIT, Served
 from tests.web.server.tables import InThread, eventually, play_turns, seated
 
+pytestmark = pytest.mark.slow
+
 PUBLIC = "https://cards.example.org"
 GAME = {"game": "take5"}
 
