@@ -44,7 +44,7 @@ SECTIONS = {
         "show": Listing("history.show", "Show a position, now or after any turn."),
         "log": Listing("history.show", "Print a game's events."),
         "export": Listing("history.transfer", "Save a game as scores, CSV, JSON, a log or a web page."),
-        "import": Listing("history.transfer", "Add a game from an exported log."),
+        "import": Listing("history.transfer", "Add exported games or leagues."),
     },
     "Auditing": {
         "audit": Listing("history.audit", "Check every move and score against the rules."),

@@ -18,9 +18,11 @@ if TYPE_CHECKING:  # a command loads only the features that it uses
     from gamestore.core.stream import Stream, StreamRef
     from gamestore.history.audit_report import AuditReport
     from gamestore.history.auditor import Receipts, ReportedLog
+    from gamestore.history.importing import Added, File
     from gamestore.league.correcting import Corrected, Request
     from gamestore.league.finished_games import League
     from gamestore.league.leagues import Scope
+    from gamestore.league.merging import Merged
     from gamestore.league.proof import SeasonProof
     from gamestore.league.results import ResultsPage, ResultsQuery
     from gamestore.league.season import Season
@@ -96,6 +98,10 @@ class Backend(Protocol):
         """Together, or not at all. A dry run answers or refuses alike, and stores nothing."""
 
     def correct(self, wanted: Request) -> Corrected: ...
+    def league_file(self, league: str) -> Iterable[bytes]: ...
+    def import_files(self, files: Sequence[File]) -> Sequence[Added | Merged]:
+        """Together, or not at all."""
+
     def leagues(self) -> Sequence[League]: ...
     def standings(self, scope: Scope, ranking: Ranking) -> tuple[StandingsRow, ...]: ...
     def season(self, scope: Scope, player: str, ranking: Ranking) -> Season: ...

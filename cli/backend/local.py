@@ -38,9 +38,11 @@ from .interface import Replay, Started, ViewRequest
 if TYPE_CHECKING:  # a command loads only the features that it uses
     from gamestore.history.audit_report import AuditReport
     from gamestore.history.auditor import Receipts, ReportedLog
+    from gamestore.history.importing import Added, File
     from gamestore.league.correcting import Corrected, Request
     from gamestore.league.finished_games import League
     from gamestore.league.leagues import Scope
+    from gamestore.league.merging import Merged
     from gamestore.league.proof import SeasonProof
     from gamestore.league.results import ResultsPage, ResultsQuery
     from gamestore.league.season import Season
@@ -167,6 +169,18 @@ class LocalBackend:
         corrected = enact(self._writer, proposal(self._writer, wanted))
         self._at_exit(snapshots.renew, self._writer.database)  # last, since a large database takes seconds
         return corrected
+
+    def league_file(self, league: str) -> Iterable[bytes]:
+        from gamestore.league.league_file import league_bytes
+        from gamestore.league.proving import logs_of, proof_of
+
+        proof = proof_of(self._writer, league)
+        return league_bytes(proof, logs_of(self._writer, proof))
+
+    def import_files(self, files: Sequence[File]) -> Sequence[Added | Merged]:
+        from gamestore.history.importing import import_files
+
+        return import_files(files, self._writer)
 
     def leagues(self) -> Sequence[League]:
         return leagues.leagues(self._writer, public=False)

@@ -27,10 +27,12 @@ from gamestore.game import Lines, Names
 from gamestore.games import game_named
 from gamestore.history.audit_report import AuditReport, stream_report
 from gamestore.history.auditor import Receipts, ReportedLog, examine_records
+from gamestore.history.importing import Added, File
 from gamestore.history.perspective import Shown
 from gamestore.league.correcting import Corrected, Releasing, Renaming, Request, Restoring, Voiding
 from gamestore.league.finished_games import League
 from gamestore.league.leagues import Scope
+from gamestore.league.merging import Merged
 from gamestore.league.proof import SeasonProof
 from gamestore.league.results import ResultsPage, ResultsQuery, pages
 from gamestore.league.season import Season
@@ -46,7 +48,7 @@ from gamestore.study.choices import Effort
 from gamestore.study.review import Review, review
 from gamestore.text import printable
 from gamestore.web.client.rest import Client, retrying
-from gamestore.web.protocol.messages import MOST_LISTED, Created, Found, NewGame
+from gamestore.web.protocol.messages import IMPORTS, MOST_LISTED, Created, Found, NewGame
 from gamestore.web.protocol.sheets import NewSheet, NewSheets, Recorded
 from gamestore.web.server.limits import LARGEST_BODY
 
@@ -237,6 +239,12 @@ class RemoteBackend:
 
     def correct(self, wanted: Request) -> Corrected:
         return self._with_key.post(CORRECTION_ROUTES[type(wanted)], Corrected, wanted)
+
+    def league_file(self, league: str) -> Iterable[bytes]:
+        return (self._with_key.download("/season/export", {"league": league}),)
+
+    def import_files(self, files: Sequence[File]) -> Sequence[Added | Merged]:
+        return self._with_key.post(IMPORTS, tuple[Added | Merged, ...], {"files": files})
 
     def leagues(self) -> Sequence[League]:
         return self._client.get("/leagues", tuple[League, ...])

@@ -1,25 +1,28 @@
 """Moving games in and out of a database, and looking after it."""
 
+from collections.abc import Iterable
+from functools import partial
 from pathlib import Path
 
 import click
+from click.core import ParameterSource
 
 from gamestore.errors import InputError
 from gamestore.files.formats import FORMATS, formats_for
-from gamestore.files.logs import read_log
-from gamestore.files.writing import replacing, write
-from gamestore.play.audit import audit
+from gamestore.files.writing import replacing, write_parts
+from gamestore.sequences import each
 from gamestore.text import counted
 
 from ..backend.interface import ViewRequest
-from ..options import FILE, game_argument, viewer_options
+from ..options import FILE, game_argument, key_option, viewer_options
 from ..session import Session, pass_session
 
 WORKBOOKS = (".xlsx", ".xls", ".ods")
 
 
 @click.command()
-@game_argument()
+@game_argument(required=False)
+@click.option("--league", metavar="NAME", help="In place of GAME: a whole league, with its corrections and proof.")
 @click.option(
     "--format",
     "form",
@@ -30,23 +33,45 @@ WORKBOOKS = (".xlsx", ".xls", ".ods")
 )
 @click.option("-o", "--output", type=FILE, metavar="FILE", help="Write here instead of standard output.")
 @viewer_options
+@key_option
 @pass_session
-def export(session: Session, game: str, form: str, output: Path | None, seat: int | None, reveal: bool) -> None:
-    """Save a game in a file. An unfinished game gives only what is public, and its log needs --reveal.
+def export(
+    session: Session,
+    game: str | None,
+    league: str | None,
+    form: str,
+    output: Path | None,
+    seat: int | None,
+    reveal: bool,
+) -> None:
+    """Save a game, or a league, in a file. An unfinished game gives only what is public, and its log needs --reveal.
 
     \b
     Examples:
       gamestore export last
       gamestore export friday --format log -o friday.jsonl
       gamestore export friday --format html -o friday.html
+      gamestore export --league office -o office.jsonl
     """
-    content = session.backend.export(ViewRequest(game, seat, reveal), form)
+    if league is not None:
+        has_format = click.get_current_context().get_parameter_source("form") is not ParameterSource.DEFAULT
+        if game is not None or has_format or seat is not None or reveal:
+            raise click.UsageError("--league saves all of a league; leave out GAME, --format, --as and --reveal.")
+        _save(session, session.backend.league_file(league), output)
+    elif game is None:
+        raise click.UsageError("Missing argument 'GAME'; name a game, or give --league NAME.")
+    else:
+        _save(session, (session.backend.export(ViewRequest(game, seat, reveal), form),), output, form)
+
+
+def _save(session: Session, parts: Iterable[bytes], output: Path | None, form: str | None = None) -> None:
     if output is None or str(output) == "-":
-        session.terminal.raw(content)
+        each(session.terminal.raw, parts)
     else:
         session.check_output(output)
-        write(output, content)
-        _note_misleading_name(session, output, form)
+        write_parts(output, parts)
+        if form:
+            _note_misleading_name(session, output, form)
 
 
 def _note_misleading_name(session: Session, output: Path, form: str) -> None:
@@ -59,19 +84,23 @@ def _note_misleading_name(session: Session, output: Path, form: str) -> None:
 
 
 @click.command("import")
-@click.argument("file", type=FILE)
+@click.argument("files", type=FILE, nargs=-1, required=True, metavar="FILE...")
+@key_option
 @pass_session
-def import_log(session: Session, file: Path) -> None:
-    """Audit an exported log, then store it whole, or store nothing. Importing twice is harmless.
+def import_files(session: Session, files: tuple[Path, ...]) -> None:
+    """Audit exported logs and leagues, then store all of them, or nothing. Importing twice is harmless.
+
+    A league keeps its corrections and ratings. A log that comes by itself is not rated.
 
     \b
-    Example:
+    Examples:
       gamestore import friday.jsonl
+      gamestore --server URL import office.jsonl --key KEY
     """
-    log = audit(read_log(file)).or_raise(f"Nothing was imported: {click.format_filename(file)}")
-    ref, added = session.writer.import_log(log, source="a file")
-    game = f"{ref.name} ({ref.id})"
-    session.terminal.say(f"Imported {game}: {counted(added, 'new event')}." if added else f"{game} is here already.")
+    from .importing import read_files, report
+
+    given = read_files(files)
+    each(partial(report, session.terminal), session.backend.import_files(given))
 
 
 @click.command()
@@ -107,4 +136,4 @@ def reindex(session: Session) -> None:
     session.terminal.say(f"Reindexed {counted(session.writer.reindex(), 'game')}.")
 
 
-COMMANDS = {"export": export, "import": import_log, "backup": backup, "reindex": reindex}
+COMMANDS = {"export": export, "import": import_files, "backup": backup, "reindex": reindex}

@@ -10,7 +10,7 @@ from msgspec import DecodeError, Raw, Struct, json
 
 from gamestore.core.records import Record, canonical
 from gamestore.errors import InputError
-from gamestore.files.reading import MEGABYTE, Line, read_lines
+from gamestore.files.reading import MEGABYTE, Line, lines_of, read_bytes
 from gamestore.play.creation import DIGEST
 from gamestore.sequences import picked
 from gamestore.text import printable, shortened
@@ -38,9 +38,13 @@ def log_bytes(records: Iterable[Record]) -> bytes:
 
 
 def read_log(path: Path) -> tuple[Record, ...]:
-    records = parse_log(read_lines(path, LARGEST_LOG))
+    return log_in(read_bytes(path, LARGEST_LOG), printable(str(path)))
+
+
+def log_in(content: bytes, source: str) -> tuple[Record, ...]:
+    records = parse_log(lines_of(content, source))
     if not records:
-        raise InputError(f"{printable(str(path))} is empty; make a log with 'gamestore export GAME --format log'.")
+        raise InputError(f"{source} is empty; make a log with 'gamestore export GAME --format log'.")
     return records
 
 

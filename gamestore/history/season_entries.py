@@ -1,16 +1,18 @@
 """Holding a season's proof to its own journal, and folding its entries into a table."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from functools import partial, reduce
 from itertools import chain
+from operator import itemgetter
+from typing import cast
 
 from more_itertools import duplicates_everseen
 from msgspec import Struct, ValidationError, convert
 from msgspec.structs import replace
 
 from gamestore.core import journal
-from gamestore.core.event import Event
 from gamestore.errors import GamestoreError
+from gamestore.league.events import Correction
 from gamestore.league.proof import Entry, Opened, SeasonProof
 from gamestore.league.rename_reach import RENAMES
 from gamestore.league.rules import CORRECTIONS, Corrections, check, evolve
@@ -89,6 +91,14 @@ def table(endings: Endings, corrections: Corrections) -> tuple[StandingsRow, ...
     return standings(corrections, (), totalled(corrections, sorted(games, key=lambda game: game.place or 0)), Ranking())
 
 
+def event_of(made: CorrectionMade, id_at: Callable[[int], str | None]) -> Correction:
+    """`id_at` names the game that ended at an entry. One that it does not know is left out, which the event refuses."""
+    games = {"game": id_at(made.entry or 0), "replacement": id_at(made.replacement or 0)}
+    if made.data.keys() & games.keys():
+        raise KeyError(made.action)
+    return cast(Correction, convert({**made.data, **dict(filter(itemgetter(1), games.items()))}, KINDS[made.action]))
+
+
 def stand_in_id(seq: int) -> str:
     return f"{seq:016x}"
 
@@ -105,18 +115,8 @@ def _with_correction(endings: Endings, so_far: Corrected, opened: Opened) -> Cor
     if not isinstance(opened.facts, CorrectionMade):
         return so_far
     try:
-        event = _event(endings, opened.seq, opened.facts)
+        event = event_of(opened.facts, lambda seq: stand_in_id(seq) if seq in endings and seq < opened.seq else None)
         check(so_far.corrections, event)
     except (GamestoreError, ValidationError, KeyError):
         return replace(so_far, faults=(*so_far.faults, f"Entry {opened.seq} is a correction that the rules refuse."))
     return replace(so_far, corrections=evolve(so_far.corrections, event))
-
-
-def _event(endings: Endings, seq: int, made: CorrectionMade) -> Event:
-    """A game that had not ended in this league is left unnamed, which the event refuses."""
-    games = {"game": made.entry or 0, "replacement": made.replacement or 0}
-    known = filter(lambda field: games[field] in endings and games[field] < seq, games)
-    if made.data.keys() & games.keys():
-        raise KeyError(made.action)
-    named = dict(map(lambda field: (field, stand_in_id(games[field])), known))
-    return convert({**made.data, **named}, KINDS[made.action])

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
+from io import BytesIO, TextIOWrapper
 from itertools import chain, count
 from pathlib import Path
 from typing import NamedTuple, TextIO
@@ -46,6 +47,14 @@ def read_league(path: Path) -> Iterator[LeagueFile]:
         yield parse_league(iter(partial(file.readline, LONGEST_LINE + 1), ""), printable(str(path)))
 
 
+def league_in(content: bytes, source: str) -> LeagueFile | None:
+    """None if it is some other kind of file."""
+    text = TextIOWrapper(BytesIO(content), _encoding(content[:2]), errors="replace")
+    is_league = FIRST_KEY.match(text.read(100))
+    text.seek(0)
+    return parse_league(text, source) if is_league else None
+
+
 def parse_league(texts: Iterable[str], source: str) -> LeagueFile:
     lines = filter(lambda line: line.text, map(partial(_line, source), count(1), texts))
     proof = _proof(first(lines, Line(source, 1, "")))
@@ -68,10 +77,13 @@ def _proof(line: Line) -> SeasonProof:
         raise line.error(f"this is not a proof from 'gamestore export --league' ({cause}).") from error
 
 
+def _encoding(start: bytes) -> str:
+    return "utf-16" if start in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE) else "utf-8-sig"
+
+
 def _opened(path: Path) -> TextIO:
     try:
         with path.open("rb") as file:
-            is_wide = file.read(2) in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
-        return path.open(encoding="utf-16" if is_wide else "utf-8-sig", errors="replace")
+            return path.open(encoding=_encoding(file.read(2)), errors="replace")
     except OSError as error:
         raise InputError(f"{printable(str(path))} cannot be read ({error.strerror}); check its path.") from error

@@ -51,7 +51,7 @@ class History(Struct, frozen=True):
     corrections: tuple[Amended, ...]
 
 
-class Merged(Struct, frozen=True):
+class Merged(Struct, frozen=True, tag="league"):
     """What was new."""
 
     league: str

@@ -12,6 +12,7 @@ from gamestore.play.views.visibility import Question
 from gamestore.text import printable
 
 API = "/api/v1"
+IMPORTS = "/imports"  # the one route that takes a large body
 MOST_LISTED = 1_000
 SECRET = r"^[A-Za-z0-9_-]{32,200}$"  # one that a client makes for itself
 

@@ -18,7 +18,7 @@ from gamestore.web.server.limits import LARGEST_BODY, Limits
 from gamestore.web.server.live.live_games import LiveGames
 from gamestore.web.server.live.live_gatherings import LiveGatherings
 from gamestore.web.server.middleware import add_headers, guard, refusal
-from gamestore.web.server.routes import gathering, history, league, openapi, play, receipts, study
+from gamestore.web.server.routes import gathering, history, league, openapi, play, receipts, study, transfer
 from gamestore.web.server.routes.routing import UNCACHED, Server, route
 from gamestore.web.server.settings import Settings
 from gamestore.web.server.sockets.game_socket import live
@@ -32,6 +32,7 @@ OPERATIONS = (
     *play.OPERATIONS,
     *gathering.OPERATIONS,
     *league.OPERATIONS,
+    *transfer.OPERATIONS,
     *study.OPERATIONS,
 )
 PAGES = ("/", "/g/{game}", "/g/{game}/replay", "/t/{table}", "/standings", "/record", "/record/{game}")

@@ -11,6 +11,8 @@ from gamestore.web.server.settings import Settings
 
 LONGEST_HEADER = 64_000
 LARGEST_BODY = 64_000
+LARGEST_UPLOAD = 140_000_000  # the largest import, in base64
+UPLOAD_SECONDS = 600
 LARGEST_MESSAGE = 4_000
 BURST_SECONDS = 10
 MESSAGES_A_SECOND = 50  # on one WebSocket

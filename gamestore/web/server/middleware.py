@@ -10,9 +10,9 @@ from msgspec import json
 
 from gamestore.errors import DeniedError, GamestoreError, InputError, NotFoundError
 from gamestore.web.protocol.links import as_address, is_loopback
-from gamestore.web.protocol.messages import API, PASSING, REASONS
+from gamestore.web.protocol.messages import API, IMPORTS, PASSING, REASONS
 from gamestore.web.server import static_files
-from gamestore.web.server.limits import LARGEST_BODY, Limits
+from gamestore.web.server.limits import LARGEST_BODY, LARGEST_UPLOAD, Limits
 from gamestore.web.server.proxies import Proxies
 from gamestore.web.server.refusals import refused
 from gamestore.web.server.settings import Settings
@@ -40,15 +40,15 @@ def guard(settings: Settings, limits: Limits) -> Middleware:
                 raise DeniedError("There is no WebSocket at this address.")
             if not request.raw_path.isascii():
                 raise InputError("A URL must be in ASCII; escape other characters with %.")
-            if (request.content_length or 0) > LARGEST_BODY:
-                return _too_large()
+            if (request.content_length or 0) > _largest_body(request):
+                return _too_large(request)
             return await handler(request)
         except GamestoreError as error:
             return refusal(error, 403 if is_socket else None)
         except web.HTTPTemporaryRedirect as moved:
             raise web.HTTPTemporaryRedirect(f"{site.origin_of(request)}{moved.location}") from None
         except web.HTTPRequestEntityTooLarge:
-            return _too_large()
+            return _too_large(request)
         except web.HTTPClientError as error:
             return _unrouted(request, error)
 
@@ -114,8 +114,12 @@ def _name_in(host: str) -> str:
     return (found["v6"] or found["name"]) if found else ""
 
 
-def _too_large() -> web.Response:
-    response = refusal(InputError(f"A request's body may have {LARGEST_BODY:,} bytes."), status=413)
+def _largest_body(request: web.Request) -> int:
+    return LARGEST_UPLOAD if request.path == API + IMPORTS else LARGEST_BODY
+
+
+def _too_large(request: web.Request) -> web.Response:
+    response = refusal(InputError(f"A request's body may have {_largest_body(request):,} bytes."), status=413)
     response.force_close()
     return response
 

@@ -13,7 +13,7 @@ from gamestore.errors import GamestoreError, InputError
 from gamestore.text import printable, quoted
 from gamestore.web.protocol.links import is_loopback
 from gamestore.web.protocol.messages import API
-from gamestore.web.server.limits import PATIENCE_SECONDS, Limits
+from gamestore.web.server.limits import LARGEST_UPLOAD, PATIENCE_SECONDS, UPLOAD_SECONDS, Limits
 from gamestore.web.server.live.live_games import LiveGames
 from gamestore.web.server.live.live_gatherings import LiveGatherings
 from gamestore.web.server.middleware import address_of, refusal
@@ -55,14 +55,19 @@ class Operation(Struct, frozen=True):
     bearer: str | None = None  # what its Authorization header carries
     cost: int = 0  # against the rate limit, beyond the 1 that every request costs
     status: int = 200
+    admit_upload: Callable[[Call], None] | None = None  # a large body is read only from a client that passes this
 
 
 def route(server: Server, operation: Operation) -> web.RouteDef:
     async def reply_to(request: web.Request) -> web.Response:
         try:
             server.limits.spend(address_of(request), operation.cost)
-            given = (await _given(request, operation.takes),) if operation.takes else ()
-            reply = await operation.handler(_call(server, request), *given)
+            call, seconds = _call(server, request), PATIENCE_SECONDS
+            if operation.admit_upload:
+                operation.admit_upload(call)
+                request, seconds = request.clone(client_max_size=LARGEST_UPLOAD), UPLOAD_SECONDS
+            given = (await _given(request, operation.takes, seconds),) if operation.takes else ()
+            reply = await operation.handler(call, *given)
         except GamestoreError as error:
             return refusal(error)
         if isinstance(reply, web.Response):
@@ -85,15 +90,15 @@ def link_address(settings: Settings, request: web.Request) -> str:
     return settings.public_url or f"{request.scheme}://{name}{port}"
 
 
-async def _given(request: web.Request, kind: type[Struct]) -> Struct:
+async def _given(request: web.Request, kind: type[Struct], seconds: float) -> Struct:
     try:
         if request.method != "POST":
             return convert(dict(map(_parameter, request.query.items())), kind, strict=False)
-        return decoded(json.Decoder(kind), await asyncio.wait_for(request.read(), PATIENCE_SECONDS))
+        return decoded(json.Decoder(kind), await asyncio.wait_for(request.read(), seconds))
     except (ValidationError, web.RequestPayloadError, HttpProcessingError) as error:
         raise unreadable(error) from error
     except (TimeoutError, ConnectionError) as error:
-        raise InputError(f"A request's body must arrive within {PATIENCE_SECONDS} s.") from error
+        raise InputError(f"A request's body must arrive within {seconds} s.") from error
 
 
 def _parameter(given: tuple[str, str]) -> tuple[str, str]:
