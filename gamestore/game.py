@@ -192,7 +192,9 @@ class Game(Struct, Generic[StateT, EventT, ViewT], frozen=True, kw_only=True, eq
     options: tuple[Option, ...] = ()
     with_defaults: Callable[[Options], Options] = dict  # a new option's default must leave old games as they are
     variant: Callable[[Options], str] = lambda _options: "standard"  # ratings are kept apart by this
-    cards: Callable[[Setup], Deck]
+    # The game to play instead, for options that replace some of its functions. An option may be missing.
+    for_options: "Callable[[Options], AnyGame | None]" = lambda _options: None
+    cards: Callable[[Setup], Deck]  # those that are shuffled
     cards_needed: Callable[[Setup], int]  # the fewest that a stacked deck may have
     # Questions that are answered out of the others' sight. For them, such an answer changes only the public view.
     secret_asks: tuple[str, ...] = ()
@@ -221,6 +223,10 @@ class Game(Struct, Generic[StateT, EventT, ViewT], frozen=True, kw_only=True, eq
     @property
     def is_reported(self) -> bool:
         return self.check_entry is not None
+
+    def under(self, options: Options) -> "AnyGame":
+        """The rules for these options."""
+        return self.for_options(options) or self
 
     def __post_init__(self) -> None:
         force_setattr(self, "bots", {"random": _any_move, **self.bots})

@@ -14,7 +14,7 @@ from msgspec.structs import replace
 from gamestore.errors import InputError
 from gamestore.game import AnyGame, Names, Option
 from gamestore.games import GAMES, game_named
-from gamestore.play.creation import Plan, setup_of
+from gamestore.play.creation import Plan, check_has_deck, setup_of
 from gamestore.play.effects import fresh_opening
 from gamestore.play.names import BOT, check_player_name
 from gamestore.sequences import each, find
@@ -104,7 +104,9 @@ def plan_from(
         return plan
     from gamestore.files.decks import read_deck
 
-    found = read_deck(deck, game.cards(setup))
+    rules = game.under(plan.options)
+    check_has_deck(rules, setup)
+    found = read_deck(deck, rules.cards(setup))
     each(session.terminal.note, found.notes)
     return replace(plan, decks=(found.deck,))
 

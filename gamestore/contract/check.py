@@ -11,7 +11,7 @@ from gamestore.contract.declarations import check_declarations
 from gamestore.contract.guards import guarded_game
 from gamestore.contract.purity import check_purity
 from gamestore.contract.secrecy import check_answers, check_hidden_cards
-from gamestore.contract.trials import Trial, played
+from gamestore.contract.trials import Trial, played, require
 from gamestore.game import AnyGame, Option, Options, Setup
 from gamestore.sequences import each
 
@@ -26,7 +26,15 @@ def check_game(game: AnyGame) -> None:
     """
     check_declarations(game)
     check_rules_text(game)
-    each(_check_trial, map(partial(Trial, guarded_game(game)), _setups(guarded_game(game)), count()))
+    each(_check_trial, map(partial(_trial, guarded_game(game)), _setups(guarded_game(game)), count()))
+
+
+def _trial(game: AnyGame, setup: Setup, seed: int) -> Trial:
+    rules = game.under(setup.options)
+    require(rules is game.under(setup.options), "`for_options` must give the same object each time; make it once.")
+    require(rules.name == game.name, "The game that `for_options` gives must keep the name.")
+    check_declarations(rules)
+    return Trial(rules, setup, seed)
 
 
 def _check_trial(trial: Trial) -> None:

@@ -4,7 +4,7 @@ from functools import partial, reduce
 from itertools import chain
 from typing import Any
 
-from more_itertools import all_equal, all_unique, duplicates_everseen, first
+from more_itertools import all_equal, all_unique
 from msgspec import json
 
 from gamestore.contract.declarations import check_view_fields
@@ -26,7 +26,6 @@ def check_rules_text(game: AnyGame) -> None:
 
 def check_conduct(trial: Trial, steps: tuple[Step, ...]) -> None:
     each(partial(_check_step, trial), steps)
-    _check_question_ids(trial, steps)
     _check_ending(trial, tuple(chain.from_iterable(map(lambda step: step.events, steps))), steps[-1].after)
 
 
@@ -88,17 +87,6 @@ def _check_shown(trial: Trial, step: Step, viewer: Viewer) -> None:
     each(check, seen.view)
     told = "".join(chain.from_iterable(seen.narration))
     require(told.isprintable(), f"The narration must be plain lines, with no control codes: {told!r}.")
-
-
-def _check_question_ids(trial: Trial, steps: tuple[Step, ...]) -> None:
-    """A question's id is its turn and its ask. If one came twice, a repeated click would answer both."""
-
-    def asked(step: Step) -> str | None:
-        move, turn = step.move, trial.game.outcome(step.before).turns + 1
-        return f"seat {move.seat} is asked for {move.ask!r} twice in turn {turn}" if move else None
-
-    twice = first(duplicates_everseen(filter(None, map(asked, steps))), None)
-    require(twice is None, f"Question ids must be unique, but {twice}. End the turn, or use another `ask`.")
 
 
 def _check_ending(trial: Trial, events: tuple[Event, ...], last: Any) -> None:

@@ -7,7 +7,7 @@ from typing import Any, ParamSpec, TypeVar
 
 from msgspec.structs import asdict, replace
 
-from gamestore.game import AnyGame, Encoding, Game, Move, Scoring, Wording
+from gamestore.game import AnyGame, Encoding, Game, Move, Options, Scoring, Wording
 from gamestore.sequences import each, keyed
 
 P = ParamSpec("P")
@@ -31,7 +31,14 @@ def guarded_game(game: AnyGame) -> AnyGame:
     """The game, with every function in it guarded."""
     answer = guarded(attrgetter("answer"), f"The answer of a move in {game.name}")
     fields = _guarded_fields(game.name, asdict(game))
-    return replace(game, **{**fields, "moves": partial(_with_answers_tried, fields["moves"], answer)})
+    fields["moves"] = partial(_with_answers_tried, fields["moves"], answer)
+    fields["for_options"] = partial(_guarded_variant, fields["for_options"])
+    return replace(game, **fields)
+
+
+def _guarded_variant(for_options: Callable[[Options], AnyGame | None], options: Options) -> AnyGame | None:
+    variant = for_options(options)
+    return variant and guarded_game(variant)
 
 
 def _guarded_fields(owner: str, fields: Mapping[str, Any]) -> dict[str, Any]:

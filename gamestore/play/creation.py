@@ -131,6 +131,12 @@ def setup_of(game: AnyGame, created: GameCreated) -> Setup:
     return Setup(len(created.seats), game.with_defaults(created.options))
 
 
+def check_has_deck(game: AnyGame, setup: Setup) -> None:
+    if not game.cards(setup):
+        played = f"{game.wording.title} ({game.variant(setup.options)})"
+        raise InputError(f"{played} shuffles no cards, so it cannot be given a deck; leave the deck out.")
+
+
 def checked_date(text: str) -> date:
     """Only one spelling is taken, so that dates sort as text."""
     try:
@@ -215,6 +221,8 @@ def _check_kept(created: GameCreated, kept: SecretKept) -> None:
     if created.parent is None and len(kept.decks) != int(created.stacked):
         raise InputError("A game must be labelled as stacked exactly when its first deal is.")
     game = rules_of(created)
+    if any(kept.decks) or created.stacked:
+        check_has_deck(game, setup_of(game, created))
     each(partial(_check_deck, game, setup_of(game, created)), kept.decks)
 
 

@@ -7,7 +7,7 @@ from msgspec import Struct
 from msgspec.structs import astuple, replace
 
 from gamestore.core.event import Event
-from gamestore.game import AnyGame, Move, Names, Outcome, Setup, Viewer
+from gamestore.game import AnyGame, Move, Names, Outcome, Setup, TurnEnded, Viewer
 from gamestore.play.attendance import Attendance
 from gamestore.play.creation import Opening, rules_of, setup_of
 from gamestore.play.events import (
@@ -25,7 +25,7 @@ from gamestore.play.events import (
     WordAdded,
 )
 from gamestore.play.names import BOT, distinct, is_bot
-from gamestore.play.taking_back import Checkpoint, Checkpoints, why_moves_stand, with_checkpoint
+from gamestore.play.taking_back import Answered, Checkpoint, Checkpoints, why_moves_stand, with_checkpoint
 from gamestore.sequences import places, put
 
 Status: TypeAlias = Literal["playing", "finished", "abandoned"]
@@ -49,6 +49,7 @@ class Position(Struct, frozen=True, gc=False):
     taken_back: bool = False
     # For each seat, the deal from which its player holds it, or None if they are away. Empty until a bot stands in.
     held_from: tuple[int | None, ...] = ()
+    answered: Answered = ()
 
     def holder(self, seat: int) -> str:
         """Who moves for the seat now: its player, or the bot that stands in."""
@@ -117,18 +118,25 @@ def evolve(position: Position, event: Event) -> Position:
     if type(event) in SHARED:
         return replace(_evolve_shared(position, cast(SharedEvent, event)), seq=position.seq + 1)
     if position.checkpoints is not None and isinstance(event, Move) and _is_persons_own(position, event):
-        latest = Checkpoint(position.seq + 1, position.game_state)
+        latest = Checkpoint(position.seq + 1, position.game_state, position.answered)
         position = replace(position, checkpoints=with_checkpoint(position.checkpoints, latest))
     if position.attendance and isinstance(event, Move):
         moved = position.attendance.moved(event.seat)
         position = replace(
             position, attendance=moved.missed_one(event.seat) if event.seat in position.stood_in else moved
         )
-    return replace(position, game_state=position.game.evolve(position.game_state, event), seq=position.seq + 1)
+    game_state = position.game.evolve(position.game_state, event)
+    return replace(position, game_state=game_state, seq=position.seq + 1, answered=_answered(position.answered, event))
 
 
 def is_shared(event: Event) -> bool:
     return type(event) in SHARED
+
+
+def _answered(before: Answered, event: Event) -> Answered:
+    if isinstance(event, Move):
+        return *before, (event.seat, event.ask)
+    return () if isinstance(event, TurnEnded) else before
 
 
 def _with_rules(created: GameCreated, *rest: Any) -> Position:
@@ -152,7 +160,8 @@ def _held_from(position: Position, seat: int, deal: int | None) -> Position:
 
 def _rewound(position: Position) -> Position:
     *earlier, latest = position.checkpoints or ()
-    return replace(position, game_state=latest.game_state, checkpoints=tuple(earlier), taken_back=True)
+    then = replace(position, game_state=latest.game_state, answered=latest.answered)
+    return replace(then, checkpoints=tuple(earlier), taken_back=True)
 
 
 def _evolve_shared(position: Position, event: SharedEvent) -> Position:

@@ -58,8 +58,12 @@ def waiting_for(position: Position) -> tuple[int, ...]:
 
 
 def question_id(position: Position, move: Move) -> str:
-    """Names the question that a move answers, such as `3-card`. Only taking back a move asks one again."""
-    return f"{position.outcome.turns + 1}-{move.ask}"
+    """Names the question that a move answers, such as `3-card`, and `3.2-card` if the seat is asked again.
+
+    Only taking back a move opens a question for a second time.
+    """
+    turn, earlier = position.outcome.turns + 1, position.answered.count((move.seat, move.ask))
+    return f"{turn}.{earlier + 1}-{move.ask}" if earlier else f"{turn}-{move.ask}"
 
 
 def due(position: Position) -> tuple[Event, ...]:

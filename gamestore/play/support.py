@@ -9,7 +9,7 @@ from msgspec import Struct, json
 
 from gamestore.core.records import UNREADABLE, Record
 from gamestore.errors import UnsupportedError
-from gamestore.game import AnyGame
+from gamestore.game import AnyGame, Options
 from gamestore.games import GAMES
 from gamestore.play.events import FORMAT, GameCreated
 from gamestore.play.names import LONGEST_NAME
@@ -28,7 +28,7 @@ class _Header(Struct, frozen=True):
     options: dict[str, Any] = {}
 
 
-def rules_for(name: str, version: int, options: Mapping[str, object]) -> AnyGame:
+def rules_for(name: str, version: int, options: Options) -> AnyGame:
     if name not in GAMES:
         raise UnsupportedError(f"the game {quoted(name)} is not installed; install the package that has it.")
     newest = GAMES[name]
@@ -38,7 +38,7 @@ def rules_for(name: str, version: int, options: Mapping[str, object]) -> AnyGame
     if game is None:
         raise UnsupportedError(NEWER.format(f"version {version} of the rules"))
     _check_options_are_known(game, options)
-    return game
+    return game.under(options)
 
 
 def served_game(name: str) -> AnyGame:
@@ -48,7 +48,7 @@ def served_game(name: str) -> AnyGame:
     return GAMES[name]
 
 
-def is_supported(name: str, version: int, options: Mapping[str, object]) -> bool:
+def is_supported(name: str, version: int, options: Options) -> bool:
     try:
         rules_for(name, version, options)
     except UnsupportedError:

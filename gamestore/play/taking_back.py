@@ -13,11 +13,15 @@ from gamestore.sequences import find
 MOST_IN_A_ROW = 20  # with a limit, a position stays the same size however long the game is
 
 
+Answered: TypeAlias = tuple[tuple[int, str], ...]  # the seat and the ask of each move in this turn
+
+
 class Checkpoint(Struct, frozen=True, gc=False):
     """The game just before the person's move, which is event `seq`."""
 
     seq: int
     game_state: Any
+    answered: Answered
 
 
 Checkpoints: TypeAlias = tuple[Checkpoint, ...]  # the latest is last

@@ -15,7 +15,6 @@ from gamestore.library.playthrough import Playthrough
 from gamestore.play.creation import LARGEST_SEED
 from gamestore.play.shuffle import seeded_secret
 from gamestore.rl.episode import Episode
-from gamestore.rl.observations import encoding_of
 from gamestore.rl.seating import Seating
 from gamestore.sequences import keyed, until
 from gamestore.text import listed, quoted
@@ -27,7 +26,7 @@ class Environment:
     def __init__(self, seating: Seating, render_mode: str | None) -> None:
         if render_mode not in (None, *RENDER_MODES):
             raise InputError(f"The render mode is {listed(RENDER_MODES, 'or')}, not {quoted(str(render_mode))}.")
-        encoding, agents = encoding_of(seating.plan.game), list(seating.agents)
+        encoding, agents = seating.encoding, list(seating.agents)
         features = encoding.features(len(agents) + len(seating.bots))
         self.metadata: dict[str, Any] = {
             "name": f"{seating.plan.game}_v0",

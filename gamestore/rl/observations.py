@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from gamestore.contract import plugins
 from gamestore.errors import BotError, InputError
-from gamestore.game import Encoding
+from gamestore.game import Encoding, Options
 from gamestore.games import GAMES, game_named
 from gamestore.sequences import picked
 from gamestore.text import listed, shortened
@@ -23,13 +23,17 @@ class Observation(TypedDict):
     action_mask: NDArray[np.int8]
 
 
-def encoding_of(kind: str) -> Encoding[Any]:
+def encoding_of(kind: str, options: Options) -> Encoding[Any]:
     plugins.install_and_warn()
     game = game_named(kind)
     if game.encoding is None:
         encoded = sorted(filter(lambda name: GAMES[name].encoding, GAMES))
         raise InputError(f"{game.wording.title} has no encoding for learning agents; choose {listed(encoded, 'or')}.")
-    return game.encoding
+    encoding = game.under(options).encoding
+    if encoding is None:
+        played = f"{game.wording.title} ({game.variant(game.with_defaults(options))})"
+        raise InputError(f"{played} has no encoding for learning agents; choose another variant.")
+    return encoding
 
 
 def observation(encoding: Encoding[Any], view: Any, seat: int, legal: Iterable[int]) -> Observation:
@@ -61,7 +65,7 @@ class PolicyBot:
         self.__name__: str = getattr(policy, "__name__", type(policy).__name__)  # a simulation seats it under this
 
     def __call__(self, shown: Mapping[str, Any], answers: Sequence[str]) -> str:
-        encoding = encoding_of(shown["game"])
+        encoding = encoding_of(shown["game"], shown.get("options", {}))
         view = convert(dict(shown), encoding.view_type)
         legal = dict(zip(picked(encoding.numbering(view), answers), answers, strict=True))
         seat = shown.get("seat") or shown["waiting_for"][0]  # a view names its seat if several can be asked at once

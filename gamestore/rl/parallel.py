@@ -11,7 +11,7 @@ from gamestore.game import Move
 from gamestore.games import game_named
 from gamestore.play.decisions import bot_move
 from gamestore.rl.environment import Environment
-from gamestore.rl.observations import Observation, action_number, encoding_of, not_allowed
+from gamestore.rl.observations import Observation, action_number, not_allowed
 from gamestore.rl.seating import Seating
 from gamestore.sequences import each, keyed
 
@@ -24,7 +24,7 @@ REPLACED = "An action was outside its action_mask, so bot:random moved instead. 
 
 class Simultaneous(Environment, ParallelEnv[str, Observation, Any]):
     def __init__(self, seating: Seating, render_mode: str | None) -> None:
-        if encoding_of(seating.plan.game).wait is None:
+        if seating.encoding.wait is None:
             raise InputError(f"{game_named(seating.plan.game).wording.title} is played in turns; use env() for it.")
         super().__init__(seating, render_mode)
         self.agents = []
@@ -61,7 +61,7 @@ class Simultaneous(Environment, ParallelEnv[str, Observation, Any]):
     def _move(self, agent: str, action: Any) -> Move | None:
         """None for an action that is masked. One that is missing, or not in the action space, is refused."""
         legal, number = self._legal(agent), action_number(action)
-        if number is None or not (number in legal or number in range(encoding_of(self._seating.plan.game).actions)):
+        if number is None or not (number in legal or number in range(self._seating.encoding.actions)):
             raise MoveError(not_allowed(agent, action, legal))
         return legal.get(number)
 

@@ -1,12 +1,12 @@
 """What every episode of one environment shares: the game, its options, and who sits where."""
 
 from collections.abc import Mapping, Sequence
-from typing import Self, TypeAlias
+from typing import Any, Self, TypeAlias
 
 from msgspec import Struct
 
 from gamestore.errors import InputError
-from gamestore.game import AnyGame, Options
+from gamestore.game import AnyGame, Encoding, Options
 from gamestore.games import game_named
 from gamestore.library.arguments import between, checked, text
 from gamestore.play.creation import Plan
@@ -24,9 +24,13 @@ class Seating(Struct, frozen=True):
     agents: dict[str, int]  # each one's seat
     bots: dict[int, str]  # each one's name in the game's `bots`, by seat
 
+    @property
+    def encoding(self) -> Encoding[Any]:
+        return encoding_of(self.plan.game, self.plan.options)
+
     @classmethod
     def of(cls, kind: str, players: int, opponents: Opponents, options: Options) -> Self:
-        encoding_of(text("game's kind", kind))
+        encoding_of(text("game's kind", kind), options)
         game = game_named(kind)
         seats = range(1, between("players", players, game.players[-1]) + 1)
         named = _by_seat(opponents, seats)

@@ -162,14 +162,7 @@ PURITY = {
 }
 
 CONDUCT = {
-    "a question id used twice": (
-        replace(
-            DUEL,
-            follow=two_thrusts_a_turn,
-            evolve=evolve_with_a_false_start,
-        ),
-        "Question ids must be unique, but seat . is asked for 'card' twice in turn 1",
-    ),
+    "a variant made anew each time": (replace(DUEL, for_options=lambda _: replace(DUEL)), "the same object each time"),
     "a shared type": (replace(DUEL, events=(*DUEL.events, Rematch)), "Two events have the type 'game_finished'"),
     "no TurnEnded": (replace(DUEL, events=(Dealt, Thrust, Hit)), "must include TurnEnded"),
     "an unlisted event": (replace(DUEL, events=(Dealt, Thrust, TurnEnded)), "Hit is missing"),
@@ -218,3 +211,7 @@ def test_a_breach_names_its_setup_and_leaves_the_process_as_it_was():
     with pytest.raises(AssertionError, match=r"In duel for 2, with options \{'turns': 3"):
         check_game(following_after(lambda: time.time()))
     assert (sys.getprofile(), gc.isenabled(), random.getstate()) == before
+
+
+def test_a_seat_may_be_asked_twice_in_a_turn():
+    check_game(replace(DUEL, follow=two_thrusts_a_turn, evolve=evolve_with_a_false_start))

@@ -2,11 +2,13 @@
 
 from typing import get_args
 
-from gamestore.game import Game
-from gamestore.games.take5 import bots, rules, setup, state, view
+from msgspec.structs import replace
+
+from gamestore.game import AnyGame, Game
+from gamestore.games.take5 import bots, draft_wording, logic, rules, setup, state, view
 from gamestore.games.take5.board import HAND_SIZE, HIGHEST_CARD, ROW_LENGTH, heads
 from gamestore.games.take5.encoding import ENCODING
-from gamestore.games.take5.events import Take5Event
+from gamestore.games.take5.events import LogicEvent, Take5Event
 from gamestore.games.take5.scoring import SCORING
 from gamestore.games.take5.wording import WORDING
 
@@ -20,6 +22,7 @@ TAKE5: Game[state.State, Take5Event, view.View] = Game(
     options=setup.OPTIONS,
     with_defaults=setup.with_defaults,
     variant=setup.variant,
+    for_options=lambda options: LOGIC if options.get("logic") else None,
     cards=setup.cards,
     cards_needed=setup.cards_needed,
     secret_asks=("card",),
@@ -45,4 +48,19 @@ TAKE5: Game[state.State, Take5Event, view.View] = Game(
     later_bots=("medium", "hard"),
     appraise=bots.appraise,
     encoding=ENCODING,
+)
+
+LOGIC: AnyGame = replace(
+    TAKE5,
+    events=get_args(LogicEvent),
+    wording=draft_wording.WORDING,
+    cards=lambda _setup: (),  # none is shuffled
+    cards_needed=lambda _setup: 0,
+    evolve=logic.evolve,
+    moves=logic.moves,
+    follow=logic.follow,
+    deal=logic.deal,
+    view=logic.view,
+    disclose=logic.disclose,
+    encoding=None,
 )

@@ -1,6 +1,7 @@
 """Cards, bull heads, and where a card goes."""
 
 from bisect import bisect_left
+from collections.abc import Callable
 from functools import cache, lru_cache
 from typing import TypeAlias
 
@@ -8,6 +9,7 @@ from gamestore.sequences import places, put
 
 Row: TypeAlias = tuple[int, ...]
 Board: TypeAlias = tuple[Row, ...]
+RowFor: TypeAlias = Callable[[Board, int], int | None]  # the row in which a card fits, if any
 
 HIGHEST_CARD = 104
 ROWS = 4
@@ -49,13 +51,13 @@ def cheapest_row(board: Board) -> int:
     return min(places(board), key=lambda row: total_heads(board[row - 1]))
 
 
-def cards_taken(board: Board, row: int, card: int) -> Row:
+def cards_taken(board: Board, row: int, card: int, row_for: RowFor = row_for) -> Row:
     cards = board[row - 1]
-    return cards if len(cards) == ROW_LENGTH or card < cards[-1] else ()
+    return cards if len(cards) == ROW_LENGTH or row_for(board, card) is None else ()
 
 
 def place(board: Board, row: int, card: int, taken: Row) -> Board:
-    return put(board, row, (card,) if taken else (*board[row - 1], card))
+    return put(board, row, (card,) if taken else tuple(sorted((*board[row - 1], card))))
 
 
 def _ends(board: Board) -> Row:
@@ -63,10 +65,11 @@ def _ends(board: Board) -> Row:
     return first[-1], second[-1], third[-1], fourth[-1]
 
 
-def discomfort(board: Board, card: int) -> tuple[int, int, int, int]:
+def discomfort(board: Board, card: int, row_for: RowFor = row_for) -> tuple[int, int, int, int]:
     """Heads taken if placed now, the length of its row, the gap to that row, and its number."""
     row = row_for(board, card)
     if row is None:
         return min(map(total_heads, board)), 0, 0, card
     cards = board[row - 1]
-    return total_heads(cards_taken(board, row, card)), len(cards), card - cards[-1], card
+    gap = max(card - cards[-1], cards[0] - card)
+    return total_heads(cards) if len(cards) == ROW_LENGTH else 0, len(cards), gap, card

@@ -12,10 +12,17 @@ def random(view: View, moves: tuple[Move, ...], seed: int) -> Move:
 
 
 def greedy(view: View, moves: tuple[Move, ...], _seed: int) -> Move:
+    if view.pool:
+        return pick(view, moves)
     if view.unplaced:
         return moves[cheapest_row(view.rows) - 1]
     hand = view.hand or ()
-    return moves[hand.index(min(hand, key=partial(discomfort, view.rows)))]
+    return moves[hand.index(min(hand, key=partial(discomfort, view.rows, row_for=view.row_for)))]
+
+
+def pick(view: View, moves: tuple[Move, ...]) -> Move:
+    """In a draft: the highest card, which is never too low. Under Professional no card is, so the lowest."""
+    return moves[0] if view.professional else moves[-1]
 
 
 def medium(view: View, moves: tuple[Move, ...], seed: int) -> Move:
@@ -28,6 +35,8 @@ def hard(view: View, moves: tuple[Move, ...], seed: int) -> Move:
 
 
 def expert(view: View, moves: tuple[Move, ...], _seed: int) -> Move:
+    if view.pool:
+        return pick(view, moves)
     return moves[0] if len(moves) == 1 else appraise(view, moves)[0].move
 
 
@@ -35,12 +44,12 @@ def appraise(view: View, moves: tuple[Move, ...]) -> tuple[Appraisal, ...]:
     # Imported here because NumPy is slow to load, and most commands never ask the expert.
     from gamestore.games.take5.expert.appraisal import appraise as search
 
-    return search(view, moves)
+    return () if view.pool else search(view, moves)
 
 
 def _glance(view: View, moves: tuple[Move, ...], seed: int, turns: int, deals: int) -> Move:
     from gamestore.games.take5.expert.glance import safest_card
 
-    if view.unplaced or len(moves) == 1:
+    if view.pool or view.unplaced or len(moves) == 1:
         return greedy(view, moves, seed)
     return moves[(view.hand or ()).index(safest_card(view, turns, deals))]

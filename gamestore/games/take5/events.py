@@ -47,4 +47,21 @@ class CardPlaced(Event, frozen=True):
     heads: int
 
 
+class DraftOpened(Event, frozen=True):
+    type = "draft_opened"
+    deal: int
+    cards: tuple[int, ...]
+
+
+class CardPicked(Move, frozen=True):
+    type = "card_picked"
+    ask = "pick"
+    card: int
+
+    @property
+    def answer(self) -> str:
+        return str(self.card)
+
+
 Take5Event: TypeAlias = CardsDealt | CardChosen | CardsRevealed | RowChosen | CardPlaced | TurnEnded
+LogicEvent: TypeAlias = Take5Event | DraftOpened | CardPicked

@@ -7,7 +7,7 @@ from more_itertools import sliced
 
 from gamestore.core.event import Event
 from gamestore.game import Move, Outcome, Points, Shuffle, TurnEnded
-from gamestore.games.take5.board import HAND_SIZE, ROWS, Board, cards_taken, lowest_row, row_for, total_heads
+from gamestore.games.take5.board import HAND_SIZE, ROWS, Board, cards_taken, lowest_row, total_heads
 from gamestore.games.take5.events import CardChosen, CardPlaced, CardsDealt, CardsRevealed, RowChosen, Take5Event
 from gamestore.games.take5.setup import Settings
 from gamestore.games.take5.state import State
@@ -32,12 +32,12 @@ def follow(state: State) -> tuple[Event, ...]:
     row = _row_due(state, card)
     if row is None:
         return ()
-    taken = cards_taken(state.rows, row, card)
+    taken = cards_taken(state.rows, row, card, state.settings.row_for)
     return (CardPlaced(_owner(state, card), card, row, taken, total_heads(taken)),)
 
 
 def deal(state: State, shuffle: Shuffle) -> tuple[Event, ...]:
-    if not _between_deals(state) or _is_over(state):
+    if not is_deal_due(state):
         return ()
     deck = tuple(map(int, shuffle(state.deal + 1)))
     in_hands = HAND_SIZE * len(state.hands)
@@ -56,6 +56,10 @@ def points(event: Take5Event) -> Points | None:
     return None
 
 
+def is_deal_due(state: State) -> bool:
+    return _between_deals(state) and not _is_over(state)
+
+
 def row_for_low_card(settings: Settings, board: Board) -> int | None:
     """None when the player chooses."""
     return lowest_row(board) if settings.rules == "simple" else None
@@ -63,7 +67,8 @@ def row_for_low_card(settings: Settings, board: Board) -> int | None:
 
 def _row_due(state: State, card: int) -> int | None:
     """The row that a card goes to, or None while that is its player's choice."""
-    return row_for(state.rows, card) or state.chosen_row or row_for_low_card(state.settings, state.rows)
+    settings = state.settings
+    return settings.row_for(state.rows, card) or state.chosen_row or row_for_low_card(settings, state.rows)
 
 
 def _owner(state: State, revealed_card: int) -> int:

@@ -30,6 +30,7 @@ class State(Struct, frozen=True, gc=False):
     reveals: tuple[Reveal, ...] = ()  # of this deal only, so a long game's state does not grow
     unplaced: tuple[int, ...] | None = None  # lowest first; None while players are choosing
     chosen_row: int | None = None
+    pool: tuple[int, ...] = ()  # the cards that lie face up, during a draft
 
 
 def initial(setup: Setup) -> State:

@@ -2,7 +2,7 @@
 
 from bisect import bisect_left
 from collections.abc import Mapping
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import chain
 from typing import Any, Literal
 
@@ -10,20 +10,21 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from gamestore.game import TurnEnded, Viewer, withheld
-from gamestore.games.take5.board import Board, cards_taken, cheapest_row, row_for, total_heads
+from gamestore.games.take5.board import Board, RowFor, cards_taken, cheapest_row, total_heads
 from gamestore.games.take5.events import CardChosen, CardPlaced, CardsDealt, CardsRevealed, RowChosen, Take5Event
 from gamestore.games.take5.rules import row_for_low_card
-from gamestore.games.take5.setup import Settings, highest_card
+from gamestore.games.take5.setup import Settings, highest_card, placement
 from gamestore.games.take5.state import Reveal, State
 
 
-class Prospect(Struct, frozen=True, gc=False):
+class Prospect(Struct, frozen=True, omit_defaults=True, gc=False):
     """Where a card would go on the present board, and what that would cost."""
 
     card: int
     row: int | None  # None when the player would choose; `heads` is then the cheapest row's
     heads: int
-    too_low: bool
+    too_low: bool  # it fits in no row
+    left: bool = False  # it fits at the left end, as only Professional allows
 
 
 class View(Struct, frozen=True, kw_only=True, omit_defaults=True, gc=False):
@@ -40,6 +41,11 @@ class View(Struct, frozen=True, kw_only=True, omit_defaults=True, gc=False):
     reveals: tuple[Reveal, ...]
     unplaced: tuple[int, ...]
     chosen: tuple[bool, ...]
+    professional: bool = False
+    # Only under Logic, where everyone sees every pick.
+    pool: tuple[int, ...] = ()  # the cards that lie face up, during the draft
+    picker: int | None = None
+    open_hands: tuple[tuple[int, ...], ...] | None = None  # each seat's cards that have not been revealed
     # One seat's own.
     seat: int | None = None
     hand: tuple[int, ...] | None = None
@@ -49,13 +55,17 @@ class View(Struct, frozen=True, kw_only=True, omit_defaults=True, gc=False):
     hands: tuple[tuple[int, ...], ...] | None = None
     choices: tuple[int | None, ...] | None = None
 
+    @property
+    def row_for(self) -> RowFor:
+        return placement(self.professional)
+
 
 def view(state: State, viewer: Viewer) -> View:
     seat = viewer.seat
     hand = state.hands[seat - 1] if seat else None
     return View(
         rules=state.settings.rules,
-        highest_card=highest_card(len(state.hands), state.settings.tactics),
+        highest_card=highest_card(len(state.hands), state.settings.tactics or state.settings.logic),
         last_deal=state.settings.deals,
         target=state.settings.target,
         deal=state.deal,
@@ -67,6 +77,7 @@ def view(state: State, viewer: Viewer) -> View:
         reveals=state.reveals,
         unplaced=state.unplaced or (),
         chosen=tuple(map(bool, state.choices)),
+        professional=state.settings.professional,
         seat=seat,
         hand=hand,
         choice=state.choices[seat - 1] if seat else None,
@@ -104,8 +115,10 @@ def _seen(starting_rows: Board, reveals: tuple[Reveal, ...]) -> tuple[int, ...]:
 
 @lru_cache(maxsize=4096)  # a server sends a seat the same ones after each of the others' choices
 def _prospects(settings: Settings, board: Board, hand: tuple[int, ...]) -> tuple[Prospect, ...]:
-    if not hand:  # before the first deal there is no board either
+    if not board:
         return ()
+    if settings.professional:
+        return tuple(map(partial(_prospect, settings, board), hand))
     ends, landings = _landings(settings, board)
     return tuple(map(lambda card: replace(landings[bisect_left(ends, card)], card=card), hand))
 
@@ -118,7 +131,8 @@ def _landings(settings: Settings, board: Board) -> tuple[tuple[int, ...], tuple[
 
 
 def _prospect(settings: Settings, board: Board, card: int) -> Prospect:
-    fitting_row = row_for(board, card)
+    fitting_row = settings.row_for(board, card)
     row = fitting_row or row_for_low_card(settings, board)
-    taken = cards_taken(board, row or cheapest_row(board), card)
-    return Prospect(card, row, total_heads(taken), too_low=fitting_row is None)
+    taken = cards_taken(board, row or cheapest_row(board), card, settings.row_for)
+    left = fitting_row is not None and card < board[fitting_row - 1][0]
+    return Prospect(card, row, total_heads(taken), too_low=fitting_row is None, left=left)

@@ -11,7 +11,7 @@ from gamestore.game import Lines, Names, TurnEnded, Wording
 from gamestore.games.take5.board import HAND_SIZE, ROW_LENGTH, ROWS, Row, heads, total_heads
 from gamestore.games.take5.events import CardChosen, CardPlaced, CardsDealt, CardsRevealed, RowChosen, Take5Event
 from gamestore.games.take5.view import Prospect, View
-from gamestore.sequences import places
+from gamestore.sequences import places, put
 from gamestore.text import aligned, counted, listed, quoted, spaced
 
 RULES = """\
@@ -25,7 +25,13 @@ Each head that you take is a point. 55 has 7 heads, other multiples of 11 have
 5, multiples of 10 have 3, other multiples of 5 have 2, and the rest have 1.
 A deal is ten turns. Unless it was set up otherwise, a game under simple rules
 is one deal, and one under official rules ends after the deal in which someone
-reaches 66."""
+reaches 66.
+Two variants, which also go together:
+  - Professional: a card may also go before the first card of a row. It goes to
+    the closest end, and to a right end if two are as close. Only a card that
+    lies inside all four rows fits nowhere, and takes a row.
+  - Logic: the cards lie face up, and you pick your hands in turn, one card at
+    a time. The four that are left start the rows."""
 
 ADVICE = {
     "sixth card": "Count the free places in a row, and the unseen cards that could get in before yours.",
@@ -45,14 +51,14 @@ def narrate(view: View, event: Take5Event, names: Names) -> Lines:
         case CardChosen() | RowChosen():
             return ()
         case CardsDealt():
-            return ("", f"Deal {event.deal}. Each card is shown with its (heads).", *_board(view))
+            return ("", f"Deal {event.deal}. Each card is shown with its (heads).", *board_lines(view))
         case CardsRevealed():
             return ("", f"Turn {view.turn + 1}: {_played(event.cards, names)}.")
         case CardPlaced():
-            return (f"  {_placement(event, names[event.seat - 1])}",)
+            return (f"  {_placement(view, event, names[event.seat - 1])}",)
         case TurnEnded():
             ending = (f"Deal {view.deal} is over.",) if event.turn % HAND_SIZE == 0 else ()
-            return ("", *_board(view), _scores(view, names), *ending)
+            return ("", *board_lines(view), score_line(view, names), *ending)
         case _:
             assert_never(event)
 
@@ -61,15 +67,17 @@ def draw(view: View, names: Names) -> Lines:
     if not view.rows:
         return ()
     waiting = (f"Still to place: {_cards(view.unplaced)}",) if view.unplaced else ()
-    return (*_board(view), *waiting, _scores(view, names), *_hands(view, names))
+    return (*board_lines(view), *waiting, score_line(view, names), *_hands(view, names))
 
 
 def prompt(view: View, names: Names) -> Lines:
     name = names[(view.seat or 1) - 1]
     if view.unplaced:
-        return "", *_board(view), f"{name}, your {view.unplaced[0]} is too low. Which row do you take (1-{ROWS})?"
-    options = map("".join, chunked(map(_prospect, view.prospects or ()), 3))
-    heading = f"{name}, your cards, and where each would go now:"
+        question = f"{name}, your {view.unplaced[0]} {misfit(view)}. Which row do you take (1-{ROWS})?"
+        return "", *board_lines(view), question
+    options = map("".join, chunked(map(_prospect, view.prospects or (), repeat(view.professional)), 3))
+    key = " (< is the left end)" if view.professional else ""
+    heading = f"{name}, your cards, and where each would go now{key}:"
     return "", heading, *map(str.rstrip, options), f"{name}, which card do you play in turn {view.turn + 1}?"
 
 
@@ -83,30 +91,34 @@ def move_name(ask: str, answer: str) -> str:
     return f"row {answer}" if ask == "row" else answer
 
 
+def misfit(view: View) -> str:
+    return "fits nowhere" if view.professional else "is too low"
+
+
 def paint(line: str) -> str:
     return PAINTED.sub(lambda found: f"\033[{PAINTS[found[1] or found[2]]}m{found[0]}\033[0m", line)
 
 
 @cache
-def _card(card: int) -> str:
+def with_heads(card: int) -> str:
     return f"{card}({heads(card)})"
 
 
 def _cards(cards: Row) -> str:
-    return spaced(map(_card, cards))
+    return spaced(map(with_heads, cards))
 
 
-def _board(view: View) -> Lines:
+def board_lines(view: View) -> Lines:
     return tuple(map(_row, places(view.rows), view.rows))
 
 
 def _row(number: int, cards: Row) -> str:
-    slots = (*map(_card, cards), *repeat(".   ", ROW_LENGTH - len(cards)))
+    slots = (*map(with_heads, cards), *repeat(".   ", ROW_LENGTH - len(cards)))
     full = "  FULL" if len(cards) == ROW_LENGTH else ""
     return f"  Row {number} |{spaced(map('{:>6}'.format, slots))} | {counted(total_heads(cards), 'head')}{full}"
 
 
-def _scores(view: View, names: Names) -> str:
+def score_line(view: View, names: Names) -> str:
     return "  Heads  " + ", ".join(map("{}: {}".format, names, view.scores))
 
 
@@ -114,20 +126,23 @@ def _played(cards: Row, names: Names) -> str:
     return ", ".join(map(lambda card: f"{names[cards.index(card)]} plays {card}", sorted(cards)))
 
 
-def _placement(placed: CardPlaced, name: str) -> str:
+def _placement(view: View, placed: CardPlaced, name: str) -> str:
     if not placed.taken:
-        return f"{name} puts {placed.card} on row {placed.row}."
-    cause = "too low" if placed.card < placed.taken[-1] else "the sixth card"
+        where = "at the left of" if view.rows[placed.row - 1][0] == placed.card else "on"
+        return f"{name} puts {placed.card} {where} row {placed.row}."
+    fits = view.row_for(put(view.rows, placed.row, placed.taken), placed.card)
+    cause = "is the sixth card" if fits else misfit(view)
     loss = f"{counted(placed.heads, 'head')}: {_cards(placed.taken)}"
-    return f"{name} takes row {placed.row}, as {placed.card} is {cause}. {loss}"
+    return f"{name} takes row {placed.row}, as {placed.card} {cause}. {loss}"
 
 
 @cache
-def _prospect(prospect: Prospect) -> str:
-    target = "too low" if prospect.too_low else f"row {prospect.row}"
+def _prospect(prospect: Prospect, professional: bool) -> str:
+    nowhere = "no fit" if professional else "too low"
+    target = nowhere if prospect.too_low else f"{'<' if prospect.left else ''}row {prospect.row}"
     at_least = "+" if prospect.row is None else ""
     cost = f", takes {prospect.heads}{at_least}" if prospect.heads else ""
-    return f"{_card(prospect.card):>7} {target + cost:<18}"
+    return f"{with_heads(prospect.card):>7} {target + cost:<18}"
 
 
 def _hands(view: View, names: Names) -> Lines:
@@ -139,7 +154,7 @@ def _hands(view: View, names: Names) -> Lines:
 
 def _hand(name: str, hand: Row, choice: int | None) -> str:
     held = (f"holds {_cards(hand)}",) if hand else ()
-    chosen = (f"has chosen {_card(choice)}",) if choice else ()
+    chosen = (f"has chosen {with_heads(choice)}",) if choice else ()
     return f"  {name} {listed(held + chosen)}" if held or chosen else ""
 
 
