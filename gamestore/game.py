@@ -136,7 +136,7 @@ class Appraisal(Struct, frozen=True):
     # add up to the points that they brought, but for luck.
     due: float
     kind: str  # the kind of mistake that this move would be, or ""
-    why: str  # one sentence that compares it with the best move, or the best with the next
+    why: str  # in a sentence or two: why it is worse than the best move, or for the best, why it is good
 
 
 # Both take one seat's view and that seat's moves, and a bot also a random seed. Neither ever sees a state.

@@ -107,7 +107,7 @@ def test_a_discarded_match_is_a_mistake_in_the_review_and_the_replay(console):
     row = next(line for line in console.lines("review", "last", "--seat", 1) if line.startswith("   1  Player 1"))
     assert row.split()[3:6] == ["swap", "d", "s"] and row.endswith(("MISTAKE", "BLUNDER"))
     remark = console.lines("replay", "last", "--to", 1, "--as", 1, "--review")[-1]
-    assert remark.startswith("  Review: Player 1 chose discard: a ") and "Swapping matched at once" in remark
+    assert remark.startswith("  Review: Player 1 chose discard: a ") and "Swap for the match: 10R" in remark
 
 
 def test_a_hint_is_logged_and_agrees_with_the_review(console):
@@ -160,7 +160,7 @@ def test_the_worst_of_a_faultless_game_says_that_it_had_no_mistakes(console):
 def test_a_tie_is_never_explained_as_a_loss(lost):
     options = [one for choice in lost[0].json("review", "lost")["choices"] for one in choice["options"][1:]]
     ties = [one["why"] for one in options if one["grade"] == "best"]
-    assert ties and all("about the same" in why or "both won" in why or "by force" in why for why in ties)
+    assert ties and all("about the same" in why or "as good as won" in why or "by force" in why for why in ties)
 
 
 def test_an_awkward_hand_names_the_card_that_later_took_heads(lost):
@@ -169,5 +169,5 @@ def test_an_awkward_hand_names_the_card_that_later_took_heads(lost):
     awkward = [(one, hand) for one, hand in found if one["kind"] == "awkward hand"]
     assert awkward
     for option, hand in awkward:
-        played, kept = re.match(r"(\d+) left (\d+) in hand, which later took", option["why"]).groups()
+        played, kept = re.match(r"\D+(\d+)(?:.* on row \d that |\D+)(\d+)", option["why"]).groups()
         assert played == option["move"] != kept and int(kept) in hand

@@ -1,9 +1,8 @@
-"""How every expert ranks its estimates, and says why one move is worse than another."""
+"""How every expert ranks its estimates, and says why a move is good, or worse than the best."""
 
 from collections.abc import Callable, Iterable
 from functools import partial
-from itertools import repeat
-from typing import TypeVar
+from typing import Generic, Literal, TypeVar
 
 from msgspec import Struct
 
@@ -12,6 +11,7 @@ from gamestore.game import Appraisal, Move
 DIGITS = 6  # figures are rounded, so that the last bit of a float, which differs between machines, decides nothing
 NOTABLE_CHANCE = 0.01
 NOTABLE_LOSS = 0.05  # a smaller one is shown as none, so it must not be explained as one
+DECIDED = 0.1  # a game is as good as decided when every move's chance is this near to nothing, or to a certainty
 
 
 class Estimate(Struct, frozen=True, kw_only=True):
@@ -30,20 +30,26 @@ class Estimate(Struct, frozen=True, kw_only=True):
 
 class Reason(Struct, frozen=True):
     kind: str
-    sentence: str
+    words: str
 
 
 EstimateT = TypeVar("EstimateT", bound=Estimate)
 
 
-def ranked(
-    estimates: Iterable[EstimateT], by_points: Callable[[EstimateT, EstimateT], Reason | None]
-) -> tuple[Appraisal, ...]:
-    """Best first. `by_points` takes a worse and a better move, and gives the reason if it lies in the points."""
-    best, *others = sorted(estimates, key=lambda one: (not one.forced, not one.unbeaten, -round(one.worth, DIGITS)))
-    reasons = tuple(map(partial(_reason, by_points), others, repeat(best)))
-    next_best = reasons[0] if reasons else Reason("", f"{best.name} was the only move")
-    return tuple(map(partial(_appraisal, best), (best, *others), (next_best, *reasons)))
+class Coach(Struct, Generic[EstimateT], frozen=True):
+    """A game's own words for one position. They are in the present tense, so that they serve a hint and a review."""
+
+    best: Literal["most", "fewest"]
+    merit: Callable[[EstimateT], str]  # what speaks for a move; it names no other
+    fault: Callable[[EstimateT, EstimateT], Reason | None]  # given a worse and a better move, if it lies in the points
+
+
+def ranked(estimates: Iterable[EstimateT], coach: Coach[EstimateT]) -> tuple[Appraisal, ...]:
+    """Best first."""
+    moves = sorted(estimates, key=lambda one: (not one.forced, not one.unbeaten, -round(one.worth, DIGITS)))
+    chances = tuple(map(lambda one: one.win, moves))
+    is_decided = max(chances) < DECIDED or min(chances) > 1 - DECIDED
+    return tuple(sorted(map(partial(_appraisal, coach, is_decided, moves[0]), moves), key=lambda one: one.loss))
 
 
 def percent(chance: float) -> str:
@@ -51,36 +57,47 @@ def percent(chance: float) -> str:
     return f"{min(max(chance, 0.01), 0.99) if 0 < chance < 1 else chance:.0%}"
 
 
-def _appraisal(best: Estimate, estimate: Estimate, reason: Reason) -> Appraisal:
-    loss = 0.0 if estimate.forced or estimate.unbeaten else round(max(best.worth - estimate.worth, 0.0), DIGITS)
+def sentence(words: str) -> str:
+    return f"{words[0].upper()}{words[1:]}."
+
+
+def _appraisal(coach: Coach[EstimateT], is_decided: bool, best: EstimateT, estimate: EstimateT) -> Appraisal:
+    """In a decided game a point hardly moves the chance of winning, so it counts in full for itself."""
+    worth = max(best.worth - estimate.worth, 0.0)
+    points = (best.expected - estimate.expected) * (1 if coach.best == "most" else -1)
+    loss = 0.0 if estimate.forced or estimate.unbeaten else round(max(worth, points if is_decided else 0.0), DIGITS)
+    reason = _fault(coach, estimate, best) if loss >= NOTABLE_LOSS else _merit(coach, estimate, best)
     return Appraisal(
         move=estimate.move,
         expected=round(estimate.expected, DIGITS),
-        stderr=round(estimate.stderr, DIGITS) if loss else 0.0,
+        stderr=round(estimate.stderr * max(loss / max(worth, NOTABLE_LOSS), 1), DIGITS) if loss else 0.0,
         win=1.0 if estimate.forced else round(estimate.win, DIGITS),
         loss=loss,
         due=round(estimate.due, DIGITS),
         kind=reason.kind if loss else "",
-        why=f"{reason.sentence[0].upper()}{reason.sentence[1:]}.",
+        why=reason.words,
     )
 
 
-def _reason(by_points: Callable[[EstimateT, EstimateT], Reason | None], worse: EstimateT, better: EstimateT) -> Reason:
-    both = f"{better.name} and {worse.name}"
-    if worse.forced:
-        return Reason("", f"{both} both won the game by force")
-    if worse.unbeaten:
-        return Reason("", f"{both} both won the game in every playout")
+def _merit(coach: Coach[EstimateT], estimate: EstimateT, best: EstimateT) -> Reason:
+    if estimate.forced:
+        return Reason("", sentence(f"{estimate.name} wins the game by force, whatever the others do"))
+    if estimate.unbeaten:
+        return Reason("", sentence(f"after {estimate.name}, the game is as good as won"))
+    tie = "" if estimate is best else f" It comes out about the same as {best.name}."
+    return Reason("close call", coach.merit(estimate) + tie)
+
+
+def _fault(coach: Coach[EstimateT], worse: EstimateT, better: EstimateT) -> Reason:
     if better.forced:
-        rest = f"left a chance of {percent(worse.win)}" if worse.win else "left no chance"
-        return Reason("missed win", f"{better.name} won the game by force; {worse.name} {rest}")
-    is_tie = better.worth - worse.worth < NOTABLE_LOSS
-    if not is_tie and (reason := by_points(worse, better)):
+        rest = f"a chance of {percent(worse.win)}" if worse.win else "no chance"
+        return Reason("missed win", sentence(f"{better.name} wins the game by force, and {worse.name} leaves {rest}"))
+    if reason := coach.fault(worse, better):
         return reason
-    if is_tie or better.win - worse.win < NOTABLE_CHANCE:
-        return Reason("close call", f"{both} came out about the same")
+    if better.win - worse.win < NOTABLE_CHANCE:
+        return Reason("close call", f"No one thing is wrong with {worse.name}. {coach.merit(better)}")
     return Reason(
         "ignored the scores",
-        f"with these scores, the chance of winning was {percent(better.win)} after {better.name}, "
-        f"and {percent(worse.win)} after {worse.name}",
+        f"Play to win, and not just for points: with these scores, {better.name} wins the game more often than "
+        f"{worse.name} ({percent(better.win)} against {percent(worse.win)}).",
     )

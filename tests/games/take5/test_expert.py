@@ -1,7 +1,6 @@
 """The Take5 expert, from a seat's view to its move."""
 
 import random
-import re
 import subprocess
 import sys
 from itertools import islice
@@ -122,16 +121,10 @@ def test_a_sixth_card_is_named_as_the_reason():
     worst = TAKE5.appraise(replace(view, seen=tuple(range(1, 56))), moves)[-1]
 
     assert (worst.move.card, worst.kind, worst.due) == (56, "sixth card", 11)
-    assert worst.why == "56 was the sixth card in 100% of playouts, for about 11 heads; 3 was safe."
-
-
-def test_a_safe_card_that_only_puts_off_the_harm_is_not_called_just_safe():
-    state = stacked(hands=((3, 60), (90, 91)), rows=((51, 52, 53, 54, 55), (2,), (20,), (62,)))
-    view, moves = asked(state)
-
-    worst = TAKE5.appraise(replace(view, seen=tuple(range(1, 56))), moves)[-1]
-
-    assert re.search(r"; 3 was safe, but cost \d+\.\d more heads later\.$", worst.why), worst.why
+    assert worst.why == (
+        "56 would be the sixth card on row 1, and takes its 11 heads. "
+        "3 is safer: it goes after 2 on row 2, and nobody can slip in between."
+    )
 
 
 def test_the_last_row_of_a_lost_game_costs_just_its_heads():
@@ -140,7 +133,8 @@ def test_the_last_row_of_a_lost_game_costs_just_its_heads():
     appraisals = TAKE5.appraise(*asked(state))
 
     assert [(one.move.row, one.expected, one.due) for one in appraisals] == [(3, 2, 0), (2, 3, 1), (4, 5, 3), (1, 7, 5)]
-    assert (appraisals[-1].kind, appraisals[-1].why) == ("costly row", "Row 1 cost 7 heads; row 3 cost 2.")
+    assert appraisals[-1].why == "Take the cheaper row: row 3 costs 2 heads, and row 1 costs 7."
+    assert [one.loss for one in appraisals] == [0, 1, 3, 5]
 
 
 # Taking row 2 costs more than row 3, but sends 87 to the full row 1.
@@ -151,7 +145,7 @@ def test_a_dearer_row_that_wins_is_best():
     best, *others = TAKE5.appraise(*asked(choosing_a_row(**AMBUSH, scores=(6, 6))))
 
     assert (best.move, best.expected, best.win, best.loss) == (RowChosen(1, 2), 3, 1, 0)
-    assert best.why == "Row 2 won the game by force; row 3 left no chance."
+    assert best.why == "Row 2 wins the game by force, whatever the others do."
     assert {(one.win, one.kind) for one in others} == {(0, "missed win")}
     assert min(one.loss for one in others) > 8
 

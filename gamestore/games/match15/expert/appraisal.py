@@ -7,12 +7,13 @@ from numpy.typing import NDArray
 
 from gamestore.game import Appraisal, Move
 from gamestore.games.appraising.chances import Floats, first_share
-from gamestore.games.appraising.ranking import DIGITS, Estimate, Reason, ranked
+from gamestore.games.appraising.ranking import DIGITS
 from gamestore.games.appraising.sampling import bits_for, standard_error
-from gamestore.games.match15.cards import MATCH, PLAYERS, TURNS, matching_place
+from gamestore.games.match15.cards import MATCH, PLAYERS, TURNS
 from gamestore.games.match15.expert.endings import wins_by_force
 from gamestore.games.match15.expert.guessing import FORESIGHT, HANDICAPS, Guesses, Mask, guess, read
 from gamestore.games.match15.expert.playouts import Playouts, plans_for, play_out
+from gamestore.games.match15.expert.reasons import Figures, explained
 from gamestore.games.match15.view import View
 
 PLANNING_GUESSES = 500
@@ -21,13 +22,7 @@ JUDGING_GUESSES = 2_000
 OWN_POINT = 0.25
 WIN = 50.0
 DOUBT = 0.12  # in matches: the spread, for each round to come, of what the playouts get wrong
-NOTABLE_POINTS = 0.5
 NAMES = ("discarding", "swapping")
-
-
-class Figures(Estimate, frozen=True, kw_only=True):
-    matches_now: bool
-    others_points: float  # for each opponent
 
 
 def appraise(view: View, moves: tuple[Move, ...]) -> tuple[Appraisal, ...]:
@@ -37,7 +32,7 @@ def appraise(view: View, moves: tuple[Move, ...]) -> tuple[Appraisal, ...]:
     # Fresh guesses judge the chosen plans, so that a plan's luck in being chosen is not counted.
     plans = _best_plans(view, guess(bits, view, PLANNING_GUESSES))
     playouts = play_out(view, plans, guess(bits, view, JUDGING_GUESSES))
-    return ranked(map(partial(_figures, view, playouts, _worths(view, playouts)), range(len(moves)), moves), _by_points)
+    return explained(view, map(partial(_figures, view, playouts, _worths(view, playouts)), range(len(moves)), moves))
 
 
 def _best_plans(view: View, guesses: Guesses) -> Mask:
@@ -82,25 +77,5 @@ def _figures(view: View, playouts: Playouts, worths: Floats, index: int, move: M
         win=float(_chances(view, playouts, handicap)[index].mean()),
         expected=own,
         due=MATCH * float(playouts.due[index].mean()),
-        matches_now=is_swap and matching_place(view.table, view.queues[move.seat - 1][0]) is not None,
         others_points=(float(points.sum()) - own) / (PLAYERS - 1),
     )
-
-
-def _by_points(worse: Figures, better: Figures) -> Reason | None:
-    own, given = better.expected - worse.expected, worse.others_points - better.others_points
-    if max(own, given) < NOTABLE_POINTS or own + given < 0:
-        return None
-    if own < given:
-        return Reason(
-            "helped the others",
-            f"an opponent went on to make {worse.others_points:.1f} points on average after {worse.name}, "
-            f"and {better.others_points:.1f} after {better.name}",
-        )
-    points = f"{better.expected:.1f} points on average; {worse.name} led to {worse.expected:.1f}"
-    if better.matches_now:
-        return Reason("missed match", f"swapping matched at once, and led to {points}")
-    if worse.matches_now:
-        return Reason("hasty match", f"discarding kept the queue for later, and led to {points}")
-    order = "moved the queue on" if better.move.answer == "s" else "kept the front of the queue"
-    return Reason("queue order", f"{better.name} {order}, and led to {points}")

@@ -7,13 +7,14 @@ from msgspec.structs import replace
 
 from gamestore.game import Appraisal, Move
 from gamestore.games.appraising.chances import Floats
-from gamestore.games.appraising.ranking import DIGITS, ranked
+from gamestore.games.appraising.ranking import DIGITS
 from gamestore.games.appraising.sampling import standard_error
 from gamestore.games.take5.board import HIGHEST_CARD, cheapest_row
 from gamestore.games.take5.expert.allowance import allowance_for, forecast
 from gamestore.games.take5.expert.endings import ending_of, forced_wins
+from gamestore.games.take5.expert.outlook import Figures
 from gamestore.games.take5.expert.reading import Reading, read
-from gamestore.games.take5.expert.reasons import Figures, by_heads
+from gamestore.games.take5.expert.reasons import explained
 from gamestore.games.take5.expert.search import Trial, search
 from gamestore.games.take5.expert.standings import chance_of_winning, choices_left, won
 from gamestore.games.take5.expert.styles import HANDICAPS
@@ -36,7 +37,7 @@ def summed_up(
     figures = tuple(map(partial(_figures, view, reading.styles, leader), moves, trials, forced))
     # A card's due already counts the cheapest row, so a row adds only the difference.
     counted = figures[cheapest_row(view.rows) - 1].due if view.unplaced else 0.0
-    return ranked(map(lambda one: replace(one, due=one.due - counted), figures), by_heads)
+    return explained(view, map(lambda one: replace(one, due=one.due - counted), figures))
 
 
 def _figures(view: View, styles: Floats, leader: Trial, move: Move, trial: Trial, forced: bool) -> Figures:
