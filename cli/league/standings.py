@@ -12,6 +12,7 @@ from gamestore.games import game_named
 from gamestore.league.leagues import Scope
 from gamestore.league.season import Season, SeasonGame
 from gamestore.league.standings import By, Ranking, StandingsRow, as_rows
+from gamestore.play.names import player_key
 from gamestore.text import quoted
 
 from ..options import date_option, json_option, number_option
@@ -158,9 +159,9 @@ def _game_row(season: Season, game: SeasonGame) -> tuple[object, ...]:
     earned = "-" if game.voided else f"{seat.league_points:.2f}"
     change = "-" if seat.rating_change is None else f"{seat.rating_change:+.1f}"
     why = f"void: {game.voided}" if game.voided else game.unrated and f"not rated: {game.unrated}"
-    notes = filter(
-        None, ("reported" if "reported" in game.labels else "", "hinted or absent" if seat.aided else "", why)
-    )
+    renamed = f"as {seat.seated_as}" if player_key(seat.seated_as) != player_key(seat.player) else ""
+    reported, aided = "reported" if "reported" in game.labels else "", "hinted or absent" if seat.aided else ""
+    notes = filter(None, (renamed, reported, aided, why))
     place = f"{seat.rank} of {len(game.seats)}"
     return game.date, game.name or "(unlisted)", place, seat.points, earned, change, "; ".join(notes)
 

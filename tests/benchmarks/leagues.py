@@ -1,13 +1,16 @@
-"""Standings and corrections in a large store.
+"""Standings and corrections in a large store, and the audit of a season.
 
 python -m tests.benchmarks.leagues FOLDER
 
 A league of 500 games is played through the real rules. The store is then filled with copies of those games outside the
 league, which takes a minute or so and 1.5 GB. The copies would fail an audit, but no command here opens their logs.
+The audit needs a whole journal, so for it other leagues' games are really played.
 """
 
 import argparse
+import os
 import sqlite3
+import subprocess
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
@@ -79,12 +82,37 @@ def measure(path, rounds):
         print(f"  {words[0]}: {took:.2f} s; the slowest turn of four moves meanwhile: {longest:.3f} s")
 
 
+def cost(path, *words):
+    """The command's processor time, and its peak memory in MB as Linux counts it."""
+    process = subprocess.Popen([COMMAND, "--db", path, *words], stdout=subprocess.DEVNULL)
+    _, status, usage = os.wait4(process.pid, 0)
+    assert status == 0
+    return usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1000
+
+
+def measure_audit(folder, others, rounds):
+    path, played = folder / "season.db", 0
+    path.unlink(missing_ok=True)
+    names = [f"{seed}-{number}" for seed in range(GAMES // 100) for number in range(100)]
+    for total in (GAMES, GAMES + others):
+        for seed in range(played // 100, total // 100):
+            add_games((str(path), seed), league=LEAGUE if seed < GAMES // 100 else "other")
+        played = total
+        runs = [(cost(path, "audit", "--league", LEAGUE), cost(path, "audit", *names)) for _ in range(rounds)]
+        took, memory = map(median, zip(*(season for season, _ in runs), strict=True))
+        ratio = median(season[0] / games[0] for season, games in runs)
+        print(f"{total - GAMES:,} other games, {events_in(str(path)):,} events in all")
+        print(f"  audit --league: {took:.2f} s, {ratio:.2f} times the audit of its games, {memory:.0f} MB")
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
-    parser.add_argument("--events", type=int, nargs="+", default=[1_000_000, 10_000_000])
+    parser.add_argument("--events", type=int, nargs="*", default=[1_000_000, 10_000_000])
     parser.add_argument("--rounds", type=int, default=9)
+    parser.add_argument("--other-games", type=int, default=2_000)
     options = parser.parse_args()
+    measure_audit(options.folder.absolute(), options.other_games, options.rounds)
     for size in options.events:
         path = str(options.folder.absolute() / f"league-{size}.db")
         build(path, size)

@@ -222,6 +222,7 @@ def test_a_game_under_another_tag_is_caught_by_whoever_knows_of_it(writer, tmp_p
     forged = withheld(proof_of(writer, "spring"), 5)
     forged = replace(forged, standings=audit_season(forged, ()).standings)
     monkeypatch.setattr("gamestore.league.proving.proof_of", lambda *_: forged)
+    assert not json.loads(Console(tmp_path).run("audit", "--league", "spring", "--json", status=1).stdout)["ok"]
     monkeypatch.setattr("gamestore.cli.backend.local.LocalBackend.games", lambda *_: ())
     Console(tmp_path).run("audit", "--league", "spring")
     said = Console(tmp_path).run("audit", "--league", "spring", "--receipts", "kept.txt", status=1).stdout

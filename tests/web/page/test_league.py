@@ -114,3 +114,14 @@ def test_a_secretary_voids_restores_and_merges(visit, club):
     expect(page.get_by_role("group", name="Anne")).to_have_count(0)
     expect(row_of(page, "Ann").locator("td").nth(2)).to_have_text("3")
     visit.forgive("Failed to load resource")
+
+
+def test_anyone_sees_the_corrections_and_how_to_audit_the_season(visit, club):
+    club.api("POST", "/club/rename", {"old": MARKUP, "new": "Cy", "by": "Di", "reason": "a joke"}, "sesame")
+    page = visit(f"{club.url}/standings?league=spring", PHONE)
+    expect(page.get_by_role("region", name="Corrections")).to_contain_text(f"{MARKUP} counts as Cy.")
+    expect(page.locator(".games li").first).to_contain_text(f"as {MARKUP}")
+    command = page.get_by_role("region", name="Check this table").locator("code")
+    expect(command).to_have_text(f"gamestore --server {club.url} audit --league Spring")
+    assert overflow(page) <= 0
+    page.screenshot(path="/tmp/season.png", full_page=True)
