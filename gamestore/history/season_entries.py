@@ -108,7 +108,7 @@ def _is_possible(game: Ending) -> bool:
         return game.status == "abandoned"
     best = (max if game.best == "most" else min)(game.scores, default=0)
     leaders = tuple(filter(lambda seat: game.scores[seat - 1] == best, places(game.scores)))
-    return len(game.seats) == len(game.scores) > 0 and game.winners == leaders and abs(sum(game.scores)) < 2**63
+    return len(game.seats) == len(game.scores) > 0 and game.winners == leaders and max(map(abs, game.scores)) < 2**63
 
 
 def _with_correction(endings: Endings, so_far: Corrected, opened: Opened) -> Corrected:

@@ -124,4 +124,3 @@ def test_anyone_sees_the_corrections_and_how_to_audit_the_season(visit, club):
     command = page.get_by_role("region", name="Check this table").locator("code")
     expect(command).to_have_text(f"gamestore --server {club.url} audit --league Spring")
     assert overflow(page) <= 0
-    page.screenshot(path="/tmp/season.png", full_page=True)
