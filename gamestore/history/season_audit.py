@@ -20,8 +20,9 @@ from gamestore.history import season_entries
 from gamestore.history.season_entries import Endings
 from gamestore.league.proof import SeasonProof
 from gamestore.league.rules import CORRECTIONS_ID
+from gamestore.league.season import ToldCorrection
 from gamestore.league.standings import StandingsRow
-from gamestore.league.told_corrections import ToldCorrection, told
+from gamestore.league.told_corrections import told
 from gamestore.play.audit import audit
 from gamestore.play.names import name_key
 from gamestore.play.views.summary import summarise
@@ -122,7 +123,7 @@ def _journal_fault(proof: SeasonProof, receipts: Receipts) -> str | None:
     if fault := audit_stream(NEW_JOURNAL, records).fault:
         return f"The journal's chain is broken at {fault}."
     broken = find(bool, map(partial(broken_promise, records), receipts.get(JOURNAL, ())))
-    return broken and f"The journal is not the one on your receipt, at {broken}."
+    return f"The journal is not the one on your receipt, at {broken}." if broken else None
 
 
 def _signature_fault(proof: SeasonProof, head: Receipt | None, expected: Signer | None) -> str | None:
@@ -142,7 +143,7 @@ def _signature_fault(proof: SeasonProof, head: Receipt | None, expected: Signer 
 def _seen(league: str, by_head: Mapping[str, Ending], receipts: Receipts, records: Sequence[Record]) -> _Seen:
     checked, head = audit(records), records[-1].hash.hex()
     log, entered = checked.log, by_head.get(head)
-    game_id = log.ref.id if log else entered and entered.id
+    game_id = log.ref.id if log else entered.id if entered else None
     called = "A game" if log is None else "An unlisted game" if log.opening.created.unlisted else f"The game {game_id}"
     if checked.unsupported:
         return _Seen(game_id, head, f"{called} cannot be checked here: {checked.unsupported}")

@@ -55,7 +55,7 @@ class SeasonProof(Struct, frozen=True, kw_only=True):
 
         def read(entry: Entry) -> Opened | None:
             facts = decoded(entry.facts) if entry.facts else None
-            return facts and Opened(entry.seq, facts)
+            return Opened(entry.seq, facts) if facts else None
 
         return tuple(filter(None, map(read, self.journal)))
 

@@ -11,7 +11,6 @@ from msgspec import Struct
 from gamestore.game import Names
 from gamestore.league.rules import Corrections
 from gamestore.league.standings import SINGLE_POOL, Ranking, StandingsRow, standings
-from gamestore.league.told_corrections import ToldCorrection
 from gamestore.league.totals import AllTotals, Finished, counted, league_points, seats_by_player, why_unrated
 from gamestore.play.names import player_key
 from gamestore.play.views.summary import Summary
@@ -55,6 +54,14 @@ class AbandonedGame(Struct, frozen=True, kw_only=True):
     turn: int
     seats: Names
     scores: tuple[int, ...]
+
+
+class ToldCorrection(Struct, frozen=True, kw_only=True):
+    date: str  # in UTC
+    type: str
+    effect: str  # a sentence
+    reason: str
+    by: str
 
 
 class HeadToHead(Struct, frozen=True):

@@ -3,12 +3,12 @@
 from collections.abc import Callable, Collection
 from functools import partial
 
-from msgspec import Struct
 from sqlalchemy import Connection
 
 from gamestore.league.events import GameReplaced, GameRestored, GameVoided, PlayerRenamed, RenameEnded
 from gamestore.league.rename_reach import touching
 from gamestore.league.rules import CORRECTIONS_ID
+from gamestore.league.season import ToldCorrection
 from gamestore.play.names import name_key
 from gamestore.store import journal
 from gamestore.store.facts import CorrectionMade, Ending, Facts
@@ -23,14 +23,6 @@ SENTENCES = {
     PlayerRenamed.type: "{old} counts as {new}.",
     RenameEnded.type: "From here on, {name} is another player.",
 }
-
-
-class ToldCorrection(Struct, frozen=True, kw_only=True):
-    date: str  # in UTC
-    type: str
-    effect: str  # a sentence
-    reason: str
-    by: str
 
 
 def told(facts_at: Callable[[int], Facts | None], made: CorrectionMade) -> ToldCorrection:
