@@ -259,8 +259,11 @@ class RemoteBackend:
         """With the table that players are shown. If that is another, a game may just have ended, so it asks again."""
 
         def both() -> tuple[SeasonProof, tuple[StandingsRow, ...]]:
-            proof = self._client.get("/season/proof", SeasonProof, {"league": league})
-            return proof, self.standings(Scope(league=league), Ranking())
+            shown = self.standings(Scope(league=league), Ranking())
+            try:
+                return self._client.get("/season/proof", SeasonProof, {"league": league}), shown
+            except NotFoundError as error:
+                raise ServerError("This server is too old to prove a season; ask its owner to upgrade it.") from error
 
         proof, shown = both()
         proof, shown = (proof, shown) if proof.standings == shown else both()
