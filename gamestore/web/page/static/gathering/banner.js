@@ -18,7 +18,7 @@ export function banner(connection, first) {
   }
 
   const buttonsOf = ({ key, actions = [], stays }) => [
-    actions.map(([label, action], index) => h(index ? "button" : "button.primary", { onclick: reporting(action) }, label)),
+    actions.map(([label, action, selector = "button.primary"]) => h(selector, { onclick: reporting(action) }, label)),
     !stays && h("button.quiet", { onclick: () => close(key), "aria-label": "Close this notice" }, "×"),
   ];
 

@@ -1,5 +1,6 @@
 // What a table tells one viewer about its seats, most pressing first. The server says what that viewer may do.
-// A notice is `{ key, text, actions, stays, passes }`. One that `stays` cannot be closed, and one that `passes` closes by itself.
+// A notice is `{ key, text, actions, stays, passes }`, and an action `[label, run, selector]`.
+// One that `stays` cannot be closed, and one that `passes` closes by itself.
 import { confirmed } from "../common/dialogs.js";
 import { listed } from "../common/words.js";
 import { everyone } from "./connection.js";
@@ -35,7 +36,7 @@ function request(table, connection, asked) {
     key: `request ${asked.id}`,
     text: holder?.id === table.you ? "Another device asks for your seat." : `A new device asks for ${asked.name}'s seat.${wait}`,
     stays: true,
-    actions: [asked.may_let_in && ["Let in", letIn], asked.may_turn_away && ["Turn away", () => connection.turnAway(asked)]].filter(Boolean),
+    actions: [asked.may_let_in && ["Let in", letIn], asked.may_turn_away && ["Turn away", () => connection.turnAway(asked), "button"]].filter(Boolean),
   };
 }
 
@@ -49,16 +50,17 @@ const standIn = ({ may_stand_in_for: names }, connection) =>
   names.length > 0 && { key: "stand in", text: `${subject(names, "has", "have")} gone.`, stays: true, actions: [["Let a bot play on", connection.standIn]] };
 
 function outlook(table, away) {
-  const isPlayer = table.you !== null;
   const seconds = Math.ceil(Math.min(...away.map((one) => one.gone_in ?? Infinity)));
-  if (table.status !== "playing") return isPlayer && table.games.length && seconds < Infinity ? `In ${seconds} s you can go on without them.` : "They can come back by this table's link.";
-  return seconds < Infinity ? `A bot can play on for them in ${seconds} s.` : "If they keep you waiting, a bot can play on.";
+  const isCounting = seconds < Infinity;
+  if (table.you === null || !table.games.length) return "They can come back by this table's link.";
+  if (table.status !== "playing") return isCounting ? `In ${seconds} s you can go on without them.` : "You can play again without them.";
+  return isCounting ? `A bot can play on for them in ${seconds} s.` : "If they keep you waiting, a bot can play on.";
 }
 
 function disconnected(table) {
-  const away = othersAt(table).filter((one) => (one.left || !one.connected) && !one.stood_in);
+  const away = othersAt(table).filter((one) => !one.connected && !one.stood_in);
   const key = `away ${namesOf(away)} ${away.some((one) => one.gone_in)}`;
-  const words = away.every((one) => one.left) ? ["has left.", "have left."] : ["is disconnected.", "are disconnected."];
+  const words = away.every((one) => one.gone) ? ["has gone.", "have gone."] : ["is disconnected.", "are disconnected."];
   return away.length > 0 && { key, text: `${subject(namesOf(away), ...words)} ${outlook(table, away)}` };
 }
 
