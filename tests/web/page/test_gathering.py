@@ -50,7 +50,7 @@ def test_friends_sit_down_by_one_link_and_are_carried_into_the_next_game(visit, 
 
     bo = visit(f"{link}).", PHONE)
     sit(bo, "ANN")
-    expect(bo.locator(".sitting")).to_contain_text("'Ann' is taken")
+    expect(bo.locator(".sitting")).to_contain_text("Ann has a seat already")
     expect(bo.get_by_label("Your name")).to_be_focused()
     sit(bo, "<b>Bo")
     expect(ann.locator("ol.company")).to_contain_text("<b>Bo")
@@ -164,7 +164,7 @@ def test_a_lost_reply_to_create_gives_the_same_game_and_enter_opens_your_own_sea
     visit.forgive("Failed to load resource")
 
 
-def test_an_old_phone_watches_and_a_reader_of_the_replay_is_called_back(visit, served):
+def test_an_old_phone_watches_and_asks_again_and_a_reader_of_the_replay_is_called_back(visit, served):
     path, host = opened(served, people=2)
     bo = sit_by_api(served, path, "Bo")
     ann = visit(served.api("GET", path)["link"], PHONE)
@@ -173,6 +173,11 @@ def test_an_old_phone_watches_and_a_reader_of_the_replay_is_called_back(visit, s
     (game,) = served.api("GET", path)["games"]
     served.api("POST", f"/games/{game}/seats/2/invite", token=host)
     expect(ann.locator(".progress")).to_contain_text("Watching")
+    press(ann, "Play in the next")
+    press(ann, "I am Ann")
+    expect(ann.locator(".sitting")).to_contain_text("Waiting to be let in")
+    served.api("POST", f"{path}/let-in", {"name": "Ann"}, host)
+    expect(ann.locator(".company li", has_text="Ann")).to_contain_text("you")
     served.api("POST", f"/games/{game}/abandon", token=host)
     ann.get_by_role("link", name="Replay and review").click()
     served.api("POST", f"{path}/rematch", {}, bo)
