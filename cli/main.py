@@ -48,7 +48,7 @@ SECTIONS = {
     },
     "Auditing": {
         "audit": Listing("history.audit", "Check every move and score against the rules."),
-        "receipts": Listing("history.audit", "Print lines that can later prove that no game was changed."),
+        "receipts": Listing("history.receipts", "Print lines that can later prove that no game was changed."),
         "journal": Listing("history.audit", "List the entries that put results and corrections in order."),
     },
     "Playing with friends": {

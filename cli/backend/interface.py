@@ -16,6 +16,8 @@ from gamestore.play.views.visibility import OWNER
 if TYPE_CHECKING:  # a command loads only the features that it uses
     from gamestore.core.records import Record
     from gamestore.core.stream import Stream, StreamRef
+    from gamestore.files.notes import Signer
+    from gamestore.files.signed_receipts import SignedReceipt
     from gamestore.history.audit_report import AuditReport
     from gamestore.history.auditor import Receipts, ReportedLog
     from gamestore.history.importing import Added, File
@@ -92,6 +94,12 @@ class Backend(Protocol):
 
     def examine_all(self, receipts: Receipts) -> Iterable[AuditReport]:
         """Everything but the journal and the corrections."""
+
+    def signer(self, make: bool = False) -> Signer | None:
+        """The public key, if there is one yet."""
+
+    def signed(self, game: str | None) -> SignedReceipt:
+        """For an ended game, or else for the journal's head."""
 
     # League
     def record_all(self, sheets: Sequence[NewSheet], dry_run: bool = False) -> tuple[Recorded, ...]:

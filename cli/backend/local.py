@@ -36,6 +36,8 @@ from ..terminal.output import Terminal
 from .interface import Replay, Started, ViewRequest
 
 if TYPE_CHECKING:  # a command loads only the features that it uses
+    from gamestore.files.notes import Signer
+    from gamestore.files.signed_receipts import SignedReceipt
     from gamestore.history.audit_report import AuditReport
     from gamestore.history.auditor import Receipts, ReportedLog
     from gamestore.history.importing import Added, File
@@ -150,6 +152,21 @@ class LocalBackend:
         games = with_progress("Auditing", auditor.examine_all(open_writer, writer, receipts, parts), len(parts))
         missing = auditor.missing(writer, sorted(receipts.keys() - WITH_RECEIPTS.keys()))
         return chain(chain.from_iterable(games), examine_others(writer), auditor.orphans(writer), missing)
+
+    def signer(self, make: bool = False) -> Signer | None:
+        from gamestore.store import signing
+
+        if make:
+            signing.ensure_key(self._writer.database)
+        with self._writer.database.connection() as connection:
+            return signing.signer(connection)
+
+    def signed(self, game: str | None) -> SignedReceipt:
+        from gamestore.store import signing
+
+        log = None if game is None else self._writer.load(self._writer.find(game))
+        with self._writer.database.reading() as connection:
+            return signing.signed_game(connection, log.stream) if log else signing.signed_head(connection)
 
     def record_all(self, sheets: Sequence[NewSheet], dry_run: bool = False) -> tuple[Recorded, ...]:
         from gamestore.league.recording import prepared, record, rehearsed

@@ -23,9 +23,11 @@ from gamestore.errors import (
     StoreError,
     UnsupportedError,
 )
+from gamestore.files.notes import Signer
+from gamestore.files.signed_receipts import SignedReceipt
 from gamestore.game import Lines, Names
 from gamestore.games import game_named
-from gamestore.history.audit_report import AuditReport, stream_report
+from gamestore.history.audit_report import UNFINISHED, AuditReport, stream_report
 from gamestore.history.auditor import Receipts, ReportedLog, examine_records
 from gamestore.history.importing import Added, File
 from gamestore.history.perspective import Shown
@@ -47,6 +49,7 @@ from gamestore.sequences import each, places
 from gamestore.study.choices import Effort
 from gamestore.study.review import Review, review
 from gamestore.text import printable
+from gamestore.web.client.receipts import signed_receipt, signer_of
 from gamestore.web.client.rest import Client, retrying
 from gamestore.web.protocol.messages import IMPORTS, MOST_LISTED, Created, Found, NewGame
 from gamestore.web.protocol.sheets import NewSheet, NewSheets, Recorded
@@ -163,7 +166,7 @@ class RemoteBackend:
             if found.id not in receipts:
                 raise
             # A server gives receipts only for ended games, so this one may have lost its tail.
-            return _faulty(found, Fault(None, "an ended game to hold against the receipt", "an unfinished one"))
+            return _faulty(found, UNFINISHED)
         if examined.log is None:
             return ReportedLog(None, replace(examined.report, id=found.id))
         if examined.report.id != found.id:
@@ -218,6 +221,13 @@ class RemoteBackend:
         ended = filter(lambda game: game["status"] != "playing", games)
         reports = tuple(map(reported, ended))
         return reports + other_receipts(self, receipts, reports)
+
+    def signer(self, make: bool = False) -> Signer | None:
+        """A server makes its key as it starts."""
+        return signer_of(self._client)
+
+    def signed(self, game: str | None) -> SignedReceipt:
+        return signed_receipt(self._client, JOURNAL if game is None else self._find(game).id)[0]
 
     def record_all(self, sheets: Sequence[NewSheet], dry_run: bool = False) -> tuple[Recorded, ...]:
         """Each sheet carries its id, so it is safe to send again when a reply is lost."""

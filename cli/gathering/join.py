@@ -13,6 +13,7 @@ from gamestore.gathering.storing import Gatherings
 from gamestore.play.decisions import check_person
 from gamestore.play.names import check_text
 from gamestore.play.support import served_game
+from gamestore.sequences import each
 from gamestore.web.client.rest import Client
 from gamestore.web.protocol.links import Link, TableLink, digest, new_token
 from gamestore.web.protocol.messages import Invite
@@ -58,7 +59,8 @@ def join(
     """Sit down at a table, play a seat from its own link, or watch.
 
     At a table, the same name on the same machine takes the same seat again. From another machine, add --come-back.
-    When a game ends, its log is downloaded and audited against the commitment and the moves that you saw.
+    When a game ends, its log is downloaded and audited against the commitment and the moves that you saw,
+    and the server's signed receipt is saved.
 
     \b
     Examples:
@@ -118,6 +120,7 @@ def _play(
 ) -> bool:
     """False if the player left before the end."""
     from .checking import audited, findings
+    from .keeping import keep_receipt
     from .remote_play import RemotePlay
     from .remote_seat import LEFT
 
@@ -134,6 +137,8 @@ def _play(
         raise
     log = audited(client, game_id, seen)
     stream = log.stream
+    kept = keep_receipt(client, log)
+    each(session.terminal.note, (*kept.warnings, *kept.saved))
     session.terminal.say(*findings(seen, log))
     save_scores(session, score_file, stream.state.outcome.scores, stream.state.winners)
     if bot and seen.states[0].seat:

@@ -1,4 +1,4 @@
-"""audit, receipts and journal."""
+"""audit and journal."""
 
 from collections.abc import Iterable
 from functools import partial
@@ -6,20 +6,20 @@ from itertools import chain
 from pathlib import Path
 
 import click
-from more_itertools import map_reduce
 from msgspec import json
 from msgspec.structs import replace
 
 from gamestore.core.audit import Fault, audit_stream
 from gamestore.core.journal import JournalEntry
 from gamestore.core.records import Record, as_document
-from gamestore.errors import DamagedError
 from gamestore.files.logs import read_log
+from gamestore.files.notes import Signer, parse_signer
 from gamestore.files.receipts import read_receipts
 from gamestore.files.scores import ScoreFile, differences, read_scores
 from gamestore.history import auditor
 from gamestore.history.audit_report import AuditReport
 from gamestore.history.auditor import Receipts, ReportedLog
+from gamestore.history.promises import Promises
 from gamestore.history.stream_audit import WITH_RECEIPTS
 from gamestore.league.league_file import is_league_file
 from gamestore.play.names import LAST
@@ -41,6 +41,7 @@ games_argument = click.argument("games", nargs=-1, metavar="[GAME]...", shell_co
 @click.option(
     "--receipts", "receipts_file", type=FILE, metavar="FILE", help="Check that these histories are unchanged."
 )
+@click.option("--signer", metavar="KEY", help="The public key that must have signed the receipts, or the season.")
 @click.option("--log", "log_file", type=FILE, metavar="FILE", help="Audit an exported log or league, with no database.")
 @click.option("--league", metavar="NAME", help="Audit a league's season, and work its standings out again.")
 @key_option
@@ -51,6 +52,7 @@ def audit(
     games: tuple[str, ...],
     scores: Path | None,
     receipts_file: Path | None,
+    signer: str | None,
     log_file: Path | None,
     league: str | None,
     as_json: bool,
@@ -74,50 +76,29 @@ def audit(
         raise click.UsageError("--log audits the game in its file; leave out GAME.")
     if scores and len(games) > 1:
         raise click.UsageError("--scores compares one game; name just one.")
+    if signer is not None and not (receipts_file or league_file or league is not None):
+        raise click.UsageError("--signer checks signed receipts; add --receipts FILE.")
+    key = None if signer is None else parse_signer(signer)
     claimed = read_scores(scores) if scores else None
     each(session.terminal.note, claimed.notes if claimed else ())
-    promised: Receipts = map_reduce(read_receipts(receipts_file), lambda one: one.id) if receipts_file else {}
+    promises = _promises(session, receipts_file, key, has_database=not log_file) if receipts_file else Promises()
+    promised = promises.by_id
     if league is not None:
-        sound = report_season(session.terminal, of_league(session.backend, league, promised, None), as_json)
+        sound = report_season(session.terminal, of_league(session.backend, league, promised, key), as_json)
     elif league_file:
-        sound = report_season(session.terminal, of_file(league_file, promised, None), as_json)
+        sound = report_season(session.terminal, of_file(league_file, promised, key), as_json)
     elif log_file:
-        sound = report_one(session.terminal, _with_scores(claimed, _from_file(log_file, promised)), as_json)
+        examined = _with_scores(claimed, _from_file(log_file, promised))
+        sound = _report_one(session, promises, examined, as_json)
     elif claimed or len(games) == 1:
         backend = session.backend
         examined = examine_one(backend, promised, games[0] if games else LAST)
         others = other_receipts(backend, promised, (examined.report,)) + _streams(session, promised, (examined.report,))
-        sound = report_one(session.terminal, _with_scores(claimed, examined), as_json, others)
+        sound = _report_one(session, promises, _with_scores(claimed, examined), as_json, others)
     else:
-        sound = report_all(session.terminal, _reports(session, games, promised), as_json, promised)
+        reports = chain(map(promises.explained, reports_of(session, games, promised)), promises.refused)
+        sound = report_all(session.terminal, reports, as_json, promised)
     click.get_current_context().exit(0 if sound else 1)
-
-
-@click.command()
-@games_argument
-@key_option
-@pass_session
-def receipts(session: Session, games: tuple[str, ...]) -> None:
-    """Print each game's id, event count and head hash, to keep somewhere else.
-
-    With them, audit --receipts can later see a cut tail, a legal rewrite or a deleted game. The journal and
-    the corrections get a line each.
-
-    \b
-    Example:
-      gamestore receipts > receipts.txt
-    """
-
-    def printed(report: AuditReport) -> bool:
-        if report.ok and report.receipt:
-            session.terminal.say(str(report.receipt))
-        elif not report.ok:
-            session.terminal.note(f"{report.name} gets no receipt: {report.faults[0]}")
-        return report.ok
-
-    damaged = tuple(map(printed, _reports(session, games, {}))).count(False)
-    if damaged:
-        raise DamagedError("Not every game passes the audit; 'gamestore audit' says more.")
 
 
 @click.command()
@@ -147,9 +128,22 @@ def journal(session: Session, as_json: bool) -> None:
         session.terminal.say("The journal is empty, since no game has ended yet.")
 
 
-def _reports(session: Session, games: tuple[str, ...], promised: Receipts) -> Iterable[AuditReport]:
+def reports_of(session: Session, games: tuple[str, ...], promised: Receipts) -> Iterable[AuditReport]:
     named = examine_named(session.backend, promised, games) if games else ()
     return chain(named or session.backend.examine_all(promised), _streams(session, promised, named))
+
+
+def _promises(session: Session, path: Path, wanted: Signer | None, has_database: bool) -> Promises:
+    receipts = read_receipts(path)
+    needs_key = has_database and any(map(lambda one: one.signatures, receipts))
+    return Promises.of(receipts, wanted, session.backend.signer() if needs_key else None)
+
+
+def _report_one(
+    session: Session, promises: Promises, examined: ReportedLog, as_json: bool, others: Iterable[AuditReport] = ()
+) -> bool:
+    explained = replace(examined, report=promises.explained(examined.report))
+    return report_one(session.terminal, explained, as_json, (*map(promises.explained, others), *promises.refused))
 
 
 def _streams(session: Session, promised: Receipts, named: tuple[AuditReport, ...]) -> tuple[AuditReport, ...]:
@@ -175,4 +169,4 @@ def _with_scores(claimed: ScoreFile | None, examined: ReportedLog) -> ReportedLo
     return replace(examined, report=compared.with_faults(differences(claimed, report.scores, report.winners)))
 
 
-COMMANDS = {"audit": audit, "receipts": receipts, "journal": journal}
+COMMANDS = {"audit": audit, "journal": journal}

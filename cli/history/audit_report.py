@@ -108,13 +108,14 @@ def _lines(report: AuditReport) -> tuple[str, ...]:
     extent += f", {counted(report.valid_turns, 'turn')}" if report.category == GAME else ""
     if report.status == "unsupported":
         return (f"UNSUPPORTED {game}: {report.faults[0].found.removeprefix('that ')}",)
+    proves = tuple(map("      {}".format, report.proves))
     if not report.ok:
-        breaks_off = report.valid_events and report.faults[0].seq == report.valid_events + 1
+        breaks_off = not proves and report.valid_events and report.faults[0].seq == report.valid_events + 1
         prefix = (f"      Its valid prefix has {extent}; the rest must come from a backup.",) if breaks_off else ()
-        return *map(lambda fault: f"FAULT {game}: {fault}", report.faults), *prefix
+        return *map(lambda fault: f"FAULT {game}: {fault}", report.faults), *prefix, *proves
     checked = (report.receipts_checked and "matches its receipt", report.scores_checked and "matches the score file")
     facts = filter(None, (report.status, extent, *report.labels, *checked))
-    return f"OK    {game}: {', '.join(map(str, facts))}", *map("      {}".format, report.scope)
+    return f"OK    {game}: {', '.join(map(str, facts))}", *map("      {}".format, report.scope), *proves
 
 
 def _print_ledger(terminal: Terminal, log: AuditedLog) -> None:

@@ -20,6 +20,7 @@ from gamestore.web.client.rest import Client
 from gamestore.web.protocol.messages import State, Step
 
 from ..gathering.checking import audited, findings
+from ..gathering.keeping import keep_receipt
 from ..gathering.remote_seat import LOST, QuestionGoneError, RemoteSeat, waiting_line
 from ..terminal.prompt import Leave
 from .boards import board_for
@@ -76,7 +77,9 @@ class RemoteGame(RemoteSeat):
             seen = self.play()
             log = audited(self._client, self._game_id, seen)
             result, found = standing(log.stream), findings(seen, log)
-            keys, note = self._ending(log, (*result, *found)), (*ranking(log.position), *found[:-1])
+            kept = keep_receipt(self._client, log)
+            keys = self._ending(log, (*result, *kept.warnings, *kept.saved, *found))
+            note = (*ranking(log.position), *kept.warnings, *found[:-1])
             self._tell(replace(self._update(), status=result[-1], note=note, keys=keys))
 
     def _choose(self, asked: Question) -> str:

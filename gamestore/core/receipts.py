@@ -26,6 +26,19 @@ def receipt(stream: Stream[Any]) -> Receipt:
 def broken_promise(valid: Sequence[Record], promised: Receipt) -> Fault | None:
     """A stream may have gone on since its receipt was made, but what came before must be unchanged."""
     if len(valid) < promised.events:
-        return Fault(len(valid) + 1, f"{promised.events} events, as on the receipt", f"only {len(valid)}")
+        return Fault(len(valid) + 1, _its_length(promised), f"only {len(valid)}")
     found = valid[promised.events - 1].hash.hex()
-    return None if found == promised.head else Fault(promised.events, f"the receipt's hash {promised.head}", found)
+    return None if found == promised.head else Fault(promised.events, _its_hash(promised), found)
+
+
+def is_breach(promised: Sequence[Receipt], fault: Fault) -> bool:
+    """Whether the fault is that one of these receipts for its stream does not hold."""
+    return fault.expected in (*map(_its_length, promised), *map(_its_hash, promised))
+
+
+def _its_length(promised: Receipt) -> str:
+    return f"{promised.events} events, as on the receipt"
+
+
+def _its_hash(promised: Receipt) -> str:
+    return f"the receipt's hash {promised.head}"

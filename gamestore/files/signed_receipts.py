@@ -42,6 +42,10 @@ class SignedReceipt(Struct, frozen=True):
     def signed_with(self, key: PrivateKey) -> Self:
         return replace(self, signatures=(*self.signatures, key.sign(self.text)))
 
+    def names(self, signer: Signer) -> bool:
+        """Whether it claims to be by this key."""
+        return any(map(lambda signature: signature.key_id == signer.key_id, self.signatures))
+
     def is_by(self, signer: Signer) -> bool:
         return any(map(lambda signature: signer.made(signature, self.text), self.signatures))
 
@@ -51,7 +55,7 @@ def parse_signed(note: str) -> SignedReceipt:
     found = NOTE.fullmatch(note)
     signatures = tuple(map(parse_signature, found[7].split("\n")[:-1])) if found else ()
     if found is None or None in signatures:
-        raise InputError("This is not a whole signed receipt; copy it again, from its heading to its signature.")
+        raise InputError("this signed receipt is not whole; copy it again in UTF-8, from its heading to its signature.")
     stream, events, head, entry, entry_head, imported, _ = found.groups()
     place = Receipt(JOURNAL, int(entry), entry_head) if entry else None
     return SignedReceipt(Receipt(stream, int(events), head), place, bool(imported), tuple(filter(None, signatures)))

@@ -25,6 +25,8 @@ TOTALS_SCOPE = (
     "Checked: the hash chain, that the totals are possible, and the winner.",
     "Not checked: the cards and the play, and no deals were given. The names, date and totals are as reported.",
 )
+MISSING = Fault(None, "the game on the receipt", "that it is missing")
+UNFINISHED = Fault(None, "an ended game to hold against the receipt", "an unfinished one")
 
 
 class AuditReport(Struct, frozen=True, kw_only=True):
@@ -42,6 +44,7 @@ class AuditReport(Struct, frozen=True, kw_only=True):
     scores_checked: bool = False
     category: str = GAME
     scope: tuple[str, ...] = ()  # what was and was not checked, if that is less than usual
+    proves: tuple[str, ...] = ()  # what signed receipts add
     receipt: Receipt | None = None  # its hash could give hidden cards away, so reports leave it out
 
     @classmethod
@@ -56,7 +59,7 @@ class AuditReport(Struct, frozen=True, kw_only=True):
 
     @classmethod
     def missing(cls, game_id: str) -> Self:
-        return cls.unreadable(game_id, game_id, Fault(None, "the game on the receipt", "that it is missing"))
+        return cls.unreadable(game_id, game_id, MISSING)
 
     def with_faults(self, faults: tuple[Fault, ...]) -> Self:
         return replace(self, ok=self.ok and not faults, faults=self.faults + faults)

@@ -14,6 +14,7 @@ from gamestore.files.logs import LARGEST_LOG, log_bytes, parse_log, read_log
 from gamestore.files.reading import lines_of
 from gamestore.files.receipts import read_receipts
 from gamestore.files.scores import differences, parse_scores, read_scores, score_text
+from gamestore.files.signed_receipts import SignedReceipt
 from gamestore.games.match15.cards import DECK
 from gamestore.play.audit import audit
 from gamestore.text import printable
@@ -239,7 +240,7 @@ def test_each_difference_is_named():
 @pytest.mark.parametrize("form", ["{} {} {}", "Receipt: {} {} {}", '"{}";"{}";"{}";', "# Friday\n{}\t{}\t{}"])
 def test_forms_of_a_receipt(tmp_path, form):
     (tmp_path / "kept").write_text(form.format("AB" * 8, 65, "CD" * 32), encoding="utf-16")
-    assert read_receipts(tmp_path / "kept") == (Receipt("ab" * 8, 65, "cd" * 32),)
+    assert read_receipts(tmp_path / "kept") == (SignedReceipt(Receipt("ab" * 8, 65, "cd" * 32)),)
 
 
 READERS = {

@@ -2,6 +2,7 @@
 // Everything is read afresh each time, since another tab may have changed it.
 
 const MOST_KEPT = 200;
+const MOST_RECEIPTS = 2000;
 
 function read(name) {
   try {
@@ -21,13 +22,13 @@ function write(name, value) {
 }
 
 /** Entries with an `id`, the latest first. */
-function shelf(name, isWhole) {
+function shelf(name, isWhole, most = MOST_KEPT) {
   const all = () => [read(name)].flat().filter((entry) => entry?.id && isWhole(entry));
   const others = (id) => all().filter((entry) => entry.id !== id);
   return {
     all,
     find: (id) => all().find((entry) => entry.id === id),
-    put: (entry) => write(name, [entry, ...others(entry.id)].slice(0, MOST_KEPT)),
+    put: (entry) => write(name, [entry, ...others(entry.id)].slice(0, most)),
     remove: (id) => write(name, others(id)),
   };
 }
@@ -65,3 +66,6 @@ export const rememberedGatherings = gatherings.all;
 export const forgetGathering = gatherings.remove;
 export const gatheringOf = (id) => gatherings.find(id) ?? { id };
 export const rememberGathering = (id, news) => gatherings.put({ ...gatheringOf(id), ...news, visitedAt: Date.now() });
+
+/** `{ id, text, isSigned }`: the text is as `gamestore audit --receipts` reads it. */
+export const receipts = shelf("receipts", (receipt) => receipt.text, MOST_RECEIPTS);

@@ -1,6 +1,7 @@
 // The lobby's lists: this browser's own games, then the server's running and past ones.
 import { get } from "../common/api.js";
 import { h, update } from "../common/dom.js";
+import { allReceiptsButton } from "../common/receipts.js";
 import { panel } from "../common/shell.js";
 import { gameEntry, tableEntry } from "./entries.js";
 import { ownGames, ownTables } from "./own.js";
@@ -44,7 +45,7 @@ export function gameList(kinds, onOwnResults) {
     update(running, orElse(others, games.some(isPlaying) ? "No other public game is running." : "No public game is running."));
     update(past, orElse(found.filter((game) => !isPlaying(game)).sort(latestFirst), "Games that have ended can be replayed from here."));
     const hasMore = limit < MOST_LISTED && lists.some((list) => list.length === limit);
-    update(footer, hasMore && h("button", { onclick: () => refresh(limit * 3) }, "Show older games"));
+    update(footer, hasMore && h("button", { onclick: () => refresh(limit * 3) }, "Show older games"), allReceiptsButton());
   }
 
   async function refresh(newLimit = limit) {

@@ -1,6 +1,7 @@
 // This browser's own games and tables. They may be unlisted, or crowded out of a busy server's lists.
 import { get } from "../common/api.js";
 import { forget, forgetGathering, remembered, rememberedGatherings } from "../common/memory.js";
+import { keepReceipt } from "../common/receipts.js";
 
 const MOST_GAMES = 20;
 const MOST_TABLES = 5;
@@ -15,7 +16,10 @@ const unlessGone = (forgetIt) => (error) => {
 
 async function lookUp({ id }) {
   const game = ended.get(id) ?? (await get(`/games/${id}`).catch(unlessGone(() => forget(id))))?.view;
-  if (game && game.status !== "playing") ended.set(id, game);
+  if (game && game.status !== "playing" && !ended.has(id)) {
+    ended.set(id, game);
+    await keepReceipt(id); // it may have ended while this browser was away
+  }
   return game;
 }
 
