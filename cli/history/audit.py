@@ -20,6 +20,7 @@ from gamestore.history import auditor
 from gamestore.history.audit_report import AuditReport
 from gamestore.history.auditor import Receipts, ReportedLog
 from gamestore.history.promises import Promises
+from gamestore.history.season_audit import SeasonReport
 from gamestore.history.stream_audit import WITH_RECEIPTS
 from gamestore.league.league_file import is_league_file
 from gamestore.play.names import LAST
@@ -84,9 +85,9 @@ def audit(
     promises = _promises(session, receipts_file, key, has_database=not log_file) if receipts_file else Promises()
     promised = promises.by_id
     if league is not None:
-        sound = report_season(session.terminal, of_league(session.backend, league, promised, key), as_json)
+        sound = _report_season(session, promises, of_league(session.backend, league, promised, key), as_json)
     elif league_file:
-        sound = report_season(session.terminal, of_file(league_file, promised, key), as_json)
+        sound = _report_season(session, promises, of_file(league_file, promised, key), as_json)
     elif log_file:
         examined = _with_scores(claimed, _from_file(log_file, promised))
         sound = _report_one(session, promises, examined, as_json)
@@ -144,6 +145,12 @@ def _report_one(
 ) -> bool:
     explained = replace(examined, report=promises.explained(examined.report))
     return report_one(session.terminal, explained, as_json, (*map(promises.explained, others), *promises.refused))
+
+
+def _report_season(session: Session, promises: Promises, report: SeasonReport, as_json: bool) -> bool:
+    refused = map(lambda one: " ".join((f"In {one.name}: {one.faults[0]}.", *one.proves)), promises.refused)
+    faults = (*refused, *report.faults)
+    return report_season(session.terminal, replace(report, ok=report.ok and not faults, faults=faults), as_json)
 
 
 def _streams(session: Session, promised: Receipts, named: tuple[AuditReport, ...]) -> tuple[AuditReport, ...]:

@@ -48,7 +48,7 @@ class Fork:
         self.folder, self.early = folder, folder / "early.db"
         self.true, self.other = folder / "true.db", folder / "other.db"
         start = folder / "start.db"
-        run(start, "new", "take5", "--seats", "ann,bot:greedy", "--name", "friday", "--seed", 1)
+        run(start, "new", "take5", "--seats", "ann,bot:greedy", "--name", "friday", "--league", "spring", "--seed", 1)
         self.key = run(start, "receipts", "--signer").stdout.strip()
         for copy in (self.early, self.true, self.other):
             run(start, "backup", copy)
@@ -84,7 +84,7 @@ def test_a_note_holds_the_plain_receipt_and_the_games_place_in_the_journal(fork)
 
 
 def test_a_referee_tells_the_true_log_from_a_losers_look_alike(fork):
-    assert run(fork.early, "audit", "--log", fork.other.with_suffix(".jsonl"))  # alone, it passes
+    run(fork.early, "audit", "--log", fork.other.with_suffix(".jsonl"))  # alone, it passes
     assert f"It is the history that {fork.key} signed." in fork.referee(fork.true, fork.note, status=0)
     assert "it is not the history that" in fork.referee(fork.other, fork.note)
 
@@ -98,6 +98,7 @@ def test_the_loser_cannot_make_a_receipt_for_the_look_alike(fork):
     assert "another key's" in fork.referee(fork.other, str(home_made))
     assert "forged or altered" in (said := fork.audit(str(altered))) and "proves" not in said
     assert "was not checked" in (said := fork.audit(str(home_made))) and "proves" not in said
+    assert "forged or altered" in fork.audit(str(altered), "--league", "spring")
     assert "proves" not in fork.audit(f"{fork.note}{wanted.receipt}\n")
 
 
@@ -139,7 +140,7 @@ def test_all_who_open_a_database_share_one_key(any_writer):
     assert key() == key() is not None
 
 
-def test_only_signing_loads_the_library(fork):
+def test_only_signing_loads_the_library():
     code = "import sys, gamestore.cli.history.receipts, gamestore.web.server.app; print('cryptography' in sys.modules)"
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "False\n"
 
