@@ -75,7 +75,8 @@ class RemotePlay(RemoteSeat):
         from ..screen.boards import board_for
 
         view = board_for(self._game).read_view(state.view)
-        return () if view is None else self._game.wording.draw(view, game_of(state).names)
+        game = game_of(state)
+        return () if view is None else self._game.under(game.options).wording.draw(view, game.names)
 
     def _typed_line(self) -> str:
         """The next that is meant for the game, and not for its table."""

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from rich.text import Text
 from textual import events
 
-from gamestore.game import Option
+from gamestore.game import Option, OptionValue
 from gamestore.games import GAMES
 from gamestore.play.creation import Plan
 from gamestore.play.views.summary import Summary
@@ -152,7 +152,9 @@ class Home(Page):
 
         def choice(option: Option) -> Entry:
             value, change = set_up.chosen(option), partial(set_up.with_choice, option)
-            return field(option.name.capitalize(), value, option.help, value, option.choices, change)
+            shown = str(value) if option.choices else "on" if value else "off"
+            values: Sequence[OptionValue] = option.choices or (False, True)
+            return field(option.name.capitalize(), shown, option.help, value, values, change)
 
         players, variant = len(set_up.seats), game.variant(game.with_defaults(set_up.options))
         return (
@@ -188,6 +190,7 @@ class Home(Page):
                 set_up.levels,
                 lambda level: replace(set_up, level=level),
             ),
+            *map(choice, set_up.switches),
         )
 
     def _game_entry(self, game: Summary) -> Entry:

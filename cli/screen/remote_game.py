@@ -127,7 +127,7 @@ class RemoteGame(RemoteSeat):
         names, asked = game_of(state).names, self._asked if self._asked and self._is_still_asked(self._asked) else None
         is_sending = state.question is not None
         return Update(
-            game=self._game,
+            game=self._game.under(game_of(state).options),
             title=f"{self._game.wording.title}: {names[state.seat - 1] if state.seat else 'watching'}",
             scene=Scene(names, board_for(self._game).read_view(state.view), self._steps, asked),
             status="…" if is_sending else waiting_line(state),

@@ -8,7 +8,7 @@ from more_itertools import first, ilen
 from msgspec import Struct
 from msgspec.structs import replace
 
-from gamestore.game import AnyGame, Names, Option, Options
+from gamestore.game import AnyGame, Names, Option, Options, OptionValue
 from gamestore.games import GAMES
 from gamestore.play.creation import Plan
 from gamestore.play.names import BOT, is_bot
@@ -62,12 +62,17 @@ class SetUp(Struct, frozen=True):
     def choices(self) -> tuple[Option, ...]:
         return tuple(filter(lambda option: option.choices, self.game.options))
 
-    def chosen(self, option: Option) -> str:
-        return str(self.game.with_defaults(self.options).get(option.name, option.choices[0]))
+    @property
+    def switches(self) -> tuple[Option, ...]:
+        return tuple(filter(lambda option: not (option.choices or option.most), self.game.options))
 
-    def with_choice(self, option: Option, value: str) -> Self:
-        """The other kinds of option go back to their defaults, which may depend on this one."""
-        kept = keyed(lambda name: self.options[name], filter(among(self.options), map(lambda o: o.name, self.choices)))
+    def chosen(self, option: Option) -> OptionValue:
+        return self.game.with_defaults(self.options).get(option.name, first(option.choices, False))
+
+    def with_choice(self, option: Option, value: OptionValue) -> Self:
+        """The numbers go back to their defaults, which may depend on this option."""
+        names = map(lambda known: known.name, (*self.choices, *self.switches))
+        kept = keyed(lambda name: self.options[name], filter(among(self.options), names))
         return replace(self, options={**kept, option.name: value})
 
     def plan(self) -> Plan:

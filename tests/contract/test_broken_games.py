@@ -72,17 +72,6 @@ def scoring_in_place(state, event):
     return duel.evolve(state, event)
 
 
-def two_thrusts_a_turn(state):
-    """The first pair of cards is thrown away, and the same question is asked again."""
-    if None not in state.played and len(state.hands[0]) == state.turns - 1:
-        return (Hit(1, ()),)
-    return duel.follow(state)
-
-
-def evolve_with_a_false_start(state, event):
-    return duel.evolve(replace(state, played=(None, None)) if event == Hit(1, ()) else state, event)
-
-
 def moves_that_peek(state, seat):
     """Seat 1 may not play its first card while seat 2 holds the 10."""
     moves = duel.moves(state, seat)
@@ -211,7 +200,3 @@ def test_a_breach_names_its_setup_and_leaves_the_process_as_it_was():
     with pytest.raises(AssertionError, match=r"In duel for 2, with options \{'turns': 3"):
         check_game(following_after(lambda: time.time()))
     assert (sys.getprofile(), gc.isenabled(), random.getstate()) == before
-
-
-def test_a_seat_may_be_asked_twice_in_a_turn():
-    check_game(replace(DUEL, follow=two_thrusts_a_turn, evolve=evolve_with_a_false_start))

@@ -1,15 +1,17 @@
 """Take5's rows, players and hand."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from functools import partial
 from itertools import chain, repeat
-from operator import itemgetter
+from operator import attrgetter, itemgetter
 from typing import Any, ClassVar, NamedTuple
 
 from more_itertools import chunked, first, last, split_before
+from msgspec import convert
 from rich.text import Text
 
 from gamestore.game import AnyGame, Lines
+from gamestore.games.take5.view import View
 from gamestore.sequences import find, indexed, places
 from gamestore.text import counted
 from gamestore.web.protocol.messages import Step
@@ -25,6 +27,7 @@ class Landing(NamedTuple):
     card: int
     row: int | None
     heads: int
+    left: bool = False
 
 
 class Take5Board(Board):
@@ -35,25 +38,35 @@ class Take5Board(Board):
         super().__init__(game)
         self._heads, self._row_length, self._hand_size = itemgetter("heads", "row_length", "hand_size")(game.legend)
 
+    def read_view(self, sent: Mapping[str, Any]) -> View:
+        return convert(sent, View)
+
     def draw(self, scene: Scene, room: Room) -> Block:
-        """Cards are boxes where there is room, and otherwise take one line."""
+        """Cards are boxes where there is room, and otherwise take one line. Open hands come before boxes."""
+        if scene.view.pool:
+            return *self._pool(scene, room.width), BLANK, *self._open_hands(scene, places(scene.names))
         if not scene.view.rows:
             return ()
         is_wide = room.width >= ROWS_WIDTH + PLAYERS_WIDTH
         players = self._players(scene) if is_wide else self._players_and_hands(scene)
 
-        def laid_out(tall: bool) -> Block:
+        others = filter(lambda seat: seat != scene.view.seat, places(scene.names))
+        known = (BLANK, *self._open_hands(scene, others)) if is_wide and any(scene.view.open_hands or ()) else ()
+
+        def laid_out(tall: bool, known: Block) -> Block:
             rows = tuple(chain.from_iterable(map(partial(self._row, scene, tall), places(scene.view.rows))))
             table = beside(rows, players, gap=2) if is_wide else (*rows, BLANK, *players)
             hand = self._hand(scene, tall, room.width)
             rule = Text("─ Your hand ".ljust(min(room.width, ROWS_WIDTH + PLAYERS_WIDTH + 2), "─"), "dim")
-            return *table, *((rule, *hand) if hand else (BLANK,))
+            return *table, *known, *((rule, *hand) if hand else (BLANK,))
 
-        roomy = laid_out(tall=True)
-        return roomy if len(roomy) <= room.height else laid_out(tall=False)
+        fitting = find(lambda block: len(block) <= room.height, map(laid_out, (True, False), repeat(known)))
+        return fitting or laid_out(False, ())
 
     def story(self, scene: Scene) -> Lines:
         """The players' panel says where each card went, so only what was taken needs words."""
+        if scene.view.pool:
+            return _latest_picks(scene)
         turn = _last_turn(scene)
         takings = said(filter(lambda step: step.data.get("taken"), turn))
         is_new_deal = any(map(lambda step: step.type == "cards_dealt", turn))
@@ -61,7 +74,7 @@ class Take5Board(Board):
         return *map(lambda line: f"{line.strip().rpartition(':')[0]}.", takings), *news
 
     def account(self, scene: Scene) -> Lines:
-        return said(filter(lambda step: step.type == "card_placed", scene.steps))
+        return said(filter(lambda step: step.type in ("card_picked", "card_placed"), scene.steps))
 
     def progress(self, scene: Scene) -> str:
         view = scene.view
@@ -69,10 +82,17 @@ class Take5Board(Board):
             return ""
         turn = min(view.turn - (view.deal - 1) * self._hand_size + 1, self._hand_size)
         deal = f"deal {view.deal}, to {view.target}" if view.target else f"deal {view.deal} of {view.last_deal}"
-        return f"{view.rules} rules · {deal} · card {turn} of {self._hand_size}"
+        if view.pool:
+            pick = min(*map(len, view.open_hands), self._hand_size - 1) + 1
+            return f"{view.rules} rules · {deal} · pick {pick} of {self._hand_size}"
+        rules = f"{view.rules}, professional" if view.professional else f"{view.rules} rules"
+        return f"{rules} · {deal} · card {turn} of {self._hand_size}"
 
     def gone(self, scene: Scene) -> Lines:
         view = scene.view
+        if view.open_hands:
+            hands = map(attrgetter("plain"), self._open_hands(scene, places(scene.names)))
+            return "Everyone saw these cards being picked. All the others are gone, or still face up.", "", *hands
 
         def shown(card: int) -> str:
             if card in view.seen:
@@ -92,6 +112,30 @@ class Take5Board(Board):
             ),
         )
 
+    def _pool(self, scene: Scene, width: int) -> Block:
+        """A picked card leaves a gap, so that no other moves under the pointer."""
+        view = scene.view
+
+        def shown(card: int) -> Text:
+            if card not in view.pool:
+                return cell("  ·", 5, "dim")
+            face = self._card(card, tall=False, marked=str(card) == scene.pointed)
+            return (clickable(face, choice=str(card)) if scene.question else face)[0]
+
+        across = min(width // 5, 10 if view.highest_card < 70 else 15)
+        return tuple(map(BLANK.join, chunked(map(shown, range(1, view.highest_card + 1)), across)))
+
+    def _open_hands(self, scene: Scene, seats: Iterable[int]) -> Block:
+        view = scene.view
+
+        def line(seat: int) -> Text:
+            cards = map(lambda card: Text(str(card), COLOURS[self._heads[card]]), view.open_hands[seat - 1])
+            mark = ("▶" if seat == view.picker else " ", "green")
+            score = (f"{view.scores[seat - 1]:>4}  " if view.pool else " ", "bold")
+            return Text.assemble(mark, _name(scene, seat, 14), score, Text(" ").join(cards))
+
+        return tuple(map(line, seats))
+
     def _row(self, scene: Scene, tall: bool, number: int) -> Block:
         cards, total, considered = scene.view.rows[number - 1], scene.view.row_heads[number - 1], _considered(scene)
         coming = considered if considered and considered.row == number else None
@@ -100,10 +144,11 @@ class Take5Board(Board):
         placed = map(lambda card: self._card(card, tall, is_taken or card == just_placed), cards)
         empty = (*repeat(cell("  ·", 5, "dim"), self._row_length - len(cards)), cell("  ✗", 5, "red"))
         slots = tuple(map(_middle, empty, repeat(tall)))
-        free = (self._card(coming.card, tall, marked=True), *slots[1:]) if coming else slots
+        arriving = (self._card(coming.card, tall, marked=True),) if coming else ()
+        taken_up = (*arriving, *placed) if coming and coming.left else (*placed, *arriving)
         warning = "bold red" if len(cards) == self._row_length else "dim"
         label = cell(f" takes {total}", 10, "bold red") if is_taken else cell(f" {counted(total, 'head')}", 10, warning)
-        row = beside(_middle(cell(number, 3, "bold"), tall), *placed, *free, _middle(label, tall))
+        row = beside(_middle(cell(number, 3, "bold"), tall), *taken_up, *slots[len(arriving) :], _middle(label, tall))
         return clickable(row, choice=str(number)) if scene.question and scene.question.ask == "row" else row
 
     def _players(self, scene: Scene) -> Block:
@@ -127,7 +172,8 @@ class Take5Board(Board):
 
         def line(seat: int) -> Text:
             is_own = seat == view.seat
-            hand = view.hands[seat - 1] if view.hands else (view.hand or ()) if is_own else ()
+            hands = view.hands or view.open_hands
+            hand = hands[seat - 1] if hands else (view.hand or ()) if is_own else ()
             choice = view.choices[seat - 1] if view.choices else view.choice if is_own else None
             revealed = view.reveals[-1].cards[seat - 1] if view.unplaced else None
             out = choice or (revealed if revealed in view.unplaced else None)
@@ -146,7 +192,8 @@ class Take5Board(Board):
 
         def held(prospect: Any) -> Block:
             row = f"row {prospect.row}" if column > 5 else f"row{prospect.row}"  # or neighbours would run together
-            where = cell("low".center(5) if prospect.too_low else row, column, "dim")
+            nowhere = "none" if view.professional else "low"
+            where = cell(nowhere.center(5) if prospect.too_low else "◂" * prospect.left + row, column, "dim")
             at_least = "+" * (prospect.row is None)
             cost = f"{'take' * (column > 7)} {prospect.heads}{at_least}" if prospect.heads else ""
             card = (*self._card(prospect.card, tall, is_asked and str(prospect.card) == scene.pointed), where)
@@ -161,6 +208,14 @@ def _last_turn(scene: Scene) -> list[Step]:
     return turn if turn and turn[0].type == "cards_revealed" else []
 
 
+def _latest_picks(scene: Scene) -> Lines:
+    """The last round of them, in one sentence."""
+    draft = last(split_before(scene.steps, lambda step: step.type == "draft_opened"), [])
+    picks = tuple(filter(lambda step: step.type == "card_picked", draft))[-len(scene.names) :]
+    told = map(lambda step: f"{scene.names[step.data['seat'] - 1]} {step.data['card']}", picks)
+    return (f"Last picks: {', '.join(told)}." if picks else "Pick in turn. The last four cards start the rows.",)
+
+
 def _middle(text: Text, tall: bool) -> Block:
     return (BLANK, text, BLANK) if tall else (text,)
 
@@ -172,7 +227,7 @@ def _considered(scene: Scene) -> Landing | None:
         row = int(scene.pointed)
         return Landing(view.unplaced[0], row, view.row_heads[row - 1])
     found = find(lambda prospect: str(prospect.card) == scene.pointed, view.prospects or ())
-    return Landing(found.card, found.row, found.heads) if found else None
+    return Landing(found.card, found.row, found.heads, found.left) if found else None
 
 
 def _name(scene: Scene, seat: int, width: int) -> Text:
@@ -186,4 +241,4 @@ def _fate(placing: Mapping[str, Any] | None) -> Text:
 
 
 def _with(hand: tuple[int, ...], card: int | None) -> list[int]:
-    return sorted((*hand, card) if card else hand)
+    return sorted({*hand, card} if card else hand)

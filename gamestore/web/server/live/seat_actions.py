@@ -88,7 +88,7 @@ def _was_hinted(recent: GameChange, seat: int, question: str) -> bool:
 
 async def _is_repeated(live_games: LiveGames, live_game: LiveGame, seat: int, given: Answering) -> bool:
     """Whether this is a retry of a move that the log already has. Nearly always, a recent one."""
-    recent, turn = await live_game.recent(), given.question.partition("-")[0]
+    recent, turn = await live_game.recent(), given.question.partition("-")[0].partition(".")[0]
     if _was_given(recent, seat, given):
         return True
     if not (turn.isdecimal() and int(turn) <= recent.before.state.outcome.turns + 1 and recent.before.last.seq > 2):

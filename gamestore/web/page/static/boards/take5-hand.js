@@ -3,15 +3,16 @@ import { icon } from "../common/art.js";
 import { h } from "../common/dom.js";
 import { isUsing } from "../common/keys.js";
 import { counted } from "../common/words.js";
-import { seatName } from "./parts.js";
-import { cardLabel, take5Card, take5Chip } from "./take5-cards.js";
+import { cardLabel, take5Card } from "./take5-cards.js";
+import { openHands } from "./take5-draft.js";
+import { misfit } from "./take5-words.js";
 
 export const prospectOf = (view, card) => view.prospects?.find((prospect) => prospect.card === Number(card));
 
-export function prospectText({ row, heads, too_low: tooLow }) {
-  if (row === null) return `is too low: at least ${counted(heads, "head")}`;
-  if (tooLow) return `is too low: row ${row}, ${counted(heads, "head")}`;
-  return heads ? `would take row ${row}: ${counted(heads, "head")}` : `would go on row ${row}`;
+export function prospectText({ row, heads, too_low: tooLow, left }, view) {
+  if (row === null) return `${misfit(view)}: at least ${counted(heads, "head")}`;
+  if (tooLow) return `${misfit(view)}: row ${row}, ${counted(heads, "head")}`;
+  return heads ? `would take row ${row}: ${counted(heads, "head")}` : `would go ${left ? "left of" : "on"} row ${row}`;
 }
 
 /** The ten cards that a seat was dealt, played or not. */
@@ -20,11 +21,11 @@ export function dealtHand({ hand: held, choice, reveals }, seat) {
   return [...new Set(cards.filter(Boolean))].sort((a, b) => a - b);
 }
 
-function prospectTag(prospect) {
+function prospectTag(prospect, view) {
   if (!prospect) return h("span.prospect");
-  const { row, heads, too_low: tooLow } = prospect;
+  const { row, heads, too_low: tooLow, left } = prospect;
   return h("span.prospect", {},
-    h("span", {}, tooLow ? "too low" : `row ${row}`),
+    h("span", {}, tooLow ? (view.professional ? "no fit" : "too low") : `${left ? "◂" : ""}row ${row}`),
     heads > 0 && h("span.cost", {}, icon("bull"), heads, row === null && "+"));
 }
 
@@ -47,14 +48,9 @@ function handCard(scene, number) {
     "data-advised": isOpen && advised === move,
     "data-unsent": isUnsent,
     "aria-disabled": !isOpen,
-    "aria-label": [cardLabel(kind.legend, number), prospect && prospectText(prospect)].filter(Boolean).join(", "),
-  }, take5Card(kind.legend, number), isUnsent ? h("span.prospect", {}, "unsent") : prospectTag(prospect));
+    "aria-label": [cardLabel(kind.legend, number), prospect && prospectText(prospect, view)].filter(Boolean).join(", "),
+  }, take5Card(kind.legend, number), isUnsent ? h("span.prospect", {}, "unsent") : prospectTag(prospect, view));
 }
-
-const openHands = (scene) =>
-  h("ul.open-hands", { "aria-label": "Every hand" },
-    scene.view.hands.map((cards, index) =>
-      h("li", {}, seatName(scene, index + 1), h("span.chips", {}, cards.map((card) => take5Chip(card, scene.kind.legend))))));
 
 /** A played card leaves a gap, so that no other card moves under the pointer. */
 export function hand(scene) {
@@ -63,5 +59,6 @@ export function hand(scene) {
   if (view.hand && (view.hand.length || canPlay)) {
     return h("div.hand", { role: "group", "aria-label": "Hand" }, dealtHand(view, seat).map(place));
   }
-  return !view.hand && view.hands?.some((cards) => cards.length) && openHands(scene);
+  const hands = view.hands ?? view.open_hands;
+  return !view.hand && hands?.some((cards) => cards.length) && openHands(scene, hands);
 }

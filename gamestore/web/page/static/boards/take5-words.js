@@ -3,13 +3,22 @@ import { h } from "../common/dom.js";
 import { counted } from "../common/words.js";
 import { addressed, named, separated, teller } from "./sentences.js";
 import { take5Chip } from "./take5-cards.js";
+import { isDrafting } from "./take5-draft.js";
 
 const chip = ({ kind }, card) => take5Chip(card, kind.legend);
 const isTaking = ({ type, data }) => type === "card_placed" && data.taken.length > 0;
 const endsDeal = ({ type, view }, { kind }) => type === "turn_ended" && view.reveals.length === kind.legend.hand_size;
-const cause = ({ card, taken }) => (card < taken.at(-1) ? "too low" : "the sixth card");
 const fromLast = (type, steps) => steps.slice(Math.max(steps.findLastIndex((step) => step.type === type), 0));
 const lowestFirst = (numbers) => numbers.map((number, index) => ({ number, seat: index + 1 })).sort((a, b) => a.number - b.number);
+
+export const misfit = ({ professional }) => (professional ? "fits nowhere" : "is too low");
+
+/** Under Professional a card that is below the row which it takes was its sixth. */
+function cause({ card, taken }, { game: { options: { professional } } }, isPast) {
+  const isSixth = card > taken.at(-1) || (professional && card < taken[0]);
+  if (!isSixth && professional) return isPast ? "fitted nowhere" : "fits nowhere";
+  return `${isPast ? "was" : "is"} ${isSixth ? "the sixth card" : "too low"}`;
+}
 
 const standings = (heads, nameOf) =>
   separated(lowestFirst(heads).map(({ number, seat }) => h("span.standing", {}, nameOf(seat), " ", h("b", {}, number))), ", ");
@@ -19,15 +28,18 @@ function revealed({ data, view }, scene) {
   return [`Turn ${view.turn + 1}: `, separated(plays, ", "), "."];
 }
 
-function placed({ data }, scene) {
+function placed({ data, view }, scene) {
   const { seat, card, row, taken, heads } = data;
-  if (!taken.length) return [named(scene, seat), " puts ", chip(scene, card), ` on row ${row}.`];
+  const where = view.rows[row - 1][0] === card ? "at the left of" : "on";
+  if (!taken.length) return [named(scene, seat), " puts ", chip(scene, card), ` ${where} row ${row}.`];
   const cards = separated(taken.map((one) => chip(scene, one)), " ");
-  return [named(scene, seat), ` takes row ${row}, as `, chip(scene, card), ` is ${cause(data)}. ${counted(heads, "head")}: `, cards];
+  return [named(scene, seat), ` takes row ${row}, as `, chip(scene, card), ` ${cause(data, scene)}. ${counted(heads, "head")}: `, cards];
 }
 
 export const told = teller({
-  cards_dealt: ({ data }) => [`Deal ${data.deal}.`],
+  draft_opened: ({ data }) => [`Deal ${data.deal}. The cards lie face up.`],
+  card_picked: ({ data }, scene) => [named(scene, data.seat), " picks ", chip(scene, data.card), "."],
+  cards_dealt: ({ data, view }) => [view.open_hands ? "The last four cards start the rows." : `Deal ${data.deal}.`],
   cards_revealed: revealed,
   card_placed: placed,
   turn_ended: (step, scene) =>
@@ -45,7 +57,7 @@ function rowsTaken(turn, scene) {
   const takings = turn.filter(isTaking).map((step) => step.data);
   const explained = takings.length === 1 ? takings[0] : takings.find(({ seat }) => seat === scene.seat);
   const inFull = ({ seat, row, heads, card }) =>
-    [addressed(scene, seat), ` took row ${row} (${counted(heads, "head")}), as `, chip(scene, card), ` was ${cause(explained)}. `];
+    [addressed(scene, seat), ` took row ${row} (${counted(heads, "head")}), as `, chip(scene, card), ` ${cause(explained, scene, true)}. `];
   const inBrief = ({ seat, heads }) => [named(scene, seat), ` took ${counted(heads, "head")}. `];
   return [...(explained ? inFull(explained) : []), ...takings.filter((taking) => taking !== explained).map(inBrief)];
 }
@@ -65,13 +77,16 @@ export function news(unread, scene, steps) {
 }
 
 export function tip(scene) {
-  const { choice, unplaced, reveals } = scene.view;
+  const { choice, unplaced, reveals, professional } = scene.view;
+  if (isDrafting(scene.view)) return "Pick ten cards, one at a time. The four that are left start the rows.";
   if (unplaced.length || scene.step) return "The cards are placed lowest first.";
   if (choice) return ["You chose ", chip(scene, choice), ". It stays secret until everyone has chosen."];
-  return reveals.length ? "Nobody took a row in the last turn." : "Cards are placed lowest first. Whoever lays a row's sixth card takes the row.";
+  if (reveals.length) return "Nobody took a row in the last turn.";
+  return `${professional ? "Rows grow at both ends" : "Cards are placed lowest first"}. Whoever lays a row's sixth card takes the row.`;
 }
 
 export function deed({ type, data }, later, scene) {
+  if (type === "card_picked") return ["picked ", chip(scene, data.card)];
   if (type === "row_chosen") return `took row ${data.row}`;
   const card = later.find((step) => step.type === "cards_revealed")?.data.cards[scene.seat - 1] ?? scene.view.choice;
   return ["played ", card ? chip(scene, card) : "a card"];

@@ -5,8 +5,9 @@ import { seatMark } from "../common/shell.js";
 import { counted } from "../common/words.js";
 import { cardBack, gain, moveButton, score, seatName } from "./parts.js";
 import { take5Card, take5Chip } from "./take5-cards.js";
+import { isDrafting, openHands, othersHands, pool } from "./take5-draft.js";
 import { dealtHand, hand, prospectOf, prospectText } from "./take5-hand.js";
-import { caption, deed, news, tip, told } from "./take5-words.js";
+import { caption, deed, misfit, news, tip, told } from "./take5-words.js";
 
 const lastPlayed = (view) => view.reveals.at(-1)?.cards ?? [];
 
@@ -37,11 +38,14 @@ function row(scene, cards, number) {
   const incoming = (isTaken && take5Card(legend, taking.card)) ||
     (isTarget && take5Card(legend, prospect.card, { "data-ghost": true, "aria-hidden": true }));
 
+  const goesLeft = incoming && (isTaken ? view.professional && taking.card < cards[0] : prospect.left);
+  const places = goesLeft ? [null, ...cards] : [...cards, null];
+
   function slot(index) {
-    const owner = lastPlayed(view).indexOf(cards[index]) + 1;
+    const owner = lastPlayed(view).indexOf(places[index]) + 1;
     const isLast = index === legend.row_length;
     return h(isLast ? "span.slot.sixth" : "span.slot", {},
-      index < cards.length ? take5Card(legend, cards[index]) : (index === cards.length && incoming) || (isLast && icon("bull")),
+      places[index] ? take5Card(legend, places[index]) : (places[index] === null && incoming) || (isLast && icon("bull")),
       owner > 0 && seatMark(owner));
   }
 
@@ -52,19 +56,25 @@ function row(scene, cards, number) {
       h("span", {}, "Take", h("span.unseen", {}, ` row ${number}, ${counted(heads, "head")}`))));
 }
 
-const draw = (scene) =>
-  h("div.take5", { "data-crowded": scene.view.scores.length > 5 },
-    h("ol.seats", { "aria-label": "Seats" }, scene.view.scores.map((points, index) => seatAtTable(scene, points, index + 1))),
-    h("ol.rows", { "aria-label": "Rows" }, scene.view.rows.map((cards, index) => row(scene, cards, index + 1))),
-    hand(scene));
+function draw(scene) {
+  const { view } = scene;
+  if (isDrafting(view)) return h("div.draft", {}, pool(scene), openHands(scene, view.open_hands));
+  return h("div.take5", { "data-crowded": view.scores.length > 5 },
+    h("ol.seats", { "aria-label": "Seats" }, view.scores.map((points, index) => seatAtTable(scene, points, index + 1))),
+    h("ol.rows", { "aria-label": "Rows" }, view.rows.map((cards, index) => row(scene, cards, index + 1))),
+    hand(scene),
+    view.hand && view.open_hands?.some((cards) => cards.length) && othersHands(scene));
+}
 
 function asking({ view, question, selected }) {
-  if (question.ask === "row") return `Your ${view.unplaced[0]} is too low. Take a row.`;
+  if (question.ask === "pick") return selected ? `Pick ${selected}?` : "Pick a card";
+  if (question.ask === "row") return `Your ${view.unplaced[0]} ${misfit(view)}. Take a row.`;
   const prospect = prospectOf(view, selected);
-  return prospect ? `${prospect.card} ${prospectText(prospect)}` : "Choose a card";
+  return prospect ? `${prospect.card} ${prospectText(prospect, view)}` : "Choose a card";
 }
 
 function during(view, before, after) {
+  if (view.open_hands) return { ...view, hand: after.hand && view.open_hands[after.seat - 1] };
   const own = after.deal === view.deal ? after : before;
   const unseen = (cards) => cards?.filter((card) => !view.seen.includes(card));
   return { ...view, hand: own.hand && unseen(dealtHand(own, own.seat)), hands: own.hands?.map(unseen) };
@@ -86,7 +96,7 @@ export const take5 = {
   during,
   beats,
   asking,
-  waiting: (names, { view }) => (view.unplaced.length ? `${names} is picking a row, as ${view.unplaced[0]} is too low` : `Waiting for ${names}`),
+  waiting: (names, { view }) => (view.unplaced.length ? `${names} is picking a row, as ${view.unplaced[0]} ${misfit(view)}` : `Waiting for ${names}`),
   progress: (view) => `Deal ${view.deal}`,
   answerName: (ask, answer, legend) => (ask === "row" ? `row ${answer}` : take5Chip(answer, legend)),
   cardName: take5Chip,

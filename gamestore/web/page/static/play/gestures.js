@@ -2,7 +2,7 @@
 import { isUsing } from "../common/keys.js";
 
 const ACTS = "[data-choice], .tools button, dialog button, .company button, .next-game button";
-const ONLY_SHOWS = ".hand-card:not([data-selected])";
+const ONLY_SHOWS = ":is(.hand-card, .pool-card):not([data-selected])";
 // Not every phone counts taps as a mouse counts clicks.
 const DOUBLE_TAP_MS = 450;
 const DOUBLE_TAP_PX = 32;

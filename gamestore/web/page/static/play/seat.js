@@ -55,7 +55,7 @@ export function sitDown(kind, first, token, connection, evening) {
       waiting: frame.step ? [] : game.waiting_for,
       winners: frame.step ? [] : game.winners,
       canPlay: Boolean(seat) && (game.status === "playing" || Boolean(frame.step)),
-      awaitsSecondTap: isUsing("touch") && selected !== null && latest.question?.ask === "card",
+      awaitsSecondTap: isUsing("touch") && selected !== null && ["card", "pick"].includes(latest.question?.ask),
     };
     screen.draw({ ...scene, notice: notice(scene) }, motion);
   }

@@ -26,7 +26,7 @@ export function whereabouts(board, scene) {
   const { game, view, step, seat, question, isDealt, awaitsSecondTap, unsent, isLate } = scene;
   const turn = (view.turn ?? game.turn) + (step?.type === "turn_ended" ? 0 : 1);
   if (unsent && isLate) return "It will be sent by itself";
-  if (question && awaitsSecondTap) return "Tap the raised card to play it";
+  if (question && awaitsSecondTap) return question.ask === "pick" ? "Tap the marked card to pick it" : "Tap the raised card to play it";
   return [
     !seat && "Watching",
     isDealt && board.progress(view),
