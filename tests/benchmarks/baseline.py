@@ -7,6 +7,7 @@ The `cautious` one minds its own heads; the `competitive` one minds its heads le
 import numpy as np
 
 from gamestore.games.take5.expert.boards import boards_of, place_all
+from gamestore.games.take5.expert.conditions import conditions_of
 from gamestore.games.take5.expert.endings import after_row, ending_of
 
 PLAYOUTS = 500
@@ -17,7 +18,7 @@ def mean_heads(view, seed):
     chance, size, opponents = np.random.default_rng(seed), len(view.hand), len(view.scores) - 1
     now = ending_of(view)
     starts = [after_row(view, row) for row in (1, 2, 3, 4)] if view.unplaced else [now] * size
-    boards = boards_of(tuple(start.rows for start in starts), view.rules == "simple")
+    boards = boards_of(tuple(start.rows for start in starts), conditions_of(view))
     heads = (np.array([start.scores for start in starts]) - now.scores).T.astype(float)
 
     def shuffles(cards):

@@ -45,11 +45,13 @@ def main():
     parser.add_argument("--games", type=int, default=200)
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--target", type=int, help="Take5 only: play to this score, not a single deal")
+    parser.add_argument("--variant", choices=("professional", "logic"), action="append", help="Take5 only")
     arguments = parser.parse_args()
 
     game, names = GAMES[arguments.game], arguments.seats.split(",")
     length = {"target": arguments.target} if arguments.target else {"deals": 1}
-    setup = Setup(len(names), {"rules": "official", "tactics": False, **length} if game.name == "take5" else {})
+    options = {"rules": "official", "tactics": False, **dict.fromkeys(arguments.variant or (), True), **length}
+    setup = Setup(len(names), options if game.name == "take5" else {})
     bots, sign = {**game.bots, **BASELINES}, 1 if game.best == "most" else -1
     luck, loss, forecasts = defaultdict(list), defaultdict(list), defaultdict(list)
     for number in range(arguments.games):

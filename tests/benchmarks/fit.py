@@ -5,6 +5,7 @@ python tests/benchmarks/fit.py FOLDER --teacher expert --deals 600 --seed 2
 python tests/benchmarks/fit.py FOLDER --teacher expert --deals 600 --seed 3
 
 The expert searches with the weights so far, so each round learns from a better teacher.
+With --professional, and another folder, it makes that variant's weights.
 """
 
 import argparse
@@ -21,6 +22,7 @@ from gamestore.game import Setup
 from gamestore.games.take5 import TAKE5
 from gamestore.games.take5.expert import network
 from gamestore.games.take5.expert.boards import boards_of
+from gamestore.games.take5.expert.conditions import conditions_of
 from gamestore.games.take5.expert.spots import spots
 
 SPOT_UNITS, CARD_UNITS = 24, 8
@@ -29,7 +31,7 @@ SOFTNESS = 0.2  # moves that lose about this many heads are partly right
 REGRET = 0.5  # how much the expert's network minds the heads that its picks lose, beside naming the best
 
 
-def gather(teacher, deals, seed):
+def gather(teacher, deals, seed, professional):
     """Each lesson is a view, a searcher, and what each card lost by that searcher's lights."""
     chance, lessons = random.Random(seed), []
 
@@ -51,7 +53,7 @@ def gather(teacher, deals, seed):
     for deal in range(deals):
         players = chance.choice((2, 2, 2, 2, 2, 2, 3, 3, 4, 4, 4, 4, 4, 5, 6, 8, 10))
         rules = "simple" if chance.random() < 0.25 else "official"
-        options = {"rules": rules, "tactics": chance.random() < 0.15, "deals": 2}
+        options = {"rules": rules, "tactics": chance.random() < 0.15, "deals": 2, "professional": professional}
         others = searchers * 3 + [TAKE5.bots["greedy"], TAKE5.bots["random"]]
         bots = [searchers[0]] + [chance.choice(others) for _ in range(players - 1)]
         play(TAKE5, Setup(players, options), bots, ("fit", teacher, seed, deal), turns=9)
@@ -62,9 +64,9 @@ def as_arrays(lessons):
     spot_features, card_features = cache(network.spot_features), cache(network.card_features)
     rows = []
     for view, _searcher, losses in lessons:
-        conditions, size = network.conditions_of(view), len(view.hand)
+        conditions, size = conditions_of(view), len(view.hand)
         hand = np.resize(np.array(view.hand, np.uint8), 10)
-        landing = spots(boards_of((view.rows,), conditions.simple_rules), hand[None], np.array([False]))[0]
+        landing = spots(boards_of((view.rows,), conditions), hand[None], np.array([False]))[0]
         spot, card = spot_features(conditions, size)[:, landing].T, card_features(conditions)[:, hand].T
         rows.append((spot, card, np.resize(losses, 10), np.arange(10) >= size))
     return [np.array(column, np.float32) for column in zip(*rows, strict=True)]
@@ -111,12 +113,12 @@ def fit(lessons):
     return weights
 
 
-def write(weights):
+def write(weights, name):
     parts = ['"""Weights in hundredths, a unit or output to a line. tests/benchmarks/fit.py writes them."""']
-    for name, layer in zip(("SPOT_HIDDEN", "SPOT_OUTPUT", "CARD_HIDDEN", "CARD_OUTPUT"), weights, strict=True):
+    for title, layer in zip(("SPOT_HIDDEN", "SPOT_OUTPUT", "CARD_HIDDEN", "CARD_OUTPUT"), weights, strict=True):
         lines = "\n".join(" ".join(str(round(100 * weight)) for weight in row) for row in layer)
-        parts.append(f'{name} = """\n{lines}\n"""')
-    Path(network.__file__).with_name("weights.py").write_text("\n\n".join(parts) + "\n")
+        parts.append(f'{title} = """\n{lines}\n"""')
+    Path(network.__file__).with_name(name).write_text("\n\n".join(parts) + "\n")
 
 
 def main():
@@ -125,14 +127,16 @@ def main():
     parser.add_argument("--teacher", choices=("baseline", "expert"), help="without one, only fit")
     parser.add_argument("--deals", type=int, default=600)
     parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--professional", action="store_true")
     arguments = parser.parse_args()
 
     arguments.folder.mkdir(exist_ok=True)
     if arguments.teacher:
-        lessons = gather(arguments.teacher, arguments.deals, arguments.seed)
+        lessons = gather(arguments.teacher, arguments.deals, arguments.seed, arguments.professional)
         (arguments.folder / f"{arguments.teacher}-{arguments.seed}.pickle").write_bytes(pickle.dumps(lessons))
     files = sorted(arguments.folder.glob("*.pickle"))
-    write(fit([lesson for file in files for lesson in pickle.loads(file.read_bytes())]))
+    weights = fit([lesson for file in files for lesson in pickle.loads(file.read_bytes())])
+    write(weights, "professional_weights.py" if arguments.professional else "weights.py")
 
 
 if __name__ == "__main__":

@@ -18,7 +18,13 @@ from gamestore.game import Setup
 from gamestore.games import GAMES
 from gamestore.study.levels import LEVELS
 
-BASELINES = {"cautious": baseline.cautious, "competitive": baseline.competitive}
+
+def careless(view, moves, seed):
+    """The Take5 expert, but drafting at random."""
+    return GAMES["take5"].bots["random" if view.pool else "expert"](view, moves, seed)
+
+
+BASELINES = {"cautious": baseline.cautious, "competitive": baseline.competitive, "careless": careless}
 
 
 def clocked(bot, milliseconds):
@@ -58,15 +64,20 @@ def main():
     parser.add_argument("--players", type=int, default=4)
     parser.add_argument("--rules", choices=("simple", "official"), default="official", help="Take5 only")
     parser.add_argument("--tactics", action="store_true", help="Take5 only")
+    parser.add_argument("--professional", action="store_true", help="Take5 only")
+    parser.add_argument("--logic", action="store_true", help="Take5 only")
     parser.add_argument("--target", type=int, help="Take5 only: play to this score, not a single deal")
     arguments = parser.parse_args()
 
     game = GAMES[arguments.game]
     opponents = {**game.bots, **(BASELINES if game.name == "take5" else {})}
+    if arguments.logic and arguments.against in ("cautious", "competitive"):
+        parser.error(f"{arguments.against} cannot draft")
     if arguments.players not in game.players or arguments.games < 2 or arguments.against not in opponents:
         parser.error("give a number of players and an opponent that the game has, and at least 2 games")
     length = {"target": arguments.target} if arguments.target else {"deals": 1}
-    take5_options = {"rules": arguments.rules, "tactics": arguments.tactics, **length}
+    variants = {name: True for name in ("professional", "logic") if getattr(arguments, name)}
+    take5_options = {"rules": arguments.rules, "tactics": arguments.tactics, **variants, **length}
     setup = Setup(arguments.players, take5_options if game.name == "take5" else {})
     opponent = outside(arguments.program) if arguments.program else opponents[arguments.against]
 

@@ -19,6 +19,7 @@ def play(game, setup, bots, seed, turns=None):
         chance = random.Random(hashed(seed, deal))
         return tuple(sorted(game.cards(setup), key=lambda _card: chance.random()))
 
+    game = game.for_options(setup.options) or game
     state = game.initial(setup)
     while not (outcome := game.outcome(state)).over and outcome.turns != turns:
         for event in game.follow(state) or game.deal(state, shuffle) or decide(game, state, bots, seed):
@@ -29,7 +30,8 @@ def play(game, setup, bots, seed, turns=None):
 def decide(game, state, bots, seed):
     for seat, bot in enumerate(bots, 1):
         if moves := game.moves(state, seat):
-            move_seed = hashed(seed, seat, game.outcome(state).turns, moves[0].ask)
+            picks_left = (len(moves),) if moves[0].ask == "pick" else ()  # a draft asks many times in one turn
+            move_seed = hashed(seed, seat, game.outcome(state).turns, moves[0].ask, *picks_left)
             return (bot(game.view(state, Viewer(seat)), moves, move_seed),)
     raise AssertionError("The game waits for nobody.")
 

@@ -35,16 +35,15 @@ def hard(view: View, moves: tuple[Move, ...], seed: int) -> Move:
 
 
 def expert(view: View, moves: tuple[Move, ...], _seed: int) -> Move:
-    if view.pool:
-        return pick(view, moves)
     return moves[0] if len(moves) == 1 else appraise(view, moves)[0].move
 
 
 def appraise(view: View, moves: tuple[Move, ...]) -> tuple[Appraisal, ...]:
     # Imported here because NumPy is slow to load, and most commands never ask the expert.
     from gamestore.games.take5.expert.appraisal import appraise as search
+    from gamestore.games.take5.expert.drafting import appraise_picks
 
-    return () if view.pool else search(view, moves)
+    return appraise_picks(view, moves) if view.pool and moves else search(view, moves)
 
 
 def _glance(view: View, moves: tuple[Move, ...], seed: int, turns: int, deals: int) -> Move:

@@ -40,6 +40,7 @@ ADVICE = {
     "missed attack": "Among safe cards, prefer one that fills a row which the others must then play on.",
     "costly row": "Count each row's heads, and take the cheapest unless another clearly helps your hand.",
     "wrong row": "Your card restarts the row that you take, so see where the rest of your hand will then go.",
+    "weak pick": "Pick cards that will be easy to place, and leave the awkward ones to the others.",
 }
 
 PAINTS = {"2": "36", "3": "33", "5": "31", "7": "1;35", "FULL": "1;7;31"}

@@ -9,17 +9,18 @@ from msgspec.structs import replace
 
 from gamestore.game import Setup, Viewer
 from gamestore.games.take5 import TAKE5
-from gamestore.games.take5.board import row_for, total_heads
+from gamestore.games.take5.board import total_heads
 from gamestore.games.take5.events import CardsRevealed
 from gamestore.games.take5.expert.boards import boards_of, place_all
+from gamestore.games.take5.expert.conditions import conditions_of
 from gamestore.games.take5.expert.guessing import Hands
-from gamestore.games.take5.expert.network import Conditions
 from gamestore.games.take5.expert.playouts import picks, without
-from gamestore.games.take5.expert.spots import GAP, LENGTH, ROW_HEADS, SPOTS, spots
+from gamestore.games.take5.expert.spots import LENGTH, ROW_HEADS, SPOTS, WIDEST_GAP, gaps_and_sides, spots
 from gamestore.games.take5.expert.styles import GREEDY, STYLES
 
-seeded = settings(derandomize=True, max_examples=120, deadline=None, database=None)
+seeded = settings(derandomize=True, max_examples=160, deadline=None, database=None)
 seeds = st.integers(0, 2**32)
+placements = st.fixed_dictionaries({"rules": st.sampled_from(("simple", "official")), "professional": st.booleans()})
 BOARDS_AT_ONCE = 4
 
 
@@ -31,7 +32,7 @@ def position(chance, players, rules, hand_size):
     def draw(count):
         return tuple(sorted(deck.pop() for _ in range(count)))
 
-    empty = TAKE5.initial(Setup(players, {"rules": rules, "tactics": False, "deals": 1}))
+    empty = TAKE5.initial(Setup(players, {**rules, "tactics": False, "deals": 1}))
     rows = tuple(draw(chance.randint(1, 5)) for _ in range(4))
     return replace(empty, deal=1, rows=rows, hands=tuple(draw(hand_size) for _ in range(players)))
 
@@ -50,13 +51,17 @@ def after_turn(state):
     return state
 
 
+def conditions(state):
+    return conditions_of(TAKE5.view(state, Viewer(1)))
+
+
 def as_arrays(states):
-    boards = boards_of(tuple(state.rows for state in states), states[0].settings.rules == "simple")
+    boards = boards_of(tuple(state.rows for state in states), conditions(states[0]))
     return boards, np.array([state.hands for state in states], np.uint8).T[..., None]
 
 
 @seeded
-@given(seeds, st.integers(2, 10), st.sampled_from(("simple", "official")))
+@given(seeds, st.integers(2, 10), placements)
 def test_placement_agrees_with_the_rules(seed, players, rules):
     chance = random.Random(seed)
     states = [position(chance, players, rules, hand_size=1) for _ in range(BOARDS_AT_ONCE)]
@@ -67,6 +72,8 @@ def test_placement_agrees_with_the_rules(seed, players, rules):
     placed = place_all(boards, cards)
 
     assert placed.heads[..., 0].T.tolist() == [list(state.scores) for state in expected]
+    if rules["professional"]:
+        assert placed.boards.starts.tolist() == expected_boards.starts.tolist()
     assert placed.boards.ends.tolist() == expected_boards.ends.tolist()
     assert placed.boards.lengths.tolist() == expected_boards.lengths.tolist()
     assert placed.boards.heads.tolist() == expected_boards.heads.tolist()
@@ -81,19 +88,23 @@ def ordinary(chance, rules, hand_size):
 
 
 @seeded
-@given(seeds, st.sampled_from(("simple", "official")))
+@given(seeds, placements)
 def test_a_spot_is_where_the_rules_would_put_the_card(seed, rules):
     state = ordinary(random.Random(seed), rules, hand_size=10)
     boards, hands = as_arrays([state])
 
     found = spots(boards, hands, np.array(False))[:, 0].ravel()
 
+    gaps, sides = gaps_and_sides(conditions(state))
     for spot, prospect in zip(found, TAKE5.view(state, Viewer(1)).prospects, strict=True):
         if prospect.too_low:
-            assert (GAP[spot], LENGTH[spot], ROW_HEADS[spot]) == (prospect.card, 0, prospect.heads)
+            gap = 0 if rules["professional"] else prospect.card
+            assert (gaps[spot], LENGTH[spot], ROW_HEADS[spot]) == (gap, 0, prospect.heads)
         else:
-            row = state.rows[row_for(state.rows, prospect.card) - 1]
-            assert (GAP[spot], LENGTH[spot], ROW_HEADS[spot]) == (prospect.card - row[-1], len(row), total_heads(row))
+            row = state.rows[prospect.row - 1]
+            gap = row[0] - prospect.card if prospect.left else prospect.card - row[-1]
+            assert gaps[spot] == (min(gap, WIDEST_GAP) if rules["professional"] else gap)
+            assert (sides[spot], LENGTH[spot], ROW_HEADS[spot]) == (prospect.left, len(row), total_heads(row))
 
 
 def test_a_style_and_a_spot_fit_in_sixteen_bits():
@@ -101,14 +112,14 @@ def test_a_style_and_a_spot_fit_in_sixteen_bits():
 
 
 @seeded
-@given(seeds, st.integers(1, 10), st.sampled_from(("simple", "official")))
+@given(seeds, st.integers(1, 10), placements)
 def test_the_imagined_greedy_player_is_the_real_one(seed, hand_size, rules):
     chance = random.Random(seed)
     states = [ordinary(chance, rules, hand_size) for _ in range(BOARDS_AT_ONCE)]
     boards, cards = as_arrays(states)
     styles, hands = np.full((2, 1, 1), GREEDY, np.uint8), Hands(cards, np.zeros(cards.shape, np.int16))
 
-    picked = picks(Conditions(1, 104, rules == "simple"), styles, boards, hands)[..., 0]
+    picked = picks(conditions(states[0]), styles, boards, hands)[..., 0]
 
     assert picked.tolist() == [[greedy_move(state, seat).card for state in states] for seat in (1, 2)]
 

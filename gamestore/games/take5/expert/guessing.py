@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 from gamestore.games.appraising.chances import Floats
 from gamestore.games.appraising.sampling import drawn, draws
 from gamestore.games.take5.expert.boards import Bytes, Mask
-from gamestore.games.take5.expert.network import conditions_of
-from gamestore.games.take5.expert.reading import Reading, unseen_cards
+from gamestore.games.take5.expert.conditions import conditions_of
+from gamestore.games.take5.expert.reading import Reading, known_hands, unseen_cards
 from gamestore.games.take5.expert.styles import STEADY, UNIT, WHIMSICAL, Costs, card_costs
 from gamestore.games.take5.view import View
 
@@ -38,14 +38,23 @@ class Dealing(Struct, frozen=True):
 
 
 def guess(bits: np.random.PCG64, view: View, reading: Reading, deals: int) -> Guesses:
+    styles = guess_styles(bits, reading, deals)
+    if view.open_hands:
+        return holding(bits, view, styles, np.array(known_hands(view), np.uint8).T[..., None].repeat(deals, axis=2))
     hand, unseen = np.array(view.hand, np.uint8), np.array(sorted(unseen_cards(view)), np.uint32)
-    others = drawn(bits, reading.styles[1:], deals)
-    styles = np.vstack((np.full(deals, STEADY, np.uint8), others))
-
     own = Dealing(np.zeros((deals, len(unseen)), np.bool_), (hand[:, None].repeat(deals, axis=1),))
-    opponents = zip(others, _reluctances(reading, unseen, len(hand)), strict=True)
+    opponents = zip(styles[1:], _reluctances(reading, unseen, len(hand)), strict=True)
     cards = np.stack(reduce(partial(_deal_to, bits, unseen), opponents, own).hands, axis=1).copy()
+    return holding(bits, view, styles, cards)
 
+
+def guess_styles(bits: np.random.PCG64, reading: Reading, deals: int) -> Bytes:
+    """By player and deal."""
+    return np.vstack((np.full(deals, STEADY, np.uint8), drawn(bits, reading.styles[1:], deals)))
+
+
+def holding(bits: np.random.PCG64, view: View, styles: Bytes, cards: Bytes) -> Guesses:
+    """Players of these styles, with these cards (axes: card, player, deal) and a whim for each."""
     costs = card_costs(conditions_of(view))
     whims = WHIMS.take(draws(bits, *cards.shape) >> 8) * WHIMSICAL.take(styles)
     leanings = costs.take(styles.astype(np.uint16) * costs.shape[1] + cards) + whims

@@ -7,8 +7,8 @@ from msgspec import Struct
 
 from gamestore.games.take5.board import HAND_SIZE
 from gamestore.games.take5.expert.boards import Boards, Bytes, Mask, either, ones, place_all
+from gamestore.games.take5.expert.conditions import Conditions
 from gamestore.games.take5.expert.guessing import Guesses, Hands
-from gamestore.games.take5.expert.network import Conditions
 from gamestore.games.take5.expert.spots import SPOTS, spots
 from gamestore.games.take5.expert.styles import GREEDY, spot_costs
 
@@ -18,7 +18,7 @@ class Playouts(Struct, frozen=True):
 
     heads: Bytes  # by player too; a deck has 171, so a byte is enough
     first_heads: Bytes  # the chooser's, in the first turn
-    too_low: Mask  # whether its first card had to take a row for being too low
+    too_low: Mask  # whether its first card had to take a row because it fitted none
     # The chooser's cards and the heads that each took, with an axis for the turn before the deal's.
     cards: Bytes
     taken: Bytes
@@ -30,6 +30,7 @@ class Playing(Struct, frozen=True):
     heads: Bytes
     cards: tuple[Bytes, ...] = ()  # the chooser's so far
     taken: tuple[Bytes, ...] = ()
+    too_low: tuple[Mask, ...] = ()
 
 
 def play_out(
@@ -42,8 +43,9 @@ def play_out(
         cards = np.stack(np.broadcast_arrays(opening, *cards[1:]))
     first = _after(start, cards)
     last = reduce(partial(_turn, conditions, guesses.styles), range(min(turns - 1, len(first.hands.cards))), first)
-    too_low = (cards[0] == cards.min(axis=0)) & (cards[0] < boards.ends.min(axis=0))
-    return Playouts(last.heads, first.heads[0], too_low, np.stack(last.cards, axis=1), np.stack(last.taken, axis=1))
+    return Playouts(
+        last.heads, first.heads[0], first.too_low[0], np.stack(last.cards, axis=1), np.stack(last.taken, axis=1)
+    )
 
 
 def picks(conditions: Conditions, styles: Bytes, boards: Boards, hands: Hands) -> Bytes:
@@ -79,4 +81,5 @@ def _after(now: Playing, cards: Bytes) -> Playing:
         heads=now.heads + placed.heads,
         cards=(*now.cards, np.broadcast_to(cards[0], taken.shape)),
         taken=(*now.taken, taken),
+        too_low=(*now.too_low, cards[0] == placed.misfit),
     )

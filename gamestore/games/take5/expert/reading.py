@@ -13,11 +13,12 @@ from msgspec import Struct
 from gamestore.games.appraising.chances import Floats, shares, styles_from
 from gamestore.games.take5.board import HIGHEST_CARD
 from gamestore.games.take5.expert.boards import boards_of
-from gamestore.games.take5.expert.network import Conditions, conditions_of
+from gamestore.games.take5.expert.conditions import Conditions, conditions_of
 from gamestore.games.take5.expert.spots import spots
 from gamestore.games.take5.expert.styles import GREEDY, PRIORS, STYLES, UNIT, WHIMSICAL, card_costs, spot_costs
 from gamestore.games.take5.state import Reveal
 from gamestore.games.take5.view import View
+from gamestore.sequences import picked
 
 SLIP = 0.01  # the chance that a player of any style picks at random
 CARDS = np.arange(HIGHEST_CARD + 1, dtype=np.uint8)
@@ -39,6 +40,11 @@ def seats_from(view: View) -> tuple[int, ...]:
     return tuple(sorted(range(len(view.scores)), key=lambda index: index + 1 != view.seat))
 
 
+def known_hands(view: View) -> tuple[tuple[int, ...], ...]:
+    """The hands that everyone saw picked, the chooser's first. Without a draft, there are none."""
+    return tuple(picked(view.open_hands, seats_from(view))) if view.open_hands else ()
+
+
 def read(view: View) -> Reading:
     """Every player, the chooser first."""
     players, seats, hand = len(view.scores), list(seats_from(view)), view.hand or ()
@@ -46,6 +52,9 @@ def read(view: View) -> Reading:
     possible = np.zeros((players, len(STYLES), len(CARDS)))
     possible[..., [*unseen_cards(view), *played[:, seats[1:]].flat]] = 1
     possible[seats[0]] = np.isin(CARDS, (*hand, *played[:, seats[0]]))
+    if view.open_hands:
+        dealt = map(lambda held, gone: np.isin(CARDS, (*held, *gone, *view.pool)), view.open_hands, played.T)
+        possible[:] = np.array(tuple(dealt))[:, None]
     start = Reading(np.ones((players, len(STYLES))), shares(possible))
     kept = reversed(range(len(hand), len(hand) + len(view.reveals)))
     end = reduce(partial(_after, conditions_of(view)), zip(view.reveals, kept, strict=True), start)
@@ -71,7 +80,7 @@ def _after(conditions: Conditions, before: Reading, turn: tuple[Reveal, int]) ->
 def _losing(conditions: Conditions, reveal: Reveal, hand_size: int) -> Floats:
     """The chance that a card loses to the one played, by player, style, the winner's time and card."""
     is_greedy = (np.arange(len(STYLES)) == GREEDY).reshape(-1, 1)
-    landing = spots(boards_of((reveal.rows,), conditions.simple_rules), CARDS[None], is_greedy)
+    landing = spots(boards_of((reveal.rows,), conditions), CARDS[None], is_greedy)
     costs = np.take_along_axis(spot_costs(conditions, hand_size), landing, axis=1) + card_costs(conditions)
     # Without whims, the cheaper card always wins, and the lower of two that cost the same.
     disliked = np.where(WHIMSICAL[:, None], costs / UNIT, (costs * float(len(CARDS)) + CARDS) * UNIT)

@@ -9,9 +9,9 @@ from numpy.typing import NDArray
 from gamestore.games.appraising.chances import Floats
 from gamestore.games.appraising.sampling import bits_for
 from gamestore.games.take5.expert.boards import Bytes, boards_of
+from gamestore.games.take5.expert.conditions import conditions_of
 from gamestore.games.take5.expert.endings import after_row, ending_of
 from gamestore.games.take5.expert.guessing import guess
-from gamestore.games.take5.expert.network import conditions_of
 from gamestore.games.take5.expert.playouts import Playouts, play_out
 from gamestore.games.take5.expert.reading import Reading
 from gamestore.games.take5.expert.standings import worths
@@ -57,7 +57,7 @@ def _round(view: View, reading: Reading, bits: np.random.PCG64, moves: tuple[int
         starts, opening = (ending_of(view),), np.array(hand, np.uint8)[list(moves), None]
     if hand:
         deals = min(MOST_DEALS, MOST_PLACEMENTS // (len(moves) * len(view.scores) * len(hand)))
-        boards = boards_of(tuple(map(lambda start: start.rows, starts)), view.rules == "simple")
+        boards = boards_of(tuple(map(lambda start: start.rows, starts)), conditions_of(view))
         playouts = play_out(conditions_of(view), boards, guess(bits, view, reading, deals), opening)
     else:
         nothing = np.zeros((len(moves), 1), np.uint8)

@@ -55,6 +55,8 @@ def is_over(view: View, highest_score: int) -> bool:
 
 def choices_left(view: View) -> int:
     """The choices of a card that follow this move. The last card is no choice."""
+    if view.pool:
+        return HAND_SIZE - 1
     return max(len(view.hand or ()) - (1 if view.unplaced else 2), 0)
 
 

@@ -12,8 +12,9 @@ from numpy.typing import NDArray
 
 from gamestore.games.appraising.chances import Floats
 from gamestore.games.take5.board import HIGHEST_CARD, ROW_LENGTH
-from gamestore.games.take5.expert.network import Conditions, card_dislikes, spot_dislikes
-from gamestore.games.take5.expert.spots import GAP, LENGTH, ROW_HEADS, SPOTS
+from gamestore.games.take5.expert.conditions import Conditions
+from gamestore.games.take5.expert.network import card_dislikes, spot_dislikes
+from gamestore.games.take5.expert.spots import LENGTH, ROW_HEADS, SPOTS, gaps_and_sides
 
 Costs: TypeAlias = NDArray[np.int16]
 
@@ -52,7 +53,7 @@ def spot_costs(conditions: Conditions, hand_size: int) -> Costs:
     """By style and spot."""
     nothing = np.zeros(SPOTS)
     searchers = _searchers(spot_dislikes(conditions, hand_size))
-    return _costs(*searchers, nothing, _greedy_costs(), nothing, nothing)
+    return _costs(*searchers, nothing, _greedy_costs(conditions), nothing, nothing)
 
 
 @lru_cache(maxsize=64)
@@ -68,10 +69,11 @@ def _searchers(disliked: Floats) -> tuple[Floats, ...]:
     return expert, expert, cautious, competitive, CASUAL_CARE * cautious
 
 
-def _greedy_costs() -> Floats:
+def _greedy_costs(conditions: Conditions) -> Floats:
     """`bot:greedy` goes by the heads that it would take, then the length of the row, then the gap."""
     taken = ROW_HEADS * np.isin(LENGTH, (0, ROW_LENGTH))
-    costs: Floats = (taken * (ROW_LENGTH + 1.0) + LENGTH) * HIGHEST_CARD + GAP * (LENGTH > 0)
+    gap, _left = gaps_and_sides(conditions)
+    costs: Floats = (taken * (ROW_LENGTH + 1.0) + LENGTH) * HIGHEST_CARD + gap * (LENGTH > 0)
     return costs
 
 
