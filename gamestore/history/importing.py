@@ -65,6 +65,8 @@ def _history(name: str, file: LeagueFile) -> History:
     report = audit_season(proof, logs)
     if not report.ok:
         raise DamagedError(f"{NOTHING}: {name} fails its audit. {report.faults[0]}")
+    if not proof.endings:
+        raise InputError(f"{NOTHING}: no game of the league in {name} has ended; export it again when one has.")
     if report.unseen:
         raise InputError(f"{NOTHING}: {name} lacks the log of an unlisted game; export the league again.")
     by_head = indexed(lambda log: log.stream.last.hash.hex(), map(partial(_log, name), logs))

@@ -158,10 +158,18 @@ def test_histories_that_clash_are_refused(console, writer, there, other):
     for place, points in ((writer, 1), (other, 2)):
         record(place, sheet({"Ann": points, "Bo": 9}, league="Spring", replaces="one"))
     assert "clashes with a correction here" in there.refusal("import", save(console))
+    there.run("void", "last", "--reason", "theirs is right")
+    there.run("import", "spring.jsonl")
     with closing(open_writer(str(console.folder / "third.db"))) as third:
         reported(third, {"Ann": 0, "Bo": 9}, id=writer.find("three").id)
     assert "with a different history" in console.refusal("--db", "third.db", "import", "spring.jsonl")
     assert len(console.json("--db", "third.db", "list")) == 1
+
+
+def test_a_league_with_no_ended_game_has_nothing_to_move(writer, other):
+    writer.create(Plan(game="take5", seats=("ann", "bo"), league="a"))
+    with pytest.raises(GamestoreError, match="no game of the league"):
+        move(writer, other)
 
 
 def test_a_log_that_came_alone_stays_unrated(console, there):
