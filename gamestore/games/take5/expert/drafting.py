@@ -6,6 +6,7 @@ A deal counts for every card that the chooser ended up with, so one set of playo
 from functools import partial
 from itertools import accumulate
 from math import hypot
+from statistics import fmean, variance
 
 import numpy as np
 from msgspec import Struct
@@ -28,6 +29,7 @@ from gamestore.games.take5.expert.styles import HANDICAPS
 from gamestore.games.take5.view import View
 
 MOST_DRAFTS = 4_000
+LEAST_TRUST = 0.1  # above nothing, so that the cards keep their order
 
 
 class Drafts(Struct, frozen=True):
@@ -43,7 +45,7 @@ def appraise_picks(view: View, moves: tuple[Move, ...]) -> tuple[Appraisal, ...]
     drafts = _played_out(view, reading, min(MOST_DRAFTS, MOST_PLACEMENTS // (HAND_SIZE * len(view.scores))))
     by_card = tuple(map(partial(_with_card, drafts), view.pool))
     leader = max(by_card, key=lambda one: float(one.worths.mean()))
-    estimates = map(partial(_estimate, view, reading.styles, leader), moves, by_card)
+    estimates = map(partial(_estimate, view, reading.styles, leader, _trust(by_card)), moves, by_card)
     return ranked(estimates, Coach("fewest", _merit, _fault))
 
 
@@ -68,7 +70,14 @@ def _with_card(drafts: Drafts, card: int) -> Drafts:
     return Drafts(drafts.hands[:, held], drafts.scores[:, held], drafts.worths[held])
 
 
-def _estimate(view: View, styles: Floats, leader: Drafts, move: Move, drafts: Drafts) -> Estimate:
+def _trust(by_card: tuple[Drafts, ...]) -> float:
+    """The share of the cards' differences that is not chance. In a large pool, the luckiest looks far too good."""
+    chance = fmean(map(lambda one: standard_error(one.worths) ** 2, by_card))
+    spread = variance(map(lambda one: float(one.worths.mean()), by_card))
+    return max(1 - chance / spread, LEAST_TRUST) if spread else 1.0
+
+
+def _estimate(view: View, styles: Floats, leader: Drafts, trust: float, move: Move, drafts: Drafts) -> Estimate:
     heads = drafts.scores[0] - view.scores[move.seat - 1]
     expected = forecast(heads, allowance_for(styles))
     return Estimate(
@@ -76,8 +85,8 @@ def _estimate(view: View, styles: Floats, leader: Drafts, move: Move, drafts: Dr
         name=move.answer,
         forced=False,
         unbeaten=False,  # the others will not draft at random, so winning every playout shows little
-        worth=float(drafts.worths.mean()),
-        stderr=hypot(standard_error(drafts.worths), standard_error(leader.worths)),
+        worth=trust * float(drafts.worths.mean()),
+        stderr=trust * hypot(standard_error(drafts.worths), standard_error(leader.worths)),
         win=chance_of_winning(view, drafts.scores, (styles * HANDICAPS).sum(axis=1), expected - float(heads.mean())),
         expected=expected,
         due=0.0,  # no heads are taken before the seat's next choice
