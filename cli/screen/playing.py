@@ -107,11 +107,12 @@ class Playing(Page):
         now, asked, take_back = self._now, self._question, self._source.take_back
         if now is None:
             return super().keys()
+        gone = board_for(now.game).gone_key(now.scene)
         wanted = (
             Key("enter", "show my cards", self._lift_curtain) if now.curtain else None,
             Key("h", "hint", partial(self._run, partial(self._source.hint, asked))) if asked else None,
             Key("u", "take back", partial(self._run, partial(take_back, asked))) if asked and take_back else None,
-            Key("g", "cards gone", self._show_gone) if board_for(now.game).gone_key and not now.keys else None,
+            Key("g", gone, self._show_gone) if gone and not now.keys else None,
         )
         own = now.keys if self.is_settled else ()
         return *own, *filter(None, wanted), Key("?", "rules", self._show_rules), Key("q", "leave", self.leave)
@@ -241,7 +242,8 @@ class Playing(Page):
 
     def _show_gone(self) -> None:
         assert self._now
-        self.open(Sheet("The cards that are gone", board_for(self._now.game).gone(self._scene)))
+        board = board_for(self._now.game)
+        self.open(Sheet(board.gone_key(self._scene).capitalize(), board.gone(self._scene)))
 
 
 def _neighbour(moves: tuple[str, ...], current: str, step: int) -> str:

@@ -271,3 +271,21 @@ def test_the_remembered_name_takes_the_one_default_seat(session):
     assert with_remembered_name(Plan(game="take5"), games).seats == ("quinn", *["bot:greedy"] * 3)
     assert with_remembered_name(Plan(game="take5", seats=("ann", "bo")), games).seats == ("ann", "bo")
     assert with_remembered_name(Plan(game="match15"), games).seats is None
+
+
+def test_a_draft_of_every_card_fits_and_a_card_is_shown_at_the_left_end(session):
+    options = {"logic": True, "professional": True}
+    session.writer.create(Plan(game="take5", seed=1, seats=("ann", *["bot:random"] * 9), options=options))
+
+    async def steps():
+        async with at_home(session) as player:
+            screen = await player.press("enter", until="which card do you pick?")
+            assert "104¹" in screen and "bot:random#10" in screen and "PgDn" not in screen
+            with player.app.batch_update():
+                for _ in range(10):
+                    screen = await player.press("right", "enter")
+            assert "◂row 1" in screen and "PgDn" not in screen
+            assert (await player.press("right")).count("1¹") > screen.count("1¹")
+            assert "bot:random#10" in await player.press("g", until="All hands")
+
+    asyncio.run(steps())

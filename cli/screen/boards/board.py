@@ -30,7 +30,6 @@ class Scene(Struct, frozen=True):
 
 class Board:
     pauses: ClassVar[Mapping[str, float]] = {}  # the seconds for which each type of event is shown
-    gone_key: ClassVar[bool] = False
 
     def __init__(self, game: AnyGame) -> None:
         self.game = game
@@ -55,6 +54,10 @@ class Board:
         return self.story(scene)
 
     def progress(self, scene: Scene) -> str:
+        return ""
+
+    def gone_key(self, scene: Scene) -> str:
+        """What the key that opens `gone` is called, if the board has one."""
         return ""
 
     def gone(self, scene: Scene) -> Lines:

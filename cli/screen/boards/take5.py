@@ -32,7 +32,6 @@ class Landing(NamedTuple):
 
 class Take5Board(Board):
     pauses: ClassVar[Mapping[str, float]] = {"cards_revealed": 0.7, "card_placed": 0.5, "turn_ended": 0.4}
-    gone_key = True
 
     def __init__(self, game: AnyGame) -> None:
         super().__init__(game)
@@ -88,11 +87,14 @@ class Take5Board(Board):
         rules = f"{view.rules}, professional" if view.professional else f"{view.rules} rules"
         return f"{rules} · {deal} · card {turn} of {self._hand_size}"
 
+    def gone_key(self, scene: Scene) -> str:
+        return "all hands" if scene.view.open_hands else "cards gone"
+
     def gone(self, scene: Scene) -> Lines:
         view = scene.view
         if view.open_hands:
             hands = map(attrgetter("plain"), self._open_hands(scene, places(scene.names)))
-            return "Everyone saw these cards being picked. All the others are gone, or still face up.", "", *hands
+            return "Everyone saw these cards being picked.", "", *hands
 
         def shown(card: int) -> str:
             if card in view.seen:

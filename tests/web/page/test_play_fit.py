@@ -1,8 +1,9 @@
 """Whatever a player must read is on screen, whole and uncovered, with no scrolling."""
 
 import pytest
+from playwright.sync_api import expect
 
-from tests.web.page.browsing import is_asked, take_hint
+from tests.web.page.browsing import OPEN_CHOICE, PHONE, is_asked, take_hint, view_of
 from tests.web.server.tables import asked, play_turns, seated
 
 SCREENS = [(360, 640), (640, 360), (1366, 657)]
@@ -72,3 +73,23 @@ def test_match15_fits(visit, served):
     assert faults(page) == {}
     take_hint(page)
     assert faults(page) == {}
+
+
+def test_a_draft_of_every_card_fits_and_takes_two_taps_a_pick(visit, served):
+    options = {"logic": True, "professional": True}
+    game = served.create(seats=["Annabel", *["bot:random"] * 9], seed=3, options=options)
+    page = visit(game["invites"]["1"], PHONE)
+    assert is_asked(page)
+    assert page.locator(".pool-card").count() == 104
+    assert faults(page) == {}
+    page.locator('[data-choice="50"]').tap()
+    assert view_of(served, game)["picker"] == 1 and 50 in view_of(served, game)["pool"]
+    page.locator('[data-choice="50"]').tap()
+    for left in range(94, 4, -10):
+        expect(page.locator("[data-asking] .pool-card")).to_have_count(left)
+        page.locator(OPEN_CHOICE).first.press("Enter")
+    page.locator(".hand-card").first.wait_for()
+    assert 50 in view_of(served, game)["open_hands"][0]
+    assert faults(page) == {}
+    page.get_by_role("button", name="Others' hands").click()
+    expect(page.locator(".known .chip:visible")).to_have_count(90)
