@@ -26,6 +26,7 @@ TAKE5 = [
     {"kind": "take5"},
     {"kind": "take5", "players": 10, "rules": "official", "deals": 2},
     {"kind": "take5", "players": 3, "rules": "official", "tactics": True, "target": 20, "opponents": {1: "greedy"}},
+    {"kind": "take5", "players": 3, "rules": "official", "deals": 1, "professional": True},
 ]
 SETUPS = [*TAKE5, {"kind": "match15"}, {"kind": "match15", "opponents": "bot:random"}]
 
@@ -277,3 +278,11 @@ def test_copies_deal_alike_only_after_a_seed(seed):
 def test_nothing_can_be_asked_before_a_reset(method):
     with pytest.raises(gamestore.GamestoreError, match=r"call reset\(\) first"):
         getattr(rl.env("take5"), method)()
+
+
+def test_logic_has_no_environment_and_takes_no_policy():
+    with pytest.raises(InputError, match=r"simple, logic\) has no encoding"):
+        rl.env("take5", logic=True)
+    game = gamestore.start("take5", logic=True)
+    with pytest.raises(InputError, match="has no encoding"):
+        rl.as_bot(lowest)(game.view(1), game.moves(1))

@@ -7,11 +7,9 @@ from operator import attrgetter, itemgetter
 from typing import Any, ClassVar, NamedTuple
 
 from more_itertools import chunked, first, last, split_before
-from msgspec import convert
 from rich.text import Text
 
 from gamestore.game import AnyGame, Lines
-from gamestore.games.take5.view import View
 from gamestore.sequences import find, indexed, places
 from gamestore.text import counted
 from gamestore.web.protocol.messages import Step
@@ -36,9 +34,6 @@ class Take5Board(Board):
     def __init__(self, game: AnyGame) -> None:
         super().__init__(game)
         self._heads, self._row_length, self._hand_size = itemgetter("heads", "row_length", "hand_size")(game.legend)
-
-    def read_view(self, sent: Mapping[str, Any]) -> View:
-        return convert(sent, View)
 
     def draw(self, scene: Scene, room: Room) -> Block:
         """Cards are boxes where there is room, and otherwise take one line. Open hands come before boxes."""
