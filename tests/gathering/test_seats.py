@@ -320,3 +320,16 @@ def test_leaving_as_a_league_game_is_given_up_takes_no_blame(server, monkeypatch
     monkeypatch.setattr(GroupCommit, "execute", overtaken)
     evening.post("seats/2/leave", evening.bo)
     assert [game["by"] for game in server.api("GET", "/season?league=blameless")["abandoned"]] == ["the host"]
+
+
+def test_a_pick_sent_twice_counts_once_and_a_stand_in_finishes_a_draft(server, impatient):
+    evening = Evening(server, options={"logic": True, "professional": True})
+    for _ in range(2):
+        server.api("POST", f"{evening.game}/moves", {"question": "1-pick", "answer": "9"}, evening.ann)
+    assert evening.table()["seats"][1]["asked"] == "pick"
+    evening.post("stand-in", evening.ann)
+    eventually(lambda: evening.look()["view"]["picker"] == 1)
+    server.api("POST", f"{evening.game}/moves", {"question": "1-pick", "answer": "9"}, evening.ann)
+    server.api("POST", f"{evening.game}/moves", {"question": "1-pick", "answer": "10"}, evening.ann, 409)
+    evening.play(evening.ann)
+    assert evening.events().count("card_picked") == 20 and evening.look()["view"]["status"] == "finished"

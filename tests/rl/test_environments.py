@@ -14,6 +14,7 @@ from msgspec.structs import replace
 
 import gamestore
 from gamestore import rl
+from gamestore.errors import InputError
 from gamestore.games import GAMES
 from gamestore.games.take5.board import heads
 from gamestore.play.effects import fresh_opening

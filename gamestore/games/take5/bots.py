@@ -21,8 +21,12 @@ def greedy(view: View, moves: tuple[Move, ...], _seed: int) -> Move:
 
 
 def pick(view: View, moves: tuple[Move, ...]) -> Move:
-    """In a draft: the highest card, which is never too low. Under Professional no card is, so the lowest."""
-    return moves[0] if view.professional else moves[-1]
+    """In a draft: the card farthest from those in hand, since a hand that is spread out has a card for any board."""
+
+    def distance(card: int) -> int:
+        return min(map(lambda held: abs(card - held), view.hand or (0,)))
+
+    return moves[view.pool.index(max(reversed(view.pool), key=distance))]
 
 
 def medium(view: View, moves: tuple[Move, ...], seed: int) -> Move:
