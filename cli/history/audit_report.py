@@ -125,6 +125,7 @@ def _print_ledger(terminal: Terminal, log: AuditedLog) -> None:
         return line.turn, line.seq, names[line.seat - 1], line.points, line.total, spaced(line.cards)
 
     terminal.say(*introduction(log.stream), "")
-    heading = ("TURN", "EVENT", "PLAYER", "POINTS", "TOTAL", "CARDS")
-    terminal.table(heading, map(row, ledger(log)), right=("TURN", "EVENT", "POINTS", "TOTAL"))
+    step, cards = ("LINE", "") if log.position.game.is_reported else ("TURN", "CARDS")
+    heading = (step, "EVENT", "PLAYER", "POINTS", "TOTAL", cards)
+    terminal.table(heading, map(row, ledger(log)), right=(step, "EVENT", "POINTS", "TOTAL"))
     terminal.say("", *standing(log.stream), "")

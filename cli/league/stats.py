@@ -19,7 +19,7 @@ from ..options import json_option, league_filter
 from ..session import Session, pass_session
 
 if TYPE_CHECKING:
-    from gamestore.study.improvement import Improvement, Pool
+    from gamestore.study.mistakes import Improvement, Pool
 
 DIRECTIONS = {"falling": "It is falling", "level": "No clear change", "rising": "It is rising"}
 TOO_FEW = "  It takes a few more games to tell whether it is falling."
@@ -70,7 +70,7 @@ def stats(
 
 
 def _improvements(session: Session, wanted: Filter) -> "Mapping[Pool, Improvement]":
-    from gamestore.study.improvement import improvements, recent_games
+    from gamestore.study.mistakes import improvements, recent_games
 
     from ..study.effort import FULL_EFFORT
 

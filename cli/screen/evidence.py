@@ -26,7 +26,8 @@ def _ledger(log: AuditedLog) -> Lines:
         name = cell(log.position.names[entry.seat - 1], 18).plain
         return f"{entry.turn:>4} {entry.seq:>6}  {name} {entry.points:>6} {entry.total:>6}  {spaced(entry.cards)}"
 
-    heading = f"TURN  EVENT  {'PLAYER':<18} POINTS  TOTAL  CARDS"
+    step, cards = ("LINE", "") if log.position.game.is_reported else ("TURN", "  CARDS")
+    heading = f"{step}  EVENT  {'PLAYER':<18} POINTS  TOTAL{cards}"
     return heading, *map(line, ledger(log))
 
 

@@ -18,12 +18,12 @@ PACE = 1.5
 
 
 class Pager(Page):
-    def __init__(self, name: str, turns: range, completed: int, delay: float) -> None:
-        """The last of `turns` may be one that was never completed."""
+    def __init__(self, name: str, turns: range, completed: int, delay: float, step: str = "turn") -> None:
+        """The last of `turns` may be one that was never completed. `step` is what they are called."""
         super().__init__()
         self.turns, self.turn = turns, turns[0]
         self._game_name, self._completed, self._delay = name, completed, delay
-        self._digits = ""
+        self._step, self._digits = step, ""
         self._is_playing = False
         self._next_turn: Timer | None = None
 
@@ -37,12 +37,12 @@ class Pager(Page):
     @property
     def heading(self) -> str:
         total = min(self.turns[-1], self._completed)
-        where = f"turn {self.turn} of {total}" if self.turn <= self._completed else f"after turn {self._completed}"
+        where = f"{self._step} {self.turn} of {total}" if self.turn <= total else f"after {self._step} {total}"
         return f"{shortened(self._game_name, LONGEST_TITLE)}: {where}{' (autoplay)' * self._is_playing}"
 
     @property
     def jump(self) -> Text:
-        return Text(f"Jump to turn: {self._digits}", "bold") if self._digits else BLANK
+        return Text(f"Jump to {self._step}: {self._digits}", "bold") if self._digits else BLANK
 
     def keys(self) -> tuple[Key, ...]:
         return (

@@ -9,7 +9,7 @@ from gamestore.game import Lines
 from gamestore.play.decisions import plain_answer
 from gamestore.play.views.visibility import Question
 from gamestore.study.choices import JudgedMove
-from gamestore.study.improvement import Puzzle
+from gamestore.study.mistakes import Puzzle
 from gamestore.study.review import option_for
 
 from ..study import puzzle_wording as wording

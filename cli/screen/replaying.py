@@ -63,7 +63,8 @@ class Replaying(Pager):
         if played[0].number:  # a game without cards has no event in turn 0
             played = (Turn(0, (), initial(log.opening)), *played)
         shown = range(start, len(played) if end is None else min(len(played), end + 1))
-        super().__init__(log.ref.name, shown, log.position.outcome.turns, delay)
+        step = "line" if log.position.game.is_reported else "turn"
+        super().__init__(log.ref.name, shown, log.position.outcome.turns, delay, step)
         self._backend, self._seen, self._fork = backend, seen, play_on
         self._transitions = tuple(chain.from_iterable(map(lambda turn: turn.transitions, played)))
         self._ends = tuple(accumulate(map(lambda turn: len(turn.transitions), played)))

@@ -13,7 +13,7 @@ from gamestore.play.names import is_bot
 from gamestore.play.views.summary import Filter
 from gamestore.sequences import among, each
 from gamestore.study.choices import JudgedMove
-from gamestore.study.improvement import Puzzle, can_be_studied, puzzles, recent_games
+from gamestore.study.mistakes import Puzzle, can_be_studied, puzzles, recent_games
 from gamestore.study.review import option_for
 from gamestore.text import counted, quoted
 
@@ -60,7 +60,7 @@ def practice(session: Session, player: str | None, limit: int, screen: bool) -> 
     answers: list[JudgedMove] = []
     with suppress(Leave):
         each(answers.append, map(partial(_attempt, terminal, len(asked)), count(1), asked))
-    terminal.tell("", puzzle_wording.result(asked, answers))
+    terminal.tell("", puzzle_wording.result(answers))
 
 
 def _on_screen(terminal: Terminal, asked: tuple[Puzzle, ...]) -> None:

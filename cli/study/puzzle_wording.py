@@ -3,7 +3,7 @@
 from gamestore.game import Lines
 from gamestore.play.views.visibility import Question
 from gamestore.study.choices import MISTAKES, JudgedMove
-from gamestore.study.improvement import Puzzle, advice_on
+from gamestore.study.mistakes import Puzzle, advice_on
 
 from . import verdicts
 
@@ -49,10 +49,8 @@ def verdict(puzzle: Puzzle, tried: JudgedMove) -> Lines:
     )
 
 
-def result(asked: tuple[Puzzle, ...], answers: list[JudgedMove]) -> str:
+def result(answers: list[JudgedMove]) -> str:
     if not answers:
         return "Nothing was answered."
     sound = sum(map(lambda tried: tried.grade not in MISTAKES, answers))
-    now = sum(map(lambda tried: tried.loss, answers))
-    then = sum(map(lambda puzzle: puzzle.choice.loss, asked[: len(answers)]))
-    return f"You found a good move in {sound} of {len(answers)}, and lost {now:.1f} where the games lost {then:.1f}."
+    return f"You found a good move in {sound} of {len(answers)}."

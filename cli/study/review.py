@@ -18,10 +18,11 @@ from ..session import Session, pass_session
 from ..terminal.output import Terminal
 from . import verdicts
 
-CHOICES = ("TURN", "PLAYER", "CHOICE", "PLAYED", "BEST", "LOST", "+/-", "")
-SEATS = ("PLAYER", "POINTS", "LOST", "A CHOICE", "LUCK", "?!", "?", "??")
+CHOICES = ("TURN", "PLAYER", "CHOICE", "PLAYED", "BEST", "LOSS", "+/-", "")
+SEATS = ("PLAYER", "POINTS", "MEAN LOSS", "LUCK", "?!", "?", "??")
 LEGEND = (
-    "LOST is what the choices cost beside the best ones. ?! is an inaccuracy, ? a mistake and ?? a blunder.",
+    "MEAN LOSS is for each choice. Added up, losses come to more than good play would have saved.",
+    "?! is an inaccuracy, ? a mistake and ?? a blunder.",
     "LUCK compares the points that the moves were expected to bring with the points that they brought. "
     "It is positive when it helped.",
 )
@@ -42,7 +43,7 @@ NOT_THEIRS = {"player": "", "timer": " (the timer's)", "stand-in": " (a stand-in
 def review(
     session: Session, game: str, seat: int | None, reveal: bool, worst: int | None, lists_all: bool, as_json: bool
 ) -> None:
-    """Show your three worst moves beside the positions that you faced, and what each seat lost.
+    """Show your three worst moves beside the positions that you faced, and how well each seat played.
 
     Each choice is judged on what that seat could see then, and graded by the size of its loss.
 
@@ -59,7 +60,7 @@ def review(
         _show_worst(terminal, log.position, found, worst)
         if lists_all or not (worst or terminal.interactive):
             rows = map(partial(_choice_row, log.position.names), found.choices)
-            terminal.table(CHOICES, rows, right=("TURN", "PLAYED", "BEST", "LOST", "+/-"))
+            terminal.table(CHOICES, rows, right=("TURN", "PLAYED", "BEST", "LOSS", "+/-"))
             terminal.say("")
         terminal.table(SEATS, map(_seat_row, found.seats), right=SEATS[1:])
         terminal.tell("", f"The {log.position.game.best} points win. {OPTIONS_LEGEND}", verdicts.LOSS_LEGEND, *LEGEND)
@@ -103,7 +104,7 @@ def _seat_row(seat: SeatReview) -> tuple[object, ...]:
     a_choice = f"{seat.loss / seat.choices:.2f}" if seat.choices else "-"
     luck = "-" if seat.luck is None else f"{seat.luck:+z.1f}"
     mistakes = map(lambda grade: seat.grades.get(grade, 0), reversed(MISTAKES))
-    return seat.player, seat.points, f"{seat.loss:.1f}", a_choice, luck, *mistakes
+    return seat.player, seat.points, a_choice, luck, *mistakes
 
 
 COMMANDS = {"review": review}

@@ -34,7 +34,8 @@ class Transition(Struct, frozen=True):
     def turn(self) -> int:
         """The turn that the event belongs to. Up to the first deal that is 0, and the result is in the last."""
         outcome = (self.after if isinstance(self.event, MoveTakenBack) else self.before).outcome
-        return outcome.turns if outcome.over or not outcome.deals else outcome.turns + 1
+        is_result = outcome.over and is_shared(self.event)  # a game may be over before its last turn has ended
+        return outcome.turns if is_result or not outcome.deals else outcome.turns + 1
 
 
 class Turn(Struct, frozen=True):

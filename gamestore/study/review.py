@@ -61,7 +61,10 @@ class Choice(Struct, frozen=True):
 
 
 class SeatReview(Struct, frozen=True):
-    """`points` is `expected`, made worse by `loss` and better by `luck`. Only a finished game tells its luck."""
+    """`points` is `expected`, made worse by `loss` and better by `luck`. Only a finished game tells its luck.
+
+    `loss` is more than good play would have saved, so no screen shows it as a total.
+    """
 
     seat: int
     player: str
@@ -81,7 +84,7 @@ class Review(Struct, frozen=True):
     seats: tuple[SeatReview, ...]
 
     def __str__(self) -> str:
-        seats = map("Seat {0.seat}, {0.player}: points {0.points}, loss {0.loss:.1f}".format, self.seats)
+        seats = map("Seat {0.seat}, {0.player}: points {0.points}, mistakes {0.mistakes}".format, self.seats)
         choice = "Turn {0.turn}, seat {0.seat}: {0.ask} {0.played}, {0.grade} (best {0.best}, loss {0.loss:.1f})"
         return "\n".join((f"Review of {self.name}.", *seats, *map(choice.format, self.choices)))
 

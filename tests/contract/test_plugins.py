@@ -26,9 +26,10 @@ from gamestore.game import Option
 from gamestore.games import GAMES
 from gamestore.play.creation import Plan
 from gamestore.play.decisions import Timeout
+from gamestore.play.replay import ledger
 from gamestore_duel import DUEL
 from tests.console import Console
-from tests.support import COMMAND, ROOT
+from tests.support import COMMAND, ROOT, played
 from tests.web.server.serving import Served
 
 EXAMPLE = ROOT / "docs/examples/duel"
@@ -351,3 +352,17 @@ def test_a_game_without_cards_must_count_a_deal_and_can_then_go_back(plug_in, co
     assert [console.json("show", "g", "--turn", turn)["turn"] for turn in range(4)] == [0, 1, 2, 3]
     console.run("fork", "g", "--turn", 0)
     assert console.json("audit")["ok"]
+
+
+def test_a_game_that_is_over_before_its_last_turn_ends_has_its_ledger_in_order(monkeypatch):
+    def outcome(state):
+        """Each turn has two hits, and the first of the last turn's ends the game."""
+        return replace(DUEL.outcome(state), over=sum(state.scores) >= 2 * state.turns - 1)
+
+    def follow(state):
+        events = () if outcome(state).over else DUEL.follow(state)
+        return events[:1] + events
+
+    monkeypatch.setitem(GAMES, "duel", replace(DUEL, outcome=outcome, follow=follow))
+    turns = [line.turn for line in ledger(played(Plan(game="duel")))]
+    assert turns == sorted(turns) and turns[-1] == turns[-2] > turns[-3]

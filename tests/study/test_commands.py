@@ -53,6 +53,13 @@ def test_a_review_opens_on_the_persons_three_worst_moves_and_the_positions_befor
     assert f"[{worst['played']}]" in lines[8]
 
 
+def test_a_review_gives_the_mean_loss_and_no_total(lost):
+    console, _ = lost
+    (seat,) = console.json("review", "lost", "--seat", 2)["seats"]
+    row = next(line for line in console.lines("review", "lost", "--seat", 2) if line.startswith("ann "))
+    assert row.split()[1:4] == [str(seat["points"]), f"{seat['loss'] / 9:.2f}", f"{seat['luck']:+z.1f}"]
+
+
 def test_practice_asks_the_worst_first_and_grades_each_answer(lost):
     console, (first, second, *_) = lost
     done = console.run("practice", "--limit", 3, answers=["x", "", "?", "h", first["best"], second["played"]])
@@ -60,7 +67,7 @@ def test_practice_asks_the_worst_first_and_grades_each_answer(lost):
     assert "'x' is not a card in your hand" in done.stderr
     assert f"You chose {first['best']}: the best choice." in done.stdout
     assert "You made the same move in the game." in done.stdout
-    assert done.stdout.splitlines()[-1].startswith("You found a good move in 1 of 2, ")
+    assert done.stdout.splitlines()[-1] == "You found a good move in 1 of 2."
     assert "q to stop" in done.stderr and "save" not in done.stdout + done.stderr
     assert "rules: simple" in done.stdout and "Loss weighs winning" in done.stdout
     assert "bot:greedy holds" not in done.stdout

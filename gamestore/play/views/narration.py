@@ -64,7 +64,7 @@ def result(position: Position) -> Lines:
 
 
 def advice(position: Position, ranked: tuple[Appraisal, ...]) -> Lines:
-    """A hint: why the best move is, and the points and the chance of winning that the best few can expect."""
+    """A hint: why the best move is good, and the points and the chance of winning that the best few can expect."""
     if not ranked:
         return ("There is no hint for this question.",)
     names = tuple(map(lambda one: position.game.wording.move_name(one.move.ask, one.move.answer), ranked[:3]))

@@ -1,6 +1,7 @@
 """The Match 15 expert against the real rules."""
 
 import random
+import re
 from statistics import fmean, stdev
 
 import numpy as np
@@ -14,6 +15,9 @@ from gamestore.games.match15.expert import appraisal
 from gamestore.games.match15.expert.endings import wins_by_force
 from gamestore.games.match15.expert.guessing import GREEDY, STYLES, Guesses, back_of_deck, read, unseen_numbers
 from gamestore.games.match15.expert.playouts import play_out
+from gamestore.play.creation import Plan
+from gamestore.study.review import review
+from tests.support import played
 
 greedy = MATCH15.bots["greedy"]
 
@@ -154,3 +158,13 @@ def test_the_expert_scores_more_than_greedy_would():
         return sum(played_on(dealt(seed), choose)[1][0] for seed in range(25))
 
     assert points(expert_first) > points(greedily)
+
+
+def test_a_reason_gives_the_difference_in_points_and_the_best_move_gives_none():
+    found = review(played(Plan(game="match15")), [1, 2, 3, 4])
+    told = [(one.options, re.search(r"about ([\d.]+) points fewer", one.options[1].why)) for one in found.choices]
+
+    assert any(figure for _options, figure in told)
+    for (best, other), figure in told:
+        assert not figure or float(figure[1]) == pytest.approx(best.expected - other.expected, abs=0.06)
+        assert not re.search(r"\d\.\d", best.why)

@@ -72,6 +72,45 @@ def test_try_again_hides_the_answer_and_grades_the_new_move(visit, lost):
     expect(page.locator(".judgement")).to_have_text("Best")
 
 
+def test_a_first_tap_when_trying_again_asks_for_a_second_and_a_small_phone_shows_the_choice(visit, lost):
+    address, mistakes = lost
+    worst, small = mistakes[2][0], {**PHONE, "viewport": {"width": 320, "height": 568}}
+    page = visit(f"{address}?turn={worst['turn']}&as=2&choice=card&again=1", small)
+    card = page.locator(f'[data-choice="{worst["best"]}"]')
+    card.tap()
+    expect(page.locator(".progress")).to_have_text("Tap the raised card to play it")
+    expect(page.locator(".progress")).to_be_in_viewport()
+    card.tap()
+    expect(page.locator(".coach .why")).to_have_text(worst["options"][0]["why"])
+    page.goto(f"{address}?turn={worst['turn']}&as=2&choice=card")
+    expect(page.locator(".coach .why")).to_have_text(worst["why"])
+    for part in (".judgement", ".coach .why", ".rows", ".hand"):
+        expect(page.locator(part)).to_be_in_viewport(ratio=0.9)
+
+
+def test_a_link_names_the_game_by_its_id_and_a_fork_names_its_parent(visit, served, console):
+    parent = console.json("new", "take5", "--name", "elder", "--seats", "bot:random,bot:random")["id"]
+    child = console.json("fork", parent, "--turn", 2)["id"]
+    page = visit(f"{served.url}/g/last/replay?turn=3")
+    expect(page).to_have_url(f"{served.url}/g/{child}/replay?turn=3")
+    page.get_by_role("note").get_by_role("link", name="elder").click()
+    expect(page).to_have_url(f"{served.url}/g/{parent}/replay?turn=2")
+
+
+def test_a_score_sheet_is_replayed_in_its_own_words(visit, served):
+    sheet = {"id": "7" * 16, "game": "take5", "seats": ["Ann", "Bo"], "played_on": "2026-01-09"}
+    served.api("POST", "/sheets", {**sheet, "deals": [[3, 9], [8, 2]]})
+    served.api("POST", f"/sheets/{sheet['id']}/entries", {"turn": 2, "action": "correct", "deal": 1, "points": [4, 9]})
+    page = visit(f"{served.url}/g/{sheet['id']}/replay?turn=2")
+    expect(status(page)).to_have_text("Deal 2")
+    page.get_by_label("Next line").click()
+    expect(status(page)).to_have_text("Deal 1 corrected")
+    ledger = page.get_by_label("Every point")
+    expect(ledger.locator("thead th")).to_have_text(["Line", "Player", "Entry", "Points", "Total"])
+    expect(ledger.locator("tbody tr").last).to_contain_text("Deal 1 corrected+1")
+    assert "turn" not in page.locator("main").inner_text().lower()
+
+
 def test_another_seats_mistake_opens_its_own_verdict_in_view_on_a_phone(visit, lost):
     address, mistakes = lost
     page, worst = visit(f"{address}?turn=3&as=2", PHONE), mistakes[1][0]
@@ -112,6 +151,7 @@ def test_a_phone_shows_the_mover_the_moves_and_a_crowded_turns_story(visit, serv
     page.route("**/games/*/review*", lambda route: route.fulfill(body="not needed"))
     page.goto(f"{served.url}/g/{game}/replay?turn=3")
     expect(page.get_by_label("Narration")).to_be_in_viewport(ratio=0.9)
+    expect(page.locator('[data-step="card_placed"]').first).to_be_in_viewport(ratio=0.9)
     assert overflow(page) == 0
 
 

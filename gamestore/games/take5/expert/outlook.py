@@ -75,14 +75,15 @@ def outlook(view: View, figures: Figures) -> str:
     return _exposed(view, spot, figures) if figures.risk >= SAFE else _sheltered(view, spot)
 
 
-def fits_nowhere(_view: View) -> str:
-    return "is too low for every row"
+def fits_nowhere(view: View) -> str:
+    return "fits at neither end of any row" if view.professional else "is too low for every row"
 
 
 def _taking(view: View, spot: Landing, figures: Figures) -> str:
     trouble = f"would be the sixth card on row {spot.row}" if spot.fits else fits_nowhere(view)
     if figures.risk < LIKELY:
-        rescue = "take that row first" if spot.fits else "play lower and take a row first"
+        diverted = "take that row or make a nearer place first" if view.professional else "take that row first"
+        rescue = diverted if spot.fits else "play lower and take a row first"
         return f"{trouble}, but someone will probably {rescue}{odds(figures)}"
     cost = counted(spot.heads, "head")
     taking = f"takes its {cost}" if spot.fits else f"takes row {spot.row} for {cost}"

@@ -93,7 +93,7 @@ def _is_bargain(view: View, figures: Figures) -> bool:
 def _why_awkward(view: View, card: int) -> str:
     if card > (1 - EDGE) * view.highest_card:
         return " A high card is placed late in a turn, so it is often the sixth."
-    if card <= EDGE * view.highest_card:
+    if card <= EDGE * view.highest_card and not view.professional:
         return " Rows climb, so a low card that is kept too long fits nowhere."
     return " That place may not last."
 

@@ -7,7 +7,8 @@ const WARNINGS = {
   void: (game) => `This game is void, and counts in no standings or ratings: ${game.void_reason}`,
   stacked: () => "This game is stacked: its first deal was chosen, not shuffled.",
   seeded: () => "This game is seeded: whoever knows the seed knows the deals.",
-  forked: ({ parent }) => `This game is forked from ${parent.id} after turn ${parent.turn}.`,
+  forked: ({ parent }) =>
+    h("span", {}, "This game is forked from ", parent.href ? h("a", { href: parent.href }, parent.name) : `the game with the id ${parent.id}`, ` after turn ${parent.turn}.`),
 };
 
 export const warnings = (game) =>

@@ -2,8 +2,10 @@
 import { h, svg, update } from "../common/dom.js";
 import { BOTTOM, HEIGHT, LEFT, lineChart, RIGHT, swatch, ticks, TOP, WIDTH } from "../common/line-chart.js";
 import { player } from "../common/shell.js";
+import { stageWord } from "./stages.js";
 
-export function chart({ turns, game }, go) {
+export function chart(replay, go) {
+  const { turns, game } = replay;
   const { parts, x, y, last } = lineChart(game.names.map((_, index) => turns.map(({ scores }) => scores[index])));
   const cursor = svg("line.cursor", { y1: TOP - 6, y2: BOTTOM });
   const marks = svg("g");
@@ -18,7 +20,7 @@ export function chart({ turns, game }, go) {
   const key = (name, index) => h("li", {}, swatch(index + 1), player(name), totals[index]);
 
   const element = [
-    svg("svg.chart", { viewBox: `0 0 ${WIDTH} ${HEIGHT}`, role: "img", "aria-label": "Scores by turn. The ledger has the same figures.", onclick },
+    svg("svg.chart", { viewBox: `0 0 ${WIDTH} ${HEIGHT}`, role: "img", "aria-label": `Scores by ${stageWord(replay)}. The ledger has the same figures.`, onclick },
       parts,
       ticks(0, last).filter((turn) => turn <= last).map((turn) => svg("text", { x: x(turn), y: BOTTOM + 13 }, turn)),
       cursor,

@@ -4,26 +4,29 @@ import { fact } from "../common/dealing.js";
 import { h } from "../common/dom.js";
 import { player, seatMark } from "../common/shell.js";
 import { counted } from "../common/words.js";
+import { stageName, stageWord } from "./stages.js";
 import { dataTable, turnButton } from "./tables.js";
 
-export function ledger({ kind, game, ledger: lines }, board, go) {
+export function ledger(replay, board, go) {
+  const { kind, game, ledger: lines } = replay;
   function card(name) {
     const worth = board.cardPoints(name, kind.legend);
     return h("span.worth", {}, board.cardName(name, kind.legend), worth > 0 && h("small", { title: counted(worth, board.unit) }, icon("bull"), worth));
   }
   const rows = lines.map(({ turn, seat, points, total, cards }) =>
     h("tr", {},
-      h("td", {}, turnButton(turn, go)),
+      h("td", {}, turnButton(stageWord(replay), turn, go)),
       h("th", { scope: "row" }, h("span.who", {}, seatMark(seat), player(game.names[seat - 1]))),
-      h("td", {}, h("span.chips", {}, cards.map(card))),
+      h("td", {}, kind.reported ? stageName(replay, turn) : h("span.chips", {}, cards.map(card))),
       h("td", {}, points > 0 ? `+${points}` : points),
       h("td", {}, total)));
+  const headings = kind.reported ? ["Line", "Player", "Entry", "Points", "Total"] : ["Turn", "Seat", "Cards", "Points", "Total"];
   const keepOnly = (seat) => rows.forEach((row, index) => (row.hidden = seat > 0 && lines[index].seat !== seat));
   const filter = h("select", { "aria-label": "Whose points", "data-shares-keys": true, onchange: ({ target }) => keepOnly(Number(target.value)) },
     h("option", { value: 0 }, "Every seat"),
     game.names.map((name, index) => h("option", { value: index + 1 }, name)));
   return {
-    element: rows.length ? [filter, dataTable("Every point", ["Turn", "Seat", "Cards", "Points", "Total"], rows)] : h("p.muted", {}, "Nobody has scored."),
+    element: rows.length ? [filter, dataTable("Every point", headings, rows)] : h("p.muted", {}, "Nobody has scored."),
     show: ({ turn }) => rows.forEach((row, index) => row.toggleAttribute("data-now", lines[index].turn === turn)),
   };
 }

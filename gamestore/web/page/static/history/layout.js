@@ -10,7 +10,8 @@ import { outcome } from "../common/words.js";
 import { chart } from "./chart.js";
 import { COACH_KEYS, options, verdict } from "../study/coach.js";
 import { auditResult, damage, ledger } from "./evidence.js";
-import { TIMELINE_KEYS, timeline, turnName } from "./timeline.js";
+import { stageStatus, stageWord } from "./stages.js";
+import { TIMELINE_KEYS, timeline } from "./timeline.js";
 import { reviewSummary, verdicts, worstMoves } from "../study/verdicts.js";
 
 function viewPicker({ turns, game }, lookAs) {
@@ -34,12 +35,13 @@ export const showUndealt = (replay, { home, actions }) =>
 
 export function layout(replay, board, source, controls) {
   const { kind, game, turns } = replay;
-  const parts = [timeline(turns.length - 1, controls), chart(replay, controls.go), ledger(replay, board, goAndLook)];
+  const parts = [timeline(replay, controls), chart(replay, controls.go), ledger(replay, board, goAndLook)];
   const [bar, scores, points] = parts.map((part) => part.element);
   const [status, progress, surface, judged] = [h("p.status"), h("p.progress"), h("div.surface"), h("div")];
   const [worst, summary] = [changing("worst", "Worst moves"), changing("summary", "Review")];
   const [coach, offered] = [changing("coach", "Verdict"), changing("options", "Moves")];
   const story = h("div.narration", { "aria-live": "polite", "aria-label": "Narration", role: "log", tabindex: 0, "data-text": board.isText });
+  const here = `This ${stageWord(replay)}`;
   const picker = viewPicker(replay, controls.lookAs);
   const main = h("main.replay", { onclick: releaseFocus },
     h("div.stage", {},
@@ -48,11 +50,11 @@ export function layout(replay, board, source, controls) {
     h("aside", {},
       coach, offered,
       damage(replay), source.notice, warnings(game),
-      worst,
-      h("section.panel.this-turn", { "aria-label": "This turn", "data-crowded": game.names.length > 4 }, h("h2", {}, "This turn"), judged, story),
+      !kind.reported && worst,
+      h("section.panel.this-turn", { "aria-label": here, "data-crowded": game.names.length > 4 }, h("h2", {}, here), judged, story),
       panel("Scores", scores),
       panel("Audit", auditResult(replay)),
-      h("p.buttons.sharing", {}, controls.link && copyButton("Copy a link to this turn", controls.link), source.downloads?.(controls.seat))),
+      h("p.buttons.sharing", {}, controls.link && copyButton(`Copy a link to ${here.toLowerCase()}`, controls.link), source.downloads?.(controls.seat))),
     h("div.evidence", {}, summary, panel("Ledger", points)));
 
   showScreen({ title: `Replay of ${game.name}`, heading: gameHeading(kind, game), home: source.home, actions: [rulesButton(kind, [...TIMELINE_KEYS, ...COACH_KEYS]), source.actions] }, main);
@@ -67,7 +69,7 @@ export function layout(replay, board, source, controls) {
     // On a narrow screen the verdict is above the table, and both need all the height that there is.
     const isStacked = coach.offsetWidth > main.clientWidth / 2;
     scrollTo({ top: 0 });
-    if (isStacked) bar.scrollIntoView();
+    if (isStacked) (coach.offsetTop < bar.offsetTop && coach.firstChild ? coach : bar).scrollIntoView();
   }
 
   function showReview(place) {
@@ -89,7 +91,7 @@ export function layout(replay, board, source, controls) {
     main.toggleAttribute("data-start", turn === 0);
     picker.value = seat;
     parts.forEach((part) => part.show(place));
-    update(status, turn > game.turn ? `${turnName(turn)}, under way` : turn ? `${turnName(turn)} of ${game.turn}` : turnName(turn));
+    update(status, stageStatus(replay, turn));
     update(story, told.map(([type, lines]) => h("p", { "data-step": type }, lines)));
     showReview(place);
   }
@@ -97,6 +99,7 @@ export function layout(replay, board, source, controls) {
   function captionOf(scene, turn) {
     // The view after a turn may be in the next round already, so the turn's first view names it.
     const stage = board.progress(turns[turn].steps.find((step) => step.view)?.view ?? scene.view);
+    if (scene.awaitsSecondTap) return "Tap the raised card to play it";
     if (scene.question) return [stage && `${stage} · `, "before the move"];
     const said = scene.step ? board.caption(scene.step, scene) : [];
     const goesOn = replay.audit.failed_at ? "The log is damaged from here" : "The game goes on";

@@ -1,6 +1,6 @@
 // Going through a game: which turn is shown, through whose eyes, and which of its choices is open.
 import { boardOf } from "../boards/boards.js";
-import { listenToKeys } from "../common/keys.js";
+import { isUsing, listenToKeys } from "../common/keys.js";
 import { framesOf, playback } from "../common/playback.js";
 import { addressKeeper, peopleOf, startingPlace } from "./address.js";
 import { layout, showUndealt } from "./layout.js";
@@ -41,7 +41,8 @@ export function showReplay(replay, source) {
 
   function sceneOfChoice({ choice, move }) {
     const question = { ask: choice.ask, moves: choice.options.map((option) => option.move).sort(), prompt: ["Choose a move to see its grade."] };
-    return { view: choice.view, drawing: choice.drawing, question, canPlay: true, answer: lookAt, advised: move && choice.best };
+    const awaitsSecondTap = isUsing("touch") && selected !== move && question.moves.includes(selected);
+    return { view: choice.view, drawing: choice.drawing, question, canPlay: true, answer: lookAt, advised: move && choice.best, awaitsSecondTap };
   }
 
   function draw(motion) {

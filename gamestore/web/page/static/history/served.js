@@ -1,6 +1,6 @@
 // The replay as the server shows it. Its place is kept in the query, and its address never holds a token.
 import { icon } from "../common/art.js";
-import { download, exportAddress, get, gameAddress } from "../common/api.js";
+import { download, exportAddress, get, gameAddress, replayAddress } from "../common/api.js";
 import { dialog } from "../common/dialogs.js";
 import { h } from "../common/dom.js";
 import { linksOf } from "../common/memory.js";
@@ -29,30 +29,35 @@ function ownSeat(id, token) {
   return Number(invited ?? seats[0]);
 }
 
+/** A fork's parent, with its name and address if this server has it. */
+const linked = (parent) =>
+  get(`/games/${parent.id}`).then(({ view }) => ({ ...parent, name: view.name, href: `${replayAddress(parent.id)}?turn=${parent.turn}` }), () => parent);
+
 function whyUnreviewed({ kind, game, audit }) {
   if (audit.failed_at) return "A damaged game has no review here.";
   if (kind.reported) return "There is no record of the play to review.";
   return game.status === "playing" && "The review opens when the game ends.";
 }
 
-export async function openReplay(id, given) {
+export async function openReplay(name, given) {
   const offered = withdrawn(given);
-  const { replay, token } = await fetchReplay(id, offered);
+  const { replay, token } = await fetchReplay(name, offered);
+  const { id, parent } = replay.game; // links use the id, since `last` will later mean another game
   const hasEnded = replay.game.status !== "playing";
   const isWhole = !replay.audit.failed_at;
   const unreviewed = whyUnreviewed(replay);
 
   // The file shows what the screen does: an unfinished game needs the token for that, and an ended one the seat.
   const saveFile = (seat) =>
-    download(exportAddress(id, "html") + (hasEnded && seat ? `&as=${seat}&reveal=true` : ""), token, `${replay.game.id}.html`)
+    download(exportAddress(id, "html") + (hasEnded && seat ? `&as=${seat}&reveal=true` : ""), token, `${id}.html`)
       .catch((error) => dialog("Nothing was saved", h("p", {}, error.message)));
 
-  showReplay(replay, {
+  showReplay({ ...replay, game: { ...replay.game, parent: parent && (await linked(parent)) } }, {
     review: (seat) => (unreviewed ? Promise.reject(new Error(unreviewed)) : get(`/games/${id}/review${seat ? `?as=${seat}` : ""}`)),
     place: new URLSearchParams(location.search),
-    ownSeat: ownSeat(replay.game.id, offered),
-    addressOf: (place) => `?${place}`,
-    linkTo: (place) => `${location.origin}${location.pathname}?${place}`,
+    ownSeat: ownSeat(id, offered),
+    addressOf: (place) => `${replayAddress(id)}?${place}`,
+    linkTo: (place) => `${location.origin}${replayAddress(id)}?${place}`,
     home: "/",
     notice: offered && !token && !hasEnded && h("p.notice", { role: "note" }, icon("warning"), "Your link has been replaced, so this is the public replay."),
     actions: isWhole && h("a.button.quiet", { href: gameAddress(id, token) }, "Table"),

@@ -19,7 +19,7 @@ function mistakeList(replay, board, mistakes, { seat, opened }, controls) {
         !seat && nameOf(replay, choice.seat),
         h("span", {}, `Turn ${choice.turn}:`),
         namer(board, replay.kind, choice)(choice.played),
-        h("b", {}, `lost ${tenths(choice.loss)}`)),
+        h("b", {}, `loss ${tenths(choice.loss)}`)),
       h("button.quiet", { onclick: () => controls.tryAgain(choice), "aria-label": `Try again: turn ${choice.turn}` }, "Try again"));
   return h("ol.mistakes", {}, mistakes.map(line));
 }
@@ -57,18 +57,18 @@ export function verdicts(replay, board, choices, controls) {
 export function reviewSummary(replay, board, place, controls) {
   const { seats, mistakes } = place.review;
   const { parent, turn_seconds: timer } = replay.game;
-  const row = ({ seat, points, loss, luck, grades }) =>
+  const row = ({ seat, points, loss, choices, luck, grades }) =>
     h("tr", { "data-now": seat === place.seat },
       h("th", { scope: "row" }, h("button.option", { onclick: () => controls.lookAs(seat) }, nameOf(replay, seat))),
       h("td", {}, points),
-      h("td", {}, tenths(loss)),
+      h("td", {}, choices ? (loss / choices).toFixed(2) : "–"),
       h("td", {}, luck === null ? "–" : signed(luck)),
       Object.keys(MARKS).map((grade) => h("td", {}, grades[grade] ?? 0)));
   return [
     h("h2", {}, "Review"),
-    dataTable("Review of each seat", ["Seat", "Points", "Lost", "Luck", ...Object.keys(MARKS).map(gradeMark)], seats.map(row)),
+    dataTable("Review of each seat", ["Seat", "Points", "Mean loss", "Luck", ...Object.keys(MARKS).map(gradeMark)], seats.map(row)),
     h("p.muted", {},
-      "Each choice is judged on what that seat could see. “Lost” is what its choices cost beside the best ones: ",
+      "Each choice is judged on what that seat could see. “Mean loss” is for each choice. Added up, losses come to more than good play would have saved. ",
       "?! is an inaccuracy, ? a mistake and ?? a blunder. ",
       "“Luck” compares the points that its moves were expected to bring with the points that they brought. It is positive when it helped.",
       parent?.turn > 0 && ` The moves up to turn ${parent.turn} came before the fork, and count for nobody.`,

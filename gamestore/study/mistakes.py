@@ -1,4 +1,4 @@
-"""One player's recent games taken together: what to practise, and whether they are getting better."""
+"""The mistakes in one player's recent games: which to practise, which is commonest, and their trend."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence

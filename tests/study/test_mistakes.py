@@ -5,9 +5,9 @@ import pytest
 from gamestore.play.creation import Plan
 from gamestore.play.decisions import abandon
 from gamestore.play.views.summary import Filter
-from gamestore.study import improvement as improving
+from gamestore.study import mistakes
 from gamestore.study.choices import ONE_CORE
-from gamestore.study.improvement import Studied, improvement, recent_games
+from gamestore.study.mistakes import Studied, improvement, recent_games
 from tests.support import play_on
 
 
@@ -29,6 +29,6 @@ def test_recent_games_are_the_newest_that_have_ended_within_the_budget(writer, m
         stream = play_on(writer, writer.create(Plan(game="take5", name=name, seats=("bo", "ann"))).after, turns=1)
         if name != "d":
             writer.execute(stream, abandon)
-    monkeypatch.setattr(improving, "MOST_TURNS", 2)
+    monkeypatch.setattr(mistakes, "MOST_TURNS", 2)
     games = recent_games(writer, Filter(player="ann"), ONE_CORE)
     assert [(game.name, [choice.seat for choice in game.choices]) for game in games] == [("b", [2]), ("c", [2])]

@@ -1,0 +1,71 @@
+"""A reason names an idea, and what it says of the board is true."""
+
+import re
+
+import pytest
+from msgspec.structs import replace
+
+from gamestore.games.take5 import TAKE5
+from gamestore.play.creation import Plan
+from gamestore.study.review import review
+from tests.games.take5.test_expert import asked, choosing_a_row, stacked
+from tests.support import played
+
+
+def reasons(state, **seen):
+    view, moves = asked(state)
+    return {one.move.answer: one for one in TAKE5.appraise(replace(view, **seen), moves)}
+
+
+@pytest.mark.parametrize("options", [{}, {"rules": "official", "professional": True}])
+def test_what_a_reason_says_of_the_board_is_true(options):
+    found = review(played(Plan(game="take5", seats=("ann", "bo", "cy"), options=options)), [1, 2])
+    placed = 0
+    for choice in found.choices:
+        view, prospects = choice.view, {one.card: one for one in choice.view.prospects}
+        for why in (option.why for option in choice.options):
+            assert "playout" not in why
+            for card, side, end, row in re.findall(r"(\d+)[^.\d]* (after|before) (\d+) on row (\d)", why):
+                assert (prospects[int(card)].row, prospects[int(card)].too_low) == (int(row), False), why
+                assert view.rows[int(row) - 1][-1 if side == "after" else 0] == int(end), why
+                assert (int(card) > int(end)) == (side == "after"), why
+                placed += 1
+            for card in re.findall(r"(\d+) while it has a safe place", why):
+                assert prospects[int(card)].heads == 0, why
+            for card, row in re.findall(r"(\d+)[^.\d]* would be the sixth card on row (\d)", why):
+                assert (prospects[int(card)].row, len(view.rows[int(row) - 1])) == (int(row), 5), why
+        assert all(("about the same" in one.why) <= (one.grade == "best") for one in choice.options)
+    assert placed > 20
+
+
+def test_a_low_card_is_shed_while_a_row_is_cheap():
+    state = stacked(hands=((4, 34), (90, 91)), rows=((31,), (55, 60), (66, 70), (77, 80)))
+
+    found = reasons(state, seen=(*range(1, 4), *range(5, 34), *range(35, 81)))
+
+    assert found["34"].why == "Keep 34. Get rid of 4 while row 1 is cheap (1 head): it is too low for every row."
+    assert found["4"].why == "Get rid of 4 while row 1 is cheap (1 head): it is too low for every row."
+
+
+def test_a_gap_is_named_with_the_cards_that_would_fill_it():
+    state = stacked(hands=((3, 40), (90, 91)), rows=((20, 22, 25, 30), (2,), (60,), (70,)))
+
+    why = reasons(state, seen=(1, 2, *range(4, 31), *range(41, 91)))["40"].why
+
+    assert "leaves a gap after 30 on row 1, and is the sixth card if one card slips in" in why
+
+
+def test_a_card_that_is_shown_with_heads_and_is_safe_says_why():
+    state = stacked(hands=((28,), (5,)), rows=((55,), (66,), (77,), (88,)), deals=2)
+
+    why = reasons(state, seen=tuple(range(29, 105)))["28"].why
+
+    assert why == "28 is too low for every row, but someone will probably play lower and take a row first."
+
+
+@pytest.mark.parametrize("scores", [(60, 0), (0, 50)])
+def test_in_a_decided_game_a_move_loses_its_extra_heads(scores):
+    rows = ((10,), (50, 55), (66, 70), (77, 80))
+    state = choosing_a_row((1, 99), hands=((), ()), rows=rows, scores=scores, target=66)
+
+    assert reasons(state)["3"].loss >= 5
