@@ -22,6 +22,7 @@ REAL = {
     "path.seat": "seats",
     "body.game": "kinds",
     "body.question": "questions",
+    "body.name": "people",
 }
 
 
@@ -87,6 +88,7 @@ def test_the_api_keeps_to_its_openapi_page(any_database, role, tmp_path, unavail
             seats=["1", "2"],
             kinds=["take5", "match15"],
             questions=["1-card", "2-card"],
+            people=["ann"],
         )
         (tmp_path / "schemathesis.toml").write_text(real)
         options = ["--seed=1", "--max-examples=40", "--no-color", f"--header=Authorization: Bearer {tokens[role]}"]
