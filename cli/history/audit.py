@@ -13,14 +13,13 @@ from gamestore.core.audit import Fault, audit_stream
 from gamestore.core.journal import JournalEntry
 from gamestore.core.records import Record, as_document
 from gamestore.files.logs import read_log
-from gamestore.files.notes import Signer, parse_signer
+from gamestore.files.notes import parse_signer
 from gamestore.files.receipts import read_receipts
 from gamestore.files.scores import ScoreFile, differences, read_scores
 from gamestore.history import auditor
 from gamestore.history.audit_report import AuditReport
 from gamestore.history.auditor import Receipts, ReportedLog
 from gamestore.history.promises import Promises
-from gamestore.history.season_audit import SeasonReport
 from gamestore.history.stream_audit import WITH_RECEIPTS
 from gamestore.league.league_file import is_league_file
 from gamestore.play.names import LAST
@@ -82,12 +81,14 @@ def audit(
     key = None if signer is None else parse_signer(signer)
     claimed = read_scores(scores) if scores else None
     each(session.terminal.note, claimed.notes if claimed else ())
-    promises = _promises(session, receipts_file, key, has_database=not log_file) if receipts_file else Promises()
+    receipts = read_receipts(receipts_file) if receipts_file else ()
+    needs_key = league is None and not log_file and any(map(lambda one: one.signatures, receipts))
+    promises = Promises.of(receipts, key, session.backend.signer() if needs_key else None)
     promised = promises.by_id
     if league is not None:
-        sound = _report_season(session, promises, of_league(session.backend, league, promised, key), as_json)
+        sound = report_season(session.terminal, of_league(session.backend, league, receipts, key), as_json)
     elif league_file:
-        sound = _report_season(session, promises, of_file(league_file, promised, key), as_json)
+        sound = report_season(session.terminal, of_file(league_file, receipts, key), as_json)
     elif log_file:
         examined = _with_scores(claimed, _from_file(log_file, promised))
         sound = _report_one(session, promises, examined, as_json)
@@ -134,23 +135,11 @@ def reports_of(session: Session, games: tuple[str, ...], promised: Receipts) -> 
     return chain(named or session.backend.examine_all(promised), _streams(session, promised, named))
 
 
-def _promises(session: Session, path: Path, wanted: Signer | None, has_database: bool) -> Promises:
-    receipts = read_receipts(path)
-    needs_key = has_database and any(map(lambda one: one.signatures, receipts))
-    return Promises.of(receipts, wanted, session.backend.signer() if needs_key else None)
-
-
 def _report_one(
     session: Session, promises: Promises, examined: ReportedLog, as_json: bool, others: Iterable[AuditReport] = ()
 ) -> bool:
     explained = replace(examined, report=promises.explained(examined.report))
     return report_one(session.terminal, explained, as_json, (*map(promises.explained, others), *promises.refused))
-
-
-def _report_season(session: Session, promises: Promises, report: SeasonReport, as_json: bool) -> bool:
-    refused = map(lambda one: " ".join((f"In {one.name}: {one.faults[0]}.", *one.proves)), promises.refused)
-    faults = (*refused, *report.faults)
-    return report_season(session.terminal, replace(report, ok=report.ok and not faults, faults=faults), as_json)
 
 
 def _streams(session: Session, promised: Receipts, named: tuple[AuditReport, ...]) -> tuple[AuditReport, ...]:

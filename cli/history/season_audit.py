@@ -9,8 +9,9 @@ from pathlib import Path
 from gamestore.core.records import Record
 from gamestore.errors import DamagedError, DeniedError, NotFoundError, UnsupportedError
 from gamestore.files.notes import Signer
+from gamestore.files.signed_receipts import SignedReceipt
 from gamestore.game import Lines
-from gamestore.history.season_audit import Receipts, SeasonReport, audit_season
+from gamestore.history.season_audit import SeasonReport, audit_season, promises_for, with_signatures
 from gamestore.league.league_file import read_league
 from gamestore.league.rename_reach import RENAMES
 from gamestore.play.creation import ID
@@ -24,11 +25,12 @@ MOST_TOLD = 5  # faults, renames or leaders; --json has them all
 LATEST_GAMES = 200
 
 
-def of_league(backend: Backend, league: str, receipts: Receipts, signer: Signer | None) -> SeasonReport:
+def of_league(backend: Backend, league: str, receipts: Sequence[SignedReceipt], signer: Signer | None) -> SeasonReport:
     """A game that was filed under another league shows only by its log, so any that is known of is fetched too."""
     listed_games = backend.games(Filter(league=league, status="finished", limit=LATEST_GAMES))  # before any more end
     proof = backend.season_proof(league)
-    known = set(filter(ID.fullmatch, chain(receipts, map(itemgetter("id"), listed_games))))
+    promises = promises_for(proof, receipts, signer)
+    known = set(filter(ID.fullmatch, chain(promises.by_id, map(itemgetter("id"), listed_games))))
 
     def log(game_id: str) -> Sequence[Record]:
         with suppress(NotFoundError, DeniedError, DamagedError, UnsupportedError):
@@ -36,12 +38,14 @@ def of_league(backend: Backend, league: str, receipts: Receipts, signer: Signer 
         return ()
 
     others = filter(None, map(log, sorted(known.difference(proof.listed_ids))))
-    return audit_season(proof, chain(backend.season_logs(proof), others), receipts, signer)
+    logs = chain(backend.season_logs(proof), others)
+    return with_signatures(audit_season(proof, logs, promises.by_id, signer), promises)
 
 
-def of_file(path: Path, receipts: Receipts, signer: Signer | None) -> SeasonReport:
+def of_file(path: Path, receipts: Sequence[SignedReceipt], signer: Signer | None) -> SeasonReport:
     with read_league(path) as (proof, logs):
-        return audit_season(proof, logs, receipts, signer)
+        promises = promises_for(proof, receipts, signer)
+        return with_signatures(audit_season(proof, logs, promises.by_id, signer), promises)
 
 
 def report_season(terminal: Terminal, report: SeasonReport, as_json: bool) -> bool:
@@ -74,6 +78,9 @@ def _passed(report: SeasonReport) -> Iterator[str]:
     )
     if report.receipts_checked:
         yield f"It agrees with {counted(report.receipts_checked, 'receipt')}."
+    if report.unchecked_signatures:
+        others = counted(report.unchecked_signatures, "receipt")
+        yield f"Another key signed {others}, which this journal was not held to; give the posted key with --signer."
     if report.other_receipts:
         yield f"It says nothing of {counted(len(report.other_receipts), 'game')} on the receipts; --json names them."
     if report.journal:

@@ -70,7 +70,7 @@ def parse_signer(text: str) -> Signer:
 
 def parse_signature(line: str) -> Signature | None:
     found = SIGNATURE.fullmatch(line)
-    if found is None:
+    if found is None or not line.isprintable():
         return None
     content = b64decode(found[2])
     return Signature(found[1], content[:4], content[4:])

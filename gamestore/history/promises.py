@@ -20,6 +20,7 @@ from gamestore.history.auditor import Receipts
 SIGNED = "It is the history that {} signed."
 IMPORTED = "That database had imported the game, so it does not vouch for the play."
 UNCHECKED = "Its receipt's signature was not checked; give the public key with --signer."
+ELSEWHERE = "This database has another key, so the game's place in the journal was not checked."
 LOST = (
     "This proves that the database signed a history that it no longer holds: "
     "it has been rewritten, damaged or restored from an older backup, or its key is in use elsewhere."
@@ -35,7 +36,7 @@ class Promises(Struct, frozen=True):
     by_id: Receipts = {}  # what the audit holds each stream to
     refused: tuple[AuditReport, ...] = ()  # faults in the receipts themselves
     signer: Signer | None = None
-    is_own: bool = False  # the signer is the database that is being audited
+    own: Signer | None = None  # of the database that is being audited
     signed: Mapping[str, Sequence[Receipt]] = {}
     imported: frozenset[str] = frozenset()
     unchecked: frozenset[str] = frozenset()
@@ -55,7 +56,7 @@ class Promises(Struct, frozen=True):
             by_id=_by_id((*vouched, *map(lambda one: one.receipt, unclaimed))),
             refused=tuple(sorted(refused, key=lambda report: report.name)),
             signer=signer,
-            is_own=signer == own,
+            own=own,
             signed=_by_id(vouched),
             imported=_ids(filter(lambda one: one.imported, signed)),
             unchecked=_ids(filter(lambda one: one.signatures, unclaimed)),
@@ -67,9 +68,10 @@ class Promises(Struct, frozen=True):
         if not signed:
             return replace(report, proves=(UNCHECKED,)) if report.id in self.unchecked else report
         if report.ok:
-            return replace(report, proves=(SIGNED.format(self.signer), *(IMPORTED,) * (report.id in self.imported)))
+            limits = {IMPORTED: report.id in self.imported, ELSEWHERE: self.own not in (None, self.signer)}
+            return replace(report, proves=(SIGNED.format(self.signer), *filter(limits.get, limits)))
         if any(map(lambda fault: fault in (MISSING, UNFINISHED) or is_breach(signed, fault), report.faults)):
-            return replace(report, proves=(LOST if self.is_own else NOT_THE_ONE.format(self.signer),))
+            return replace(report, proves=(LOST if self.own == self.signer else NOT_THE_ONE.format(self.signer),))
         return report
 
 

@@ -1,6 +1,7 @@
 """Auditing a league's season from its proof and its logs, wherever they came from. Nothing is taken as worked out."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from functools import partial
 from itertools import chain, filterfalse, starmap, zip_longest
 from math import isclose
@@ -15,9 +16,9 @@ from gamestore.core.receipts import Receipt, broken_promise
 from gamestore.core.records import Record
 from gamestore.errors import InputError
 from gamestore.files.notes import Signer, parse_signer
-from gamestore.files.signed_receipts import parse_signed
+from gamestore.files.signed_receipts import SignedReceipt, parse_signed
 from gamestore.history import season_entries
-from gamestore.history.season_entries import Endings
+from gamestore.history.promises import Promises
 from gamestore.league.proof import SeasonProof
 from gamestore.league.rules import CORRECTIONS_ID
 from gamestore.league.season import ToldCorrection
@@ -51,6 +52,7 @@ class SeasonReport(Struct, frozen=True, kw_only=True):
     journal: Receipt | None = None
     signer: str | None = None  # whose signature on the journal holds
     receipts_checked: int = 0
+    unchecked_signatures: int = 0  # on receipts that another key signed
     other_receipts: tuple[str, ...] = ()  # the ids on those that this season says nothing of
 
 
@@ -86,11 +88,12 @@ def audit_season(
     unseen = tuple(filter(lambda game: game.head not in heads, endings.values()))
     lost = map("The log of the game {} is missing.".format, filter(None, filterfalse(among(ids), _ids(unseen))))
     table = season_entries.table(endings, corrected.corrections)
-    faults = _tidy(chain(map(lambda log: log.fault, seen), lost, (_table_fault(table, proof.standings),)))
+    last_faults = _kept_back(unseen, promised), _table_fault(table, proof.standings)
+    faults = _tidy(chain(map(lambda log: log.fault, seen), lost, last_faults))
 
     finished = tuple(filter(lambda game: game.status == "finished", endings.values()))
     made = filter(None, map(lambda one: one.facts if isinstance(one.facts, CorrectionMade) else None, opened))
-    held = _held(promised, ids, endings)
+    held = promised.keys() & {JOURNAL, *ids}
     return SeasonReport(
         league=printable(proof.league),
         ok=not faults,
@@ -105,9 +108,22 @@ def audit_season(
         standings=table,
         journal=head,
         signer=proof.signer if proof.head else None,
-        receipts_checked=len(held),
-        other_receipts=tuple(sorted(promised.keys() - {CORRECTIONS_ID} - set(map(lambda one: one.id, held)))),
+        receipts_checked=sum(map(lambda one: len(promised[one]), held)),
+        other_receipts=tuple(sorted(promised.keys() - {CORRECTIONS_ID} - held)),
     )
+
+
+def promises_for(proof: SeasonProof, receipts: Sequence[SignedReceipt], wanted: Signer | None) -> Promises:
+    """The proof's key is the one that counts: a server could name another elsewhere, to shake off its receipts."""
+    with suppress(InputError):  # the audit says so if it is signed
+        return Promises.of(receipts, wanted, wanted or parse_signer(proof.signer))
+    return Promises.of(receipts, wanted, None)
+
+
+def with_signatures(report: SeasonReport, promises: Promises) -> SeasonReport:
+    refused = map(lambda one: " ".join((f"In {one.name}: {one.faults[0]}.", *one.proves)), promises.refused)
+    faults = (*refused, *report.faults)
+    return replace(report, ok=not faults, faults=faults, unchecked_signatures=len(promises.unchecked))
 
 
 def _tidy(faults: Iterable[str | None]) -> tuple[str, ...]:
@@ -167,11 +183,11 @@ def _seen(league: str, by_head: Mapping[str, Ending], receipts: Receipts, record
     return _Seen(game_id, head, field and f"{called} has {field} {ours[field]}, but its entry says {theirs[field]}.")
 
 
-def _held(receipts: Receipts, ids: set[str | None], endings: Endings) -> tuple[Receipt, ...]:
-    """Those that were held to the journal, to a log, or to an unlisted game's entry."""
-    ends = set(map(lambda game: (game.events, game.head), endings.values()))
-    every = flatten(receipts.values())
-    return tuple(filter(lambda one: one.id == JOURNAL or one.id in ids or (one.events, one.head) in ends, every))
+def _kept_back(unseen: Iterable[Ending], receipts: Receipts) -> str | None:
+    """A receipt has the id that opens an unlisted game, and only its log shows whether its entry is true."""
+    heads = set(map(lambda one: one.head, flatten(receipts.values())))
+    is_owed = any(map(lambda game: game.id is None and game.head in heads, unseen))
+    return "The log of an unlisted game on your receipt is missing, so its entry may be false." if is_owed else None
 
 
 def _table_fault(ours: Sequence[StandingsRow], theirs: Sequence[StandingsRow]) -> str | None:

@@ -1,5 +1,6 @@
 """Holding a season's proof to its own journal, and folding its entries into a table."""
 
+import re
 from collections.abc import Callable, Iterator, Mapping
 from functools import partial, reduce
 from itertools import chain
@@ -11,6 +12,7 @@ from msgspec import Struct, ValidationError, convert
 from msgspec.structs import replace
 
 from gamestore.core import journal
+from gamestore.core.audit import TIME
 from gamestore.errors import GamestoreError
 from gamestore.league.events import Correction
 from gamestore.league.proof import Entry, Opened, SeasonProof
@@ -25,6 +27,7 @@ from gamestore.sequences import indexed, places
 from gamestore.store.facts import CorrectionMade, Ending
 from gamestore.store.journal import decoded, kind_of
 
+DAY = re.compile(r"[0-9]{4}-[0-9]{2}-[0-9]{2}")
 KINDS = indexed(lambda kind: kind.type, CORRECTIONS.decider.events)
 
 Endings = Mapping[int, Ending]  # by entry
@@ -94,7 +97,7 @@ def table(endings: Endings, corrections: Corrections) -> tuple[StandingsRow, ...
 def event_of(made: CorrectionMade, id_at: Callable[[int], str | None]) -> Correction:
     """`id_at` names the game that ended at an entry. One that it does not know is left out, which the event refuses."""
     games = {"game": id_at(made.entry or 0), "replacement": id_at(made.replacement or 0)}
-    if made.data.keys() & games.keys():
+    if made.data.keys() & games.keys() or not TIME.fullmatch(made.at):
         raise KeyError(made.action)
     return cast(Correction, convert({**made.data, **dict(filter(itemgetter(1), games.items()))}, KINDS[made.action]))
 
@@ -104,6 +107,8 @@ def stand_in_id(seq: int) -> str:
 
 
 def _is_possible(game: Ending) -> bool:
+    if "simulated" in game.labels or not DAY.fullmatch(game.day):
+        return False
     if game.status != "finished":
         return game.status == "abandoned"
     best = (max if game.best == "most" else min)(game.scores, default=0)

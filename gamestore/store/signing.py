@@ -50,7 +50,7 @@ def signed_game(connection: Connection, game: GameStream) -> SignedReceipt:
     notes = journal.notes_on(connection, game.ref.id)
     ending = journal.ending_in(notes)
     entry = _entry(connection, game, ending) if ending else None
-    return SignedReceipt(receipt(game), entry, journal.has_import(notes)).signed_with(_key(connection))
+    return SignedReceipt(receipt(game), entry, journal.came_from_elsewhere(notes)).signed_with(_key(connection))
 
 
 def _entry(connection: Connection, game: GameStream, ending: Note) -> Receipt:

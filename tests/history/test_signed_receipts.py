@@ -120,7 +120,8 @@ def test_a_copy_elsewhere_matches_the_receipt_and_is_signed_as_imported(fork, tm
     run(tmp_path / "mine.db", "import", fork.true.with_suffix(".jsonl"))
     own = run(tmp_path / "mine.db", "receipts", "--signed", "friday").stdout
     assert "does not vouch for the play" in fork.audit(own, db=tmp_path / "mine.db", status=0)
-    assert "It is the history" in fork.audit(fork.note, "--signer", fork.key, db=tmp_path / "mine.db", status=0)
+    said = fork.audit(fork.note, "--signer", fork.key, db=tmp_path / "mine.db", status=0)
+    assert "It is the history" in said and "place in the journal was not checked" in said
 
 
 def test_a_note_survives_an_editor_and_a_broken_one_is_refused(fork):
@@ -128,6 +129,7 @@ def test_a_note_survives_an_editor_and_a_broken_one_is_refused(fork):
     for encoding in ("utf-8-sig", "utf-16", "cp1252"):
         assert "It is the history" in fork.referee(fork.true, pasted, status=0, encoding=encoding)
     assert "line 1: this signed receipt is not whole" in fork.audit(fork.note.partition("—")[0])
+    assert "is not whole" in fork.audit(f"{fork.note}— \x1b[2J AAAAAAAA\n")
     assert "is not a public key" in fork.audit(fork.note, "--signer", fork.key[:-4] + "AAAA")
 
 

@@ -69,6 +69,7 @@ def test_a_league_arrives_with_the_same_table_and_can_move_on(console, writer, a
     assert [entry["type"] for entry in journal].count("game_transferred") == 5
     assert "is here already" in there.run("import", "spring.jsonl").stdout
     assert there.json("journal") == journal
+    assert "\nimported\n" in there.run("receipts", "--signed", "two").stdout
 
     reported(writer, {"Anne": 7, "Cy": 9}, league="Spring")
     console.run("restore", "two")

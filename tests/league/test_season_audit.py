@@ -193,6 +193,8 @@ def test_ratings_logs_and_impossible_entries_are_checked(club):
     assert "fails its audit" in fault(club.proof, (club.logs[0][:-1], *club.logs[1:]))
     assert "no game can have" in fault(club.resealed(edited(club.proof, HIDDEN, "[1,30]", "[30,1]").journal))
     assert "rules refuse" in fault(club.resealed(edited(club.proof, VOID, '"entry":2', '"entry":4').journal))
+    assert "no game can have" in fault(club.resealed(edited(club.proof, DEALT, '"day":"', '"day":"=1+').journal))
+    assert "rules refuse" in fault(club.resealed(edited(club.proof, VOID, '"at":"', '"at":"on ').journal))
     assert "not signed by" in audit_season(club.proof, club.logs, signer=PrivateKey("x", bytes(32)).signer).faults[0]
     assert not audit_season(replace(club.proof, head=""), club.logs, signer=parse_signer(club.proof.signer)).ok
 
@@ -205,6 +207,35 @@ def test_only_a_receipt_shows_a_journal_that_was_written_again(club):
     kept = {"journal": [Receipt("journal", DEALT, club.proof.journal[DEALT - 1].hash)]}
     assert "not the one on your receipt" in audit_season(forged, club.logs, kept).faults[0]
     assert audit_season(club.proof, club.logs, kept).receipts_checked == 1
+
+
+def test_a_signed_receipt_holds_a_season_whatever_key_the_server_names(club, served, tmp_path, monkeypatch):
+    forged = club.resealed((*club.proof.journal[:4], *club.proof.journal[5:3:-1], *club.proof.journal[6:]))
+    forged = replace(forged, standings=audit_season(forged, club.logs).standings)
+    other, console = PrivateKey("gamestore", bytes(32)), Console(tmp_path)
+    (tmp_path / "kept.txt").write_text(club.console.run("receipts", "--signed", club.hidden).stdout, "utf-8")
+
+    def audit(proof, status):
+        (tmp_path / "spring.jsonl").write_text(text_of(proof, club.logs), "utf-8")
+        return console.run("audit", "--log", "spring.jsonl", "--receipts", "kept.txt", status=status).stdout
+
+    assert "not the one on your receipt" in audit(forged, 1)
+    head = SignedReceipt(Receipt("journal", len(forged.journal), forged.journal[-1].hash)).signed_with(other)
+    assert "Another key signed 1 receipt" in audit(replace(forged, head=str(head), signer=str(other.signer)), 0)
+
+    monkeypatch.setattr("gamestore.cli.backend.remote.RemoteBackend.season_proof", lambda *_: forged)
+    monkeypatch.setattr("gamestore.cli.backend.remote.RemoteBackend.signer", lambda *_: other.signer)
+    words = ("--server", served.url, "audit", "--league", "spring", "--receipts", "kept.txt")
+    assert "not the one on your receipt" in console.run(*words, "--signer", club.proof.signer, status=1).stdout
+
+
+def test_a_false_entry_cannot_hide_behind_a_log_that_is_kept_back(club):
+    forged = club.resealed(edited(club.proof, HIDDEN, "[1,30]", "[1,29]").journal)
+    shown, game = club.logs[:3] + club.logs[4:], club.proof.endings[HIDDEN]
+    forged = replace(forged, standings=audit_season(forged, shown).standings)
+    assert audit_season(forged, shown).ok
+    kept = {club.hidden: [Receipt(club.hidden, game.events, game.head)]}
+    assert "on your receipt is missing" in audit_season(forged, shown, kept).faults[0]
 
 
 def test_a_rename_that_is_neither_shown_nor_applied_is_not_caught(club):
