@@ -62,6 +62,7 @@ def test_the_openapi_document_covers_every_route(server, local):
     for (path, _), operation in described.items():
         in_path = {parameter["name"] for parameter in operation["parameters"] if parameter["in"] == "path"}
         assert operation["summary"] and in_path == set(re.findall(r"{(\w+)}", path))
+    assert described["/api/v1/games/{game}/review", "get"]["description"] == "It counts as 100 against the rate limit."
     referred = set(re.findall(r"#/components/schemas/([^\"]+)", json.dumps(document)))
     assert referred | {"Hello", "LiveMove", "State", "Accepted"} <= set(document["components"]["schemas"])
 

@@ -44,9 +44,11 @@ def _operation(references: Mapping[object, Schema], components: Schema, operatio
     query = components[takes.__name__] if takes and operation.method == "GET" else {"properties": {}}
     in_path = map(_path_parameter, re.findall(r"{(\w+)}", operation.path))
     content = _json(references[operation.reply]) if operation.reply else {"*/*": {}}
+    cost = f"It counts as {1 + operation.cost} against the rate limit."
     described: Schema = {
         "operationId": operation.handler.__name__,
         "summary": operation.handler.__doc__,
+        "description": cost,
         "parameters": [*in_path, *map(partial(_query_parameter, query), query["properties"])],
         "responses": {
             str(operation.status): {"description": "Done.", "content": content},
@@ -56,7 +58,7 @@ def _operation(references: Mapping[object, Schema], components: Schema, operatio
     if takes and operation.method == "POST":
         described["requestBody"] = {"required": True, "content": _json(references[takes])}
     if operation.bearer:
-        described |= {"description": f"Bearer: {operation.bearer}", "security": [{"token": []}, {}]}
+        described |= {"description": f"Bearer: {operation.bearer} {cost}", "security": [{"token": []}, {}]}
     return described
 
 
