@@ -1,4 +1,4 @@
-"""The manual names every command and option, and its examples are true.
+"""The help explains every option, and the manual names only what exists and has true examples.
 
 Each page's `console` blocks run in order in a scratch folder. In the output that they show, `...` stands for any text.
 """
@@ -16,6 +16,7 @@ import pytest
 
 from gamestore.cli.main import COMMANDS, gamestore
 from gamestore.games import GAMES
+from gamestore.web.server.app import OPERATIONS
 from gamestore_duel import DUEL
 from tests.console import Console
 from tests.support import COMMAND, ROOT
@@ -23,6 +24,7 @@ from tests.support import COMMAND, ROOT
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 NEEDS_A_SHELL = re.compile(r"[|<>;&$`*#]")
 OPTION = re.compile(r"--[a-z][a-z-]*")
+BENCHMARKS = "".join(file.read_text(encoding="utf-8") for file in (ROOT / "tests/benchmarks").rglob("*.py"))
 
 
 def text_of(page):
@@ -57,6 +59,10 @@ def output_of(command, cli):
     return subprocess.run(command, shell=True, cwd=cli.folder, env=env, encoding="utf-8", timeout=120, **merged).stdout
 
 
+def command_called(name):
+    return gamestore.get_command(None, name) if name else gamestore
+
+
 def options_of(command):
     parameters = command.get_params(click.Context(command, help_option_names=["--help"]))
     return {name for parameter in parameters for name in parameter.opts if name.startswith("--")} - {"--help"}
@@ -88,19 +94,33 @@ def test_the_readme_leads_to_every_page():
     assert {page.resolve() for page in PAGES[1:]} <= {target for target, _ in links_in(PAGES[0])}
 
 
-def test_the_global_options_are_documented():
-    assert options_of(gamestore) <= set(OPTION.findall(text_of("docs/commands.md").partition("\n## ")[0]))
+def test_the_table_of_commands_has_exactly_the_commands():
+    table = re.search(r"^\| For \| Commands .*?\n\n", text_of("docs/commands.md"), re.DOTALL | re.MULTILINE)[0]
+    assert re.findall(r"`(\w+)`", table) == list(COMMANDS)
 
 
-@pytest.mark.parametrize("name", COMMANDS)
-def test_a_commands_row_has_exactly_its_options(name):
-    page = text_of("docs/commands.md")
-    row = re.search(rf"^\| `{name}[ `].*", page[: page.index("## JSON")], re.MULTILINE)
-    assert row, f"{name} is missing"
-    setup = re.search(r"^\| `SETUP`.*?\n\n", page, re.DOTALL | re.MULTILINE)[0]
-    groups = {"[SETUP]": setup, "[BOTS]": "--bot --bot-timeout --bot-results", "[VIEW]": "--as --reveal"}
-    documented = " ".join((row[0], *(options for group, options in groups.items() if group in row[0])))
-    assert set(OPTION.findall(documented)) == options_of(gamestore.get_command(None, name))
+@pytest.mark.parametrize("name", [None, *COMMANDS])
+def test_a_commands_help_has_an_example_and_explains_every_option(name):
+    command = command_called(name)
+    assert f"gamestore {name or ''}" in re.sub(r"--server \S+ ", "", f"{command.help} {command.epilog}")
+    options = [one for one in command.params if isinstance(one, click.Option)]
+    assert [one.name for one in options if one.hidden or not one.help] == []
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_every_option_that_the_prose_names_exists(page):
+    """If it follows a command's name, it must be that command's."""
+    known = {name: options_of(command_called(name)) | options_of(gamestore) | {"--help"} for name in COMMANDS}
+    anywhere = set().union(*known.values(), re.findall(rf'"({OPTION.pattern})"', BENCHMARKS))
+    for quote in re.findall(r"`([^`]+)`", prose_of(page)):
+        words = quote.removeprefix("gamestore ").split()
+        if words and (words[0] in known or words[0].startswith("--")):
+            assert set(OPTION.findall(quote)) <= known.get(words[0], anywhere), quote
+
+
+def test_every_route_that_the_api_page_names_exists():
+    named = set(re.findall(r"`(GET|POST) (/\S+)`", text_of("docs/api.md")))
+    assert named and named <= {(operation.method, operation.path) for operation in OPERATIONS}
 
 
 def test_every_json_field_is_documented(tmp_path):
