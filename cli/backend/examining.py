@@ -39,7 +39,7 @@ def other_receipts(backend: Backend, receipts: Receipts, done: Iterable[AuditRep
 
     def checked(game_id: str) -> AuditReport:
         try:
-            found = backend.examine(receipts, game_id).report
+            found = examine_one(backend, receipts, game_id).report
         except NotFoundError:
             return AuditReport.missing(game_id)
         return found if found.id == game_id else AuditReport.missing(game_id)  # not an impostor named after it

@@ -151,7 +151,13 @@ class LocalBackend:
         writer, parts = self._writer, auditor.jobs(self._writer)
         games = with_progress("Auditing", auditor.examine_all(open_writer, writer, receipts, parts), len(parts))
         missing = auditor.missing(writer, sorted(receipts.keys() - WITH_RECEIPTS.keys()))
-        return chain(chain.from_iterable(games), examine_others(writer), auditor.orphans(writer), missing)
+        void_ids = voids.ids(writer.database)
+
+        def labelled(report: AuditReport) -> AuditReport:
+            return replace(report, labels=(*report.labels, "void")) if report.id in void_ids else report
+
+        reports = map(labelled, chain.from_iterable(games))
+        return chain(reports, examine_others(writer), auditor.orphans(writer), missing)
 
     def signer(self, make: bool = False) -> Signer | None:
         from gamestore.store import signing

@@ -21,6 +21,7 @@ from gamestore.league.proof import SeasonProof
 from gamestore.text import printable, shortened
 
 LONGEST_LINE = LARGEST_LOG  # the proof's, which holds the whole journal
+REMEDY = "copy the whole file, or export the league again."
 FIRST_KEY = re.compile(r'\s*\{\s*"(season|league|key|signer|head|standings|journal)"')  # no event has any of them
 
 
@@ -58,8 +59,7 @@ def league_in(content: bytes, source: str) -> LeagueFile | None:
 def parse_league(texts: Iterable[str], source: str) -> LeagueFile:
     lines = filter(lambda line: line.text, map(partial(_line, source), count(1), texts))
     proof = _proof(first(lines, Line(source, 1, "")))
-    records = map(lambda line: parse_log((line,))[0], lines)
-    return LeagueFile(proof, map(tuple, split_before(records, lambda record: record.seq == 1)))
+    return LeagueFile(proof, map(tuple, split_before(map(_record, lines), lambda record: record.seq == 1)))
 
 
 def _line(source: str, number: int, text: str) -> Line:
@@ -69,12 +69,20 @@ def _line(source: str, number: int, text: str) -> Line:
     return line
 
 
+def _record(line: Line) -> Record:
+    if FIRST_KEY.match(line.text):
+        raise line.error("a second league starts here; keep each export in a file of its own.")
+    if line.text.startswith("{") and not line.text.endswith("}"):
+        raise line.error(f"it is cut short; {REMEDY}")
+    return parse_log((line,))[0]
+
+
 def _proof(line: Line) -> SeasonProof:
     try:
         return json.decode(line.text, type=SeasonProof)
     except (DecodeError, UnicodeError, RecursionError) as error:
         cause = printable(shortened(str(error), 200))
-        raise line.error(f"this is not a proof from 'gamestore export --league' ({cause}).") from error
+        raise line.error(f"this is not a proof from 'gamestore export --league' ({cause}); {REMEDY}") from error
 
 
 def _encoding(start: bytes) -> str:

@@ -113,7 +113,10 @@ def _take(
     try:
         draft = decide(so_far.corrections, lambda _corrections: (correction,), step.at)
     except (InputError, MoveError) as error:
-        raise InputError(f"Its {correction.type} of {step.at[:10]} clashes with a correction here: {error}") from error
+        about = find(lambda game: game.log.ref.id == getattr(correction, "game", None), history.games)
+        subject = f"the game {quoted(about.log.ref.name)}" if about else "a player's name"
+        clash = f"Its correction of {subject}, made on {step.at[:10]}, clashes with a correction here."
+        raise InputError(f"{clash} {error}") from error
     return replace(so_far, corrections=writer.add(connection, draft))
 
 

@@ -31,6 +31,13 @@ def reason_for(database: Database, ref: StreamRef) -> str | None:
     return None
 
 
+def ids(database: Database) -> frozenset[str]:
+    """Of every void game. Logs can be audited even when the projections are lost."""
+    with suppress(StoreError), database.connection() as connection:
+        return frozenset(connection.scalars(select(games.c.id).join_from(voids, games)))
+    return frozenset()
+
+
 def _update(connection: Connection, corrections: Stream[Corrections], _since: int) -> None:
     voided = corrections.state.voided
     connection.execute(delete(voids))

@@ -51,6 +51,10 @@ def test_a_void_game_says_so_wherever_it_is_shown(console, tmp_path):
             assert console.json(*source, "show", "one")["labels"] == ["reported", "void"]
             assert '"void_reason":"entered twice"' in console.run(*source, "export", "one", "--format", "html").stdout
             assert "void" not in console.run(*source, "show", "two").output
+            audited = console.json(*source, "audit")["games"]
+            assert [game["name"] for game in audited if "void" in game["labels"]] == ["one"]
+            (tmp_path / "kept.txt").write_text(console.run(*source, "receipts", "one").stdout)
+            assert notice in console.run(*source, "audit", "two", "--receipts", "kept.txt").stdout
 
 
 def test_no_games_receipt_is_taken_for_the_clubs(console, tmp_path):
