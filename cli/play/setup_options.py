@@ -34,16 +34,19 @@ class SetupCommand(click.Command):
     """Takes the options of every listed game, so a new game needs no change here.
 
     A plug-in may be older than one of our flags. For that game its option keeps the name, and ours is `--own-NAME`.
+    If two games have an option of one name, the flag takes the values of the game that is named.
     """
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         kind = find(lambda word: word in GAMES, args)
-        ctx.meta[OF_A_GAME] = frozenset(map(_flag, GAMES[kind].options if kind else ()))
+        ctx.meta[OF_A_GAME] = (GAMES[kind],) if kind else ()
         return super().parse_args(ctx, args)
 
     def get_params(self, ctx: click.Context) -> list[click.Parameter]:
-        *own, help_option = map(partial(_giving_way, ctx.meta.get(OF_A_GAME, frozenset())), super().get_params(ctx))
-        options = chain.from_iterable(map(_game_options, GAMES.values()))
+        named = ctx.meta.get(OF_A_GAME, ())
+        taken = frozenset(map(_flag, named[0].options if named else ()))
+        *own, help_option = map(partial(_giving_way, taken), super().get_params(ctx))
+        options = chain.from_iterable(map(_game_options, (*named, *GAMES.values())))
         return [*unique_everseen(chain(own, options), key=lambda option: option.opts[-1]), help_option]
 
 

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Mapping
-from functools import partial
 from typing import get_args
 
 from more_itertools import all_unique, duplicates_everseen, first
@@ -33,7 +32,6 @@ TAKEN_FIELDS = {*Summary.__struct_fields__, "names", "commitment", "parent", "tu
 
 def check_fits_among(games: Mapping[str, AnyGame], game: AnyGame) -> None:
     require(game.name not in games, f"There is already a game called {game.name!r}.")
-    each(partial(_check_shared_options, game), games.values())
 
 
 def check_declarations(game: AnyGame) -> None:
@@ -70,18 +68,3 @@ def _check_events(game: AnyGame) -> None:
 def _check_option(option: Option) -> None:
     require(WORD.fullmatch(option.name), f"The option {option.name!r} must be a word of small letters, digits and _.")
     require(option.name not in RESERVED, f"Its option {option.name!r} has a name that gamestore itself uses.")
-
-
-def _check_shared_options(game: AnyGame, other: AnyGame) -> None:
-    """Options of one name share a flag, so they must take the same kind of value."""
-    theirs = dict(map(lambda option: (option.name, _shape(option)), other.options))
-
-    def check(option: Option) -> None:
-        agrees = theirs.get(option.name, _shape(option)) == _shape(option)
-        require(agrees, f"Its option {option.name!r} clashes with {other.name}'s, which takes other values.")
-
-    each(check, game.options)
-
-
-def _shape(option: Option) -> tuple[frozenset[str], bool]:
-    return frozenset(option.choices), bool(option.most)

@@ -181,7 +181,6 @@ PLUGINS = {
     "our name": (replace(DUEL, name="take5"), "already a game called 'take5'"),
     "a path for a name": (replace(DUEL, name="../duel"), "must be a word"),
     "our flag": (with_option("seats", "Chairs."), "'seats' has a name that gamestore itself uses"),
-    "another game's flag": (with_option("rules", "Which.", ("old", "new")), "'rules' clashes with take5's"),
     "no flag": (with_option("two words", "Which."), "must be a word"),
     "a number for help": (with_option("turns", 5), "Expected `str`"),
     "a legend that is not JSON": (replace(DUEL, legend={"draw": print}), "TypeError"),
@@ -275,6 +274,13 @@ def test_every_name_that_an_option_could_clash_with_is_reserved_or_gives_way(plu
     play = main.gamestore.get_command(None, "play")
     assert play.make_context(None, ["take5", "--screen"]).params["screen"]
     assert play.make_context(None, ["duel", "--own-screen"]).params["screen"]
+
+
+def test_an_option_that_take5_gained_later_keeps_its_values(plug_in):
+    plug_in(options=(Option("logic", "Which.", ("old", "new")),))
+    play = main.gamestore.get_command(None, "play")
+    assert play.make_context(None, ["duel", "--logic", "old"]).params[f"{OF_A_GAME}logic"] == "old"
+    assert play.make_context(None, ["--logic", "take5"]).params[f"{OF_A_GAME}logic"] is True
 
 
 def stops(*_):
