@@ -59,13 +59,14 @@ class Take5Board(Board):
 
     def story(self, scene: Scene) -> Lines:
         """The players' panel says where each card went, so only what was taken needs words."""
-        if scene.view.pool:
-            return _latest_picks(scene)
-        turn = _last_turn(scene)
+        view, turn = scene.view, _last_turn(scene)
         takings = said(filter(lambda step: step.data.get("taken"), turn))
-        is_new_deal = any(map(lambda step: step.type == "cards_dealt", turn))
-        news = (f"Deal {scene.view.deal} begins, with new rows and new hands.",) * is_new_deal
-        return *map(lambda line: f"{line.strip().rpartition(':')[0]}.", takings), *news
+        taken = map(lambda line: f"{line.strip().rpartition(':')[0]}.", takings)
+        if view.pool:  # the last deal's end stays in view until everyone has picked once
+            return *(() if all(view.open_hands) else taken), *_latest_picks(scene)
+        is_new_deal = not view.open_hands and any(map(lambda step: step.type == "cards_dealt", turn))
+        news = (f"Deal {view.deal} begins, with new rows and new hands.",) * is_new_deal
+        return *(() if view.open_hands and not view.reveals else taken), *news
 
     def account(self, scene: Scene) -> Lines:
         return said(filter(lambda step: step.type in ("card_picked", "card_placed"), scene.steps))
@@ -76,10 +77,10 @@ class Take5Board(Board):
             return ""
         turn = min(view.turn - (view.deal - 1) * self._hand_size + 1, self._hand_size)
         deal = f"deal {view.deal}, to {view.target}" if view.target else f"deal {view.deal} of {view.last_deal}"
+        rules = f"{view.rules}, professional" if view.professional else f"{view.rules} rules"
         if view.pool:
             pick = min(*map(len, view.open_hands), self._hand_size - 1) + 1
-            return f"{view.rules} rules · {deal} · pick {pick} of {self._hand_size}"
-        rules = f"{view.rules}, professional" if view.professional else f"{view.rules} rules"
+            return f"{rules} · {deal} · pick {pick} of {self._hand_size}"
         return f"{rules} · {deal} · card {turn} of {self._hand_size}"
 
     def gone_key(self, scene: Scene) -> str:

@@ -1,7 +1,8 @@
 // The Logic variant: the cards that lie face up, and the hands that everyone saw being picked.
+import { icon } from "../common/art.js";
 import { h, times } from "../common/dom.js";
 import { isUsing } from "../common/keys.js";
-import { seatName } from "./parts.js";
+import { score, seatName } from "./parts.js";
 import { cardLabel, take5Chip } from "./take5-cards.js";
 
 export const isDrafting = (view) => view.pool?.length > 0;
@@ -31,7 +32,10 @@ export const pool = (scene) =>
 /** The reader's own comes first, since the list may have to scroll. */
 export function openHands(scene, hands, seats = hands.map((_, index) => index + 1)) {
   const line = (seat) =>
-    h("li", {}, seatName(scene, seat), h("span.chips", {}, hands[seat - 1].map((card) => take5Chip(card, scene.kind.legend))));
+    h("li", {},
+      seatName(scene, seat),
+      isDrafting(scene.view) && score(scene, seat, scene.view.scores[seat - 1], icon("bull")),
+      h("span.chips", {}, hands[seat - 1].map((card) => take5Chip(card, scene.kind.legend))));
   const ordered = seats.toSorted((a, b) => (b === scene.seat) - (a === scene.seat));
   return h("ul.open-hands", { "aria-label": "Open hands", tabindex: 0 }, ordered.map(line));
 }

@@ -63,7 +63,7 @@ function draw(scene) {
     h("ol.seats", { "aria-label": "Seats" }, view.scores.map((points, index) => seatAtTable(scene, points, index + 1))),
     h("ol.rows", { "aria-label": "Rows" }, view.rows.map((cards, index) => row(scene, cards, index + 1))),
     hand(scene),
-    view.hand && view.open_hands?.some((cards) => cards.length) && othersHands(scene));
+    view.hand && view.open_hands && (view.hand.length > 0 || scene.canPlay) && othersHands(scene));
 }
 
 function asking({ view, question, selected }) {
