@@ -21,6 +21,7 @@ from gamestore.sequences import picked, places
 # The budget of each of the two rounds.
 MOST_DEALS = 1_500
 MOST_PLACEMENTS = 200_000
+PROFESSIONAL_SHARE = 0.7  # of that budget, since a card has twice as many places to try
 FINALISTS = 3
 
 
@@ -57,6 +58,7 @@ def _round(view: View, reading: Reading, bits: np.random.PCG64, moves: tuple[int
         starts, opening = (ending_of(view),), np.array(hand, np.uint8)[list(moves), None]
     if hand:
         deals = min(MOST_DEALS, MOST_PLACEMENTS // (len(moves) * len(view.scores) * len(hand)))
+        deals = int(deals * PROFESSIONAL_SHARE) if view.professional else deals
         boards = boards_of(tuple(map(lambda start: start.rows, starts)), conditions_of(view))
         playouts = play_out(conditions_of(view), boards, guess(bits, view, reading, deals), opening)
     else:
