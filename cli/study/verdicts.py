@@ -1,16 +1,16 @@
 """A review in words: one choice in a line, or in full beside the position that was faced."""
 
 from collections.abc import Callable, Collection, Iterable
-from itertools import repeat
+from itertools import islice, repeat
 
 import click
 
 from gamestore.game import Lines, Names
 from gamestore.games.appraising.ranking import percent
 from gamestore.play.names import is_bot
-from gamestore.sequences import places
+from gamestore.sequences import among, places
 from gamestore.study.choices import Grade, JudgedMove
-from gamestore.study.review import Choice
+from gamestore.study.review import Choice, option_for
 
 from ..terminal.output import Paint
 
@@ -23,6 +23,7 @@ MAKERS = {
     "parent": "before the fork, seat {seat}",
 }
 WORST_SHOWN = 3
+MOVES_SHOWN = 10
 LOSS_LEGEND = "Loss weighs winning and the others' points too, not only Expected."
 
 
@@ -55,13 +56,17 @@ def in_full(choice: Choice, names: Names) -> Lines:
 
 
 def options_table(choice: Choice, marked: str) -> Lines:
-    """A column for each move, best first, so that ten of them fit beside the board on a small screen."""
+    """A column for each move, best first, so that ten of them fit beside the board on a small screen.
 
-    names = choice.move_names
+    Of more than ten, it has the best and the one that is marked.
+    """
+    names, others = choice.move_names, filter(lambda option: option.move != marked, choice.options)
+    kept = (option_for(choice.options, marked), *islice(others, MOVES_SHOWN - 1))
+    shown = tuple(filter(among(kept), choice.options))
     column = max(6, 3 + max(map(len, names.values())))
 
     def line(label: str, cell: Callable[[JudgedMove], str]) -> str:
-        return f"  {label:<9}" + "".join(map(str.rjust, map(cell, choice.options), repeat(column)))
+        return f"  {label:<9}" + "".join(map(str.rjust, map(cell, shown), repeat(column)))
 
     return (
         line("Move", lambda option: f"[{names[option.move]}]" if option.move == marked else names[option.move]),

@@ -95,7 +95,7 @@ def _fault(coach: Coach[EstimateT], worse: EstimateT, better: EstimateT) -> Reas
     if reason := coach.fault(worse, better):
         return reason
     if better.win - worse.win < NOTABLE_CHANCE:
-        return Reason("close call", f"No one thing is wrong with {worse.name}. {coach.merit(better)}")
+        return Reason("close call", f"{coach.merit(better)} That is a better try for the win than {worse.name}.")
     return Reason(
         "ignored the scores",
         f"Play to win, and not just for points: with these scores, {better.name} wins the game more often than "

@@ -5,6 +5,7 @@ import re
 import pytest
 from msgspec.structs import replace
 
+from gamestore.cli.study.verdicts import options_table
 from gamestore.games.take5 import TAKE5
 from gamestore.play.creation import Plan
 from gamestore.study.review import review
@@ -32,10 +33,22 @@ def test_what_a_reason_says_of_the_board_is_true(options):
                 placed += 1
             for card in re.findall(r"(\d+) while it has a safe place", why):
                 assert prospects[int(card)].heads == 0, why
-            for card, row in re.findall(r"(\d+)[^.\d]* would be the sixth card on row (\d)", why):
+            for card, row in re.findall(r"(\d+)[^.\d]* would be the sixth card \D+ row (\d)", why):
                 assert (prospects[int(card)].row, len(view.rows[int(row) - 1])) == (int(row), 5), why
         assert all(("about the same" in one.why) <= (one.grade == "best") for one in choice.options)
     assert placed > 20
+
+
+def test_a_pick_is_explained_by_the_card_itself():
+    log = played(Plan(game="take5", seats=("ann", "bo"), options={"logic": True}), turns=1)
+    picks = [choice for choice in review(log, [1]).choices if choice.ask == "pick"]
+
+    lowest = next(option for option in picks[0].options if option.move == "1")
+    assert lowest.why.startswith("Leave 1 where it is: a very low card seldom fits a row")
+    for choice in picks:
+        for card, held in re.findall(r"(\d+) is next to your (\d+)", " ".join(one.why for one in choice.options)):
+            assert int(held) in choice.view.hand and abs(int(card) - int(held)) == 1
+        assert len(options_table(choice, choice.options[-1].move)[0].split()) == 1 + min(len(choice.options), 10)
 
 
 def test_a_low_card_is_shed_while_a_row_is_cheap():

@@ -97,6 +97,17 @@ def test_a_link_names_the_game_by_its_id_and_a_fork_names_its_parent(visit, serv
     expect(page).to_have_url(f"{served.url}/g/{parent}/replay?turn=2")
 
 
+def test_a_link_leads_to_one_pick_of_a_draft(visit, served, console):
+    game = console.json("new", "take5", "--logic", "--seats", "bot:random,bot:random")["id"]
+    third, fourth = console.json("review", game, "--seat", 1)["choices"][2:4]
+    address = f"{served.url}/g/{game}/replay?turn=1&as=1&choice=pick"
+    page = visit(f"{address}&n=3")
+    expect(page.locator(".coach .why")).to_have_text(third["why"])
+    page.get_by_label("Next turn").click()
+    expect(page.locator(".coach .why")).to_have_text(fourth["why"])
+    expect(page).to_have_url(f"{address}&n=4")
+
+
 def test_a_score_sheet_is_replayed_in_its_own_words(visit, served):
     sheet = {"id": "7" * 16, "game": "take5", "seats": ["Ann", "Bo"], "played_on": "2026-01-09"}
     served.api("POST", "/sheets", {**sheet, "deals": [[3, 9], [8, 2]]})

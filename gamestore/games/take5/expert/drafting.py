@@ -10,17 +10,19 @@ from statistics import fmean, variance
 
 import numpy as np
 from msgspec import Struct
+from msgspec.structs import replace
 from numpy.typing import NDArray
 
 from gamestore.game import Appraisal, Move
 from gamestore.games.appraising.chances import Floats
-from gamestore.games.appraising.ranking import Coach, Estimate, Reason, ranked
+from gamestore.games.appraising.ranking import Estimate
 from gamestore.games.appraising.sampling import bits_for, draws, standard_error
 from gamestore.games.take5.board import HAND_SIZE
 from gamestore.games.take5.expert.allowance import allowance_for, forecast
 from gamestore.games.take5.expert.boards import Bytes, fresh_boards
 from gamestore.games.take5.expert.conditions import conditions_of
 from gamestore.games.take5.expert.guessing import guess_styles, holding
+from gamestore.games.take5.expert.pick_reasons import explained_picks
 from gamestore.games.take5.expert.playouts import play_out
 from gamestore.games.take5.expert.reading import Reading, known_hands, read, seats_from
 from gamestore.games.take5.expert.search import MOST_PLACEMENTS
@@ -45,8 +47,10 @@ def appraise_picks(view: View, moves: tuple[Move, ...]) -> tuple[Appraisal, ...]
     drafts = _played_out(view, reading, min(MOST_DRAFTS, MOST_PLACEMENTS // (HAND_SIZE * len(view.scores))))
     by_card = tuple(map(partial(_with_card, drafts), view.pool))
     leader = max(by_card, key=lambda one: float(one.worths.mean()))
-    estimates = map(partial(_estimate, view, reading.styles, leader, _trust(by_card)), moves, by_card)
-    return ranked(estimates, Coach("fewest", _merit, _fault))
+    trust = _trust(by_card)
+    picks = tuple(map(partial(_estimate, view, reading.styles, leader, trust), moves, by_card))
+    usual = fmean(map(lambda pick: pick.expected, picks))
+    return explained_picks(view, map(lambda one: replace(one, expected=usual + trust * (one.expected - usual)), picks))
 
 
 def _played_out(view: View, reading: Reading, deals: int) -> Drafts:
@@ -90,18 +94,4 @@ def _estimate(view: View, styles: Floats, leader: Drafts, trust: float, move: Mo
         win=chance_of_winning(view, drafts.scores, (styles * HANDICAPS).sum(axis=1), expected - float(heads.mean())),
         expected=expected,
         due=0.0,  # no heads are taken before the seat's next choice
-    )
-
-
-def _merit(pick: Estimate) -> str:
-    return f"No card left is better to hold than {pick.name}: a hand with it takes about {pick.expected:.1f} heads."
-
-
-def _fault(worse: Estimate, better: Estimate) -> Reason | None:
-    if round(worse.expected, 1) <= round(better.expected, 1):
-        return None
-    return Reason(
-        "weak pick",
-        f"Pick cards that are easy to place, and leave {worse.name} to someone else: a hand with it takes about "
-        f"{worse.expected:.1f} heads, and a hand with {better.name} about {better.expected:.1f}.",
     )

@@ -80,7 +80,8 @@ def fits_nowhere(view: View) -> str:
 
 
 def _taking(view: View, spot: Landing, figures: Figures) -> str:
-    trouble = f"would be the sixth card on row {spot.row}" if spot.fits else fits_nowhere(view)
+    end = "at the left end of" if spot.is_left else "on"
+    trouble = f"would be the sixth card {end} row {spot.row}" if spot.fits else fits_nowhere(view)
     if figures.risk < LIKELY:
         diverted = "take that row or make a nearer place first" if view.professional else "take that row first"
         rescue = diverted if spot.fits else "play lower and take a row first"

@@ -66,7 +66,8 @@ def _awkward_hand(view: View, worse: Figures, better: Figures) -> Reason:
     if victim is None or burden >= min(suffered, BURDEN) or _is_bargain(view, better):
         victim = better.number
     played, instead = landing(view, worse.number), f"Play {better.name}: it {outlook(view, better)}."
-    if played.crowds(landing(view, victim)):
+    is_spared = victim == better.number or landing(view, better.number).row != played.row
+    if is_spared and played.crowds(landing(view, victim)):
         words = f"Do not block your own cards: {worse.name} uses up a place on row {played.row} that {victim} needs."
     elif victim == better.number:
         words, instead = f"Keep {worse.name}.", _get_rid(view, better)
@@ -102,7 +103,7 @@ def _card_attack(view: View, worse: Figures, better: Figures) -> str:
     if trap := _trap(view, better):
         return f"Set a trap instead of playing {worse.name}: {better.name} {outlook(view, better)}.{trap}"
     played, spot = landing(view, worse.number), landing(view, better.number)
-    if played.heads and worse.risk >= LIKELY:
+    if played.heads and worse.risk >= LIKELY > better.risk:
         idea = f"Let someone else take a row: {worse.name} clears one for the others, so play {better.name}"
     elif not spot.heads and spot.row != played.row:
         idea = f"Crowd the others: {better.name} uses up a place on row {spot.row}, which {worse.name} leaves to them"
@@ -154,8 +155,9 @@ def _row_attack(view: View, worse: Figures, better: Figures) -> str:
     if (passed_on := _passed_on(view, better)) > _passed_on(view, worse):
         cost = counted(passed_on, "head")
         return f"Look at the cards still to be placed: take {better.name}, not {worse.name}, and they take {cost}."
-    cards = counted(len(view.rows[worse.number - 1]), "card")
-    return f"Leave {worse.name}, with its {cards}, in the others' way, and take {better.name}."
+    if (cards := len(view.rows[worse.number - 1])) > len(view.rows[better.number - 1]):
+        return f"Leave {worse.name}, with its {cards} cards, in the others' way, and take {better.name}."
+    return f"Think of the others' cards too: taking {worse.name} leaves them easier places than taking {better.name}."
 
 
 def _victim(worse: Figures, better: Figures) -> int | None:

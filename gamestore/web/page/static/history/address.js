@@ -1,4 +1,5 @@
-// A replay's place in its address: `turn`, `as` a seat, the `choice` that is open, and `again` while that is being tried again.
+// A replay's place in its address: `turn`, `as` a seat, the `choice` that is open,
+// its `n` if the seat had that choice before in the turn, as in a draft, and `again` while that is being tried again.
 import { isBot } from "../common/words.js";
 
 // Browsers refuse to rewrite the address as often as a slider moves.
@@ -16,15 +17,15 @@ export function startingPlace({ game, turns, seat: askedFor }, { place, ownSeat 
   const seats = Object.keys(turns[0].seat_views).map(Number);
   const own = place.has("turn") ? [] : [askedFor, ownSeat, onlyPerson(game)];
   const seat = [Number(place.get("as")), ...own].find((one) => seats.includes(one)) ?? (seats.length === 1 ? seats[0] : 0);
-  return { turn: Number.parseInt(place.get("turn"), 10) || 0, seat, ask: seat ? place.get("choice") : null, isTrying: place.has("again") };
+  return { turn: Number.parseInt(place.get("turn"), 10) || 0, seat, ask: seat ? place.get("choice") : null, nth: Number(place.get("n")) || 1, isTrying: place.has("again") };
 }
 
 export function addressKeeper({ addressOf, linkTo }, current) {
   let timer = null;
 
   function place() {
-    const { turn, seat, ask, isTrying } = current();
-    return new URLSearchParams({ turn, ...(seat && { as: seat }), ...(ask && { choice: ask }), ...(ask && isTrying && { again: 1 }) });
+    const { turn, seat, ask, nth, isTrying } = current();
+    return new URLSearchParams({ turn, ...(seat && { as: seat }), ...(ask && { choice: ask }), ...(ask && nth > 1 && { n: nth }), ...(ask && isTrying && { again: 1 }) });
   }
 
   function update() {

@@ -21,7 +21,9 @@ export function showReplay(replay, source) {
   let [isPlaying, selected, frame, autoplay] = [false, null, null, null];
 
   const viewAt = (number) => turns[number].seat_views[seat] ?? turns[number].view;
-  const address = addressKeeper(source, () => ({ turn, seat, ask: opened?.choice.ask ?? linkedAsk, isTrying: opened ? opened.move === null : start.isTrying }));
+  const choicesOf = (ask) => reviews.of(seat).choices.filter((choice) => choice.turn === turn && choice.ask === ask);
+  const placeOfChoice = ({ choice, move }) => ({ ask: choice.ask, nth: choicesOf(choice.ask).findIndex(({ seq }) => seq === choice.seq) + 1, isTrying: move === null });
+  const address = addressKeeper(source, () => ({ turn, seat, ...(opened ? placeOfChoice(opened) : { ask: linkedAsk, nth: start.nth, isTrying: start.isTrying }) }));
   const player = playback({ draw: show });
   const reviews = reviewLoader(game.names.length, peopleOf(game), source.review, reviewChanged);
   const controls = { go, step, toggle, lookAs, open, tryAgain, lookAt, playOut, nextMistake, retry: reviews.retry, link: address.link, seat: () => seat };
@@ -34,7 +36,7 @@ export function showReplay(replay, source) {
   }
 
   function reviewChanged() {
-    const linked = reviews.of(seat).choices.find((choice) => choice.turn === turn && choice.ask === linkedAsk);
+    const linked = choicesOf(linkedAsk)[start.nth - 1];
     if (linked) open(linked, start.isTrying ? null : linked.played);
     else showPlace();
   }
