@@ -65,5 +65,5 @@ class Practice:
             title=wording.heading(puzzle, self._index + 1, len(self._puzzles)),
             scene=Scene(position.names, puzzle.choice.view, (), asked),
             note=note,
-            parting=(wording.result(self._puzzles, self._answers),),
+            parting=(wording.result(self._answers),),
         )

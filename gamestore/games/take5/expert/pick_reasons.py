@@ -31,7 +31,7 @@ def _fault(view: View, worse: Estimate, better: Estimate) -> Reason | None:
     if round(more, 1) <= 0:
         return None
     card = int(worse.name)
-    if (drawback := _drawback(view, card)) and not _drawback(view, int(better.name)):
+    if drawback := _drawback(view, card, int(better.name)):
         idea = f"Leave {card} where it is: {drawback}."
     elif len(view.hand or ()) == HAND_SIZE - 1:
         idea = f"Your last pick also decides which cards can start the rows, and {better.name} does better there."
@@ -40,11 +40,12 @@ def _fault(view: View, worse: Estimate, better: Estimate) -> Reason | None:
     return Reason("weak pick", f"{idea} Holding {card} costs about {more:.1f} heads more than {better.name}.")
 
 
-def _drawback(view: View, card: int) -> str:
-    if card <= EDGE * view.highest_card and not view.professional:
+def _drawback(view: View, card: int, rival: int) -> str:
+    """One that the rival does not share."""
+    if card <= EDGE * view.highest_card < rival and not view.professional:
         return "a very low card seldom fits a row, and so has to take one"
-    if heads(card) >= HEAVY:
+    if heads(card) >= HEAVY > heads(rival):
         return f"its {heads(card)} heads go into a row that you may have to take"
-    if card > (1 - EDGE) * view.highest_card:
+    if card > (1 - EDGE) * view.highest_card >= rival:
         return "a very high card is placed late in a turn, so it is often the sixth"
     return ""
