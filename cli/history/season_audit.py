@@ -39,13 +39,13 @@ def of_league(backend: Backend, league: str, receipts: Sequence[SignedReceipt], 
 
     others = filter(None, map(log, sorted(known.difference(proof.listed_ids))))
     logs = chain(backend.season_logs(proof), others)
-    return with_signatures(audit_season(proof, logs, promises.by_id, signer), promises)
+    return with_signatures(audit_season(proof, logs, promises.by_id, signer), proof, promises)
 
 
 def of_file(path: Path, receipts: Sequence[SignedReceipt], signer: Signer | None) -> SeasonReport:
     with read_league(path) as (proof, logs):
         promises = promises_for(proof, receipts, signer)
-        return with_signatures(audit_season(proof, logs, promises.by_id, signer), promises)
+        return with_signatures(audit_season(proof, logs, promises.by_id, signer), proof, promises)
 
 
 def report_season(terminal: Terminal, report: SeasonReport, as_json: bool) -> bool:
@@ -77,7 +77,7 @@ def _passed(report: SeasonReport) -> Iterator[str]:
         ("Renames:", *_first(renames or ("none.",), "rename"), "That there are no others is taken on trust.")
     )
     if report.receipts_checked:
-        yield f"It agrees with {counted(report.receipts_checked, 'receipt')}."
+        yield "It agrees with the receipts."
     if report.unchecked_signatures:
         others = counted(report.unchecked_signatures, "receipt")
         yield f"Another key signed {others}, which this journal was not held to; give the posted key with --signer."

@@ -10,7 +10,7 @@ from more_itertools import flatten
 from msgspec import Struct
 from msgspec.structs import asdict, replace
 
-from gamestore.core.audit import audit_stream
+from gamestore.core.audit import Fault, audit_stream
 from gamestore.core.journal import JOURNAL
 from gamestore.core.receipts import Receipt, broken_promise
 from gamestore.core.records import Record
@@ -33,6 +33,10 @@ from gamestore.store.journal import NEW_JOURNAL
 from gamestore.text import printable, shortened
 
 LONGEST_FAULT = 400
+LOST = (
+    "This proves that the same key signed a history that is not here: "
+    "the journal was rewritten, or this is a backup or an export from before the receipt."
+)
 
 Receipts = Mapping[str, Sequence[Receipt]]  # by id
 
@@ -120,9 +124,10 @@ def promises_for(proof: SeasonProof, receipts: Sequence[SignedReceipt], wanted: 
     return Promises.of(receipts, wanted, None)
 
 
-def with_signatures(report: SeasonReport, promises: Promises) -> SeasonReport:
+def with_signatures(report: SeasonReport, proof: SeasonProof, promises: Promises) -> SeasonReport:
     refused = map(lambda one: " ".join((f"In {one.name}: {one.faults[0]}.", *one.proves)), promises.refused)
-    faults = (*refused, *report.faults)
+    is_lost = str(promises.signer) == proof.signer and _broken_promise(proof, promises.signed)
+    faults = (*refused, *report.faults, *((LOST,) if is_lost else ()))
     return replace(report, ok=not faults, faults=faults, unchecked_signatures=len(promises.unchecked))
 
 
@@ -135,11 +140,19 @@ def _ids(games: Iterable[Ending]) -> Iterator[str | None]:
 
 
 def _journal_fault(proof: SeasonProof, receipts: Receipts) -> str | None:
-    records = tuple(map(lambda entry: entry.record, proof.journal))
-    if fault := audit_stream(NEW_JOURNAL, records).fault:
+    if fault := audit_stream(NEW_JOURNAL, _records(proof)).fault:
         return f"The journal's chain is broken at {fault}."
-    broken = find(bool, map(partial(broken_promise, records), receipts.get(JOURNAL, ())))
+    broken = _broken_promise(proof, receipts)
     return f"The journal is not the one on your receipt, at {broken}." if broken else None
+
+
+def _broken_promise(proof: SeasonProof, receipts: Receipts) -> Fault | None:
+    promised = receipts.get(JOURNAL)
+    return find(bool, map(partial(broken_promise, _records(proof)), promised)) if promised else None
+
+
+def _records(proof: SeasonProof) -> tuple[Record, ...]:
+    return tuple(map(lambda entry: entry.record, proof.journal))
 
 
 def _signature_fault(proof: SeasonProof, head: Receipt | None, expected: Signer | None) -> str | None:

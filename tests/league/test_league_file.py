@@ -158,7 +158,8 @@ def test_histories_that_clash_are_refused(console, writer, there, other):
     there.run("import", save(console))
     for place, points in ((writer, 1), (other, 2)):
         record(place, sheet({"Ann": points, "Bo": 9}, league="Spring", replaces="one"))
-    assert "clashes with a correction here" in there.refusal("import", save(console))
+    said = there.refusal("import", save(console))
+    assert "correction of the game 'one'" in said and "clashes with a correction here" in said
     there.run("void", "last", "--reason", "theirs is right")
     there.run("import", "spring.jsonl")
     with closing(open_writer(str(console.folder / "third.db"))) as third:
@@ -185,6 +186,8 @@ def test_a_log_that_came_alone_stays_unrated(console, there):
         (lambda lines: lines[:-1], "fails its audit"),
         (lambda lines: [lines[0].replace("[3,10,10,20]", "[4,10,10,20]"), *lines[1:]], "was changed"),
         (lambda lines: [lines[0][:200], *lines[1:]], "line 1: this is not a proof"),
+        (lambda lines: [*lines[:2], lines[2][:30]], "line 3: it is cut short"),
+        (lambda lines: lines * 2, "a second league starts here"),
     ],
 )
 def test_a_damaged_file_stores_nothing(console, there, change, cause):

@@ -219,7 +219,9 @@ def test_a_signed_receipt_holds_a_season_whatever_key_the_server_names(club, ser
         (tmp_path / "spring.jsonl").write_text(text_of(proof, club.logs), "utf-8")
         return console.run("audit", "--log", "spring.jsonl", "--receipts", "kept.txt", status=status).stdout
 
-    assert "not the one on your receipt" in audit(forged, 1)
+    said = audit(forged, 1)
+    assert "not the one on your receipt" in said and "This proves that the same key signed" in said
+    assert "It agrees with the receipts." in audit(club.proof, 0)
     head = SignedReceipt(Receipt("journal", len(forged.journal), forged.journal[-1].hash)).signed_with(other)
     assert "Another key signed 1 receipt" in audit(replace(forged, head=str(head), signer=str(other.signer)), 0)
 
