@@ -108,4 +108,4 @@ def test_practice_grades_each_answer(on_screen, tmp_path):
     console = Console(tmp_path)
     console.run("new", "take5", "--seats", "bot:random,bot:greedy", "--deals", 1, "--seed", 1)
     on_screen(script)
-    assert "of 1, and lost" in console.lines("practice", "bot:random", "--limit", 2, "--screen")[-1]
+    assert console.lines("practice", "bot:random", "--limit", 2, "--screen")[-1].endswith(" of 1.")
