@@ -258,7 +258,7 @@ def test_a_file_with_as_and_reveal_opens_on_the_seat_and_has_every_hand(visit, c
     page = visit((console.folder / "all.html").as_uri())
     expect(page.get_by_label("Whose view")).to_have_value("2")
     page.get_by_label("Whose view").select_option("All cards")
-    expect(page.get_by_label("Every hand").locator(".chip")).to_have_count(30)
+    expect(page.get_by_label("Open hands").locator(".chip")).to_have_count(30)
 
 
 def test_a_replaced_link_gets_the_public_replay(visit, lost):
