@@ -62,7 +62,7 @@ def test_the_position_replayed_at_a_turn_is_the_one_that_was_live(game, data):
     live, state = {}, change.before.state.game_state
     while True:
         for event in change.events:
-            state = state if is_shared(event) else game.evolve(state, event)
+            state = state if is_shared(event) else game.under(plan.options).evolve(state, event)
             if isinstance(event, TurnEnded):
                 live[event.turn] = state
         assert state == change.after.state.game_state

@@ -53,7 +53,8 @@ def cheapest_row(board: Board) -> int:
 
 def cards_taken(board: Board, row: int, card: int, row_for: RowFor = row_for) -> Row:
     cards = board[row - 1]
-    return cards if len(cards) == ROW_LENGTH or row_for(board, card) is None else ()
+    fits = card > cards[-1] or row_for(board, card) is not None
+    return () if fits and len(cards) < ROW_LENGTH else cards
 
 
 def place(board: Board, row: int, card: int, taken: Row) -> Board:
