@@ -136,7 +136,11 @@ class Lobby(Page):
 
     def _announce(self, line: str) -> None:
         self._announced.append(line)
-        self.set_timer(ANNOUNCED_SECONDS, self._announced.popleft)
+        self.set_timer(ANNOUNCED_SECONDS, self._drop_announcement)
+
+    def _drop_announcement(self) -> None:
+        self._announced.popleft()
+        self.redraw()
 
     def _hear(self, news: Table | Trouble) -> None:
         if isinstance(news, GamestoreError):
