@@ -25,7 +25,7 @@ from ..gathering.remote_seat import LOST, QuestionGoneError, RemoteSeat, waiting
 from ..terminal.prompt import Leave
 from .boards import board_for
 from .boards.board import Scene
-from .drawing import Room, prose
+from .drawing import Room, key_bar, prose
 from .local_game import ranking
 from .page import Key, Picture
 from .playing import Playing, Tell, Update
@@ -155,7 +155,8 @@ class Joined(Playing):
         self._game.leave()
 
     def picture(self, room: Room) -> Picture:
-        news = prose(self._more_lines(), room.width)
+        offered = map(lambda key: (key.name, key.label), self._more_keys())
+        news = (*prose(self._more_lines(), room.width), *key_bar(offered, room.width))
         shown, deadline = super().picture(room._replace(height=room.height - len(news))), self._game.deadline
         shown = shown._replace(body=(*news, *shown.body))
         if deadline is None:
@@ -163,7 +164,8 @@ class Joined(Playing):
         return shown._replace(title=f"{shown.title} · {max(deadline - time.monotonic(), 0):.0f} s")
 
     def keys(self) -> tuple[Key, ...]:
-        return *self._more_keys(), *super().keys()
+        """The table's are listed under the news that explains them, and not in the footer."""
+        return *map(lambda key: key._replace(label=""), self._more_keys()), *super().keys()
 
     def leave(self) -> None:
         self.app.exit()

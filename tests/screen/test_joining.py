@@ -1,14 +1,19 @@
 """`join --screen` and `practice --screen`, driven by Textual's pilot at 80 by 24."""
 
 import asyncio
+import secrets
 import time
 
 import pytest
 
+from gamestore.cli.screen import lobby
 from gamestore.cli.screen.app import ScreenApp
 from gamestore.cli.screen.drawing import Room
 from gamestore.cli.session import Session
+from gamestore.gathering import absence
 from tests.console import Console
+from tests.gathering.test_absence import move
+from tests.gathering.test_served import opened, sit
 from tests.web.server.serving import WAIT
 from tests.web.server.tables import InThread
 
@@ -20,6 +25,10 @@ class Player:
     def press(self, *keys):
         for key in keys:
             self._app.screen.act(self._app.screen.press, key)
+
+    def footer(self):
+        keys = self._app.screen.keys()
+        return [key.name for key in keys if key.label]
 
     async def sees(self, *texts):
         """The page, once it shows one of these."""
@@ -82,6 +91,27 @@ def test_a_host_plays_a_game_at_a_table_and_starts_the_next(server, on_screen, t
     host = server.api("POST", "/tables", {"game": "take5", "options": {"deals": 1}})["host"]
     printed = Console(tmp_path).run("join", host, "--name", "ann", "--screen").stdout
     assert printed.index("Receipt: ") < printed.index("goes on without you") < printed.index("after 1 game")
+
+
+def test_a_request_is_shown_with_its_keys_and_the_news_of_a_return_passes(server, on_screen, tmp_path, monkeypatch):
+    async def script(bo):
+        await bo.sees("Take5: bo")
+        move(server, path, ann)
+        await bo.sees("which card")
+        server.api("POST", f"{path}/come-back", {"name": "ann"}, secrets.token_hex(20))
+        assert "asking for ann's seat, from another device.\ni let ann in" in await bo.sees("let ann in")
+        assert bo.footer() == ["h", "g", "?", "q"]
+        bo.press("i")
+        await bo.sees("ann is back on another device, let in by bo.")
+        while "ann is back" in await bo.sees("which card"):
+            assert time.monotonic() < give_up
+
+    monkeypatch.setattr(absence, "SECONDS_TO_GO", 0)
+    monkeypatch.setattr(lobby, "ANNOUNCED_SECONDS", 0.5)
+    on_screen(script)
+    path, _ = opened(server, people=2)
+    ann, give_up = sit(server, path, "ann"), time.monotonic() + WAIT
+    Console(tmp_path).run("join", server.api("GET", path)["link"], "--name", "bo", "--screen")
 
 
 def test_a_seats_link_is_played_to_its_score_file(server, on_screen, tmp_path):
