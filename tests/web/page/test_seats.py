@@ -114,6 +114,7 @@ def test_a_hand_cannot_be_stolen_in_a_league_and_the_old_device_wins_the_seat_ba
     press_in_view(ann, "Turn away")
     expect(thief.locator(".sitting")).to_contain_text("You were not let in")
     ann.goto("about:blank")
+    expect(banner(thief)).to_contain_text("Ann has gone. They can come back")
     press(thief, "I am Ann")
     let_in(bo)
     expect(banner(thief)).to_contain_text("you get cards from the next")

@@ -24,7 +24,7 @@ function ownSeat({ replaced, may_take_back: mayTakeBack, waits_for_deal: waitsFo
     const text = you === null ? "You have left this game." : "A bot is playing for you.";
     return { key: "take back", text, stays: true, actions: [["Take my seat back", connection.takeBack]] };
   }
-  return waitsForDeal && { key: "next deal", text: "You are back. A bot plays out this deal, and you get cards from the next." };
+  return waitsForDeal && { key: "next deal", text: "You are back. A bot plays out this deal, and you get cards from the next deal or game." };
 }
 
 function request(table, connection, asked) {
