@@ -82,3 +82,17 @@ def test_in_a_decided_game_a_move_loses_its_extra_heads(scores):
     state = choosing_a_row((1, 99), hands=((), ()), rows=rows, scores=scores, target=66)
 
     assert reasons(state)["3"].loss >= 5
+
+
+def test_a_full_row_is_not_called_a_place():
+    rows = ((77, 80, 86, 90), (71, 89, 92, 103), (2, 13, 46, 54, 79), (4, 22, 41, 60))
+    state = choosing_a_row((12, 33, 56, 82), hands=((87,), (1,), (3,), (5,)), rows=rows, scores=(9, 3, 9, 7))
+
+    assert reasons(state)["3"].why.endswith("taking row 2 leaves better places for your 87 than taking row 3.")
+
+
+def test_a_dear_row_that_keeps_the_game_going_is_not_called_an_attack():
+    rows = ((10,), (21, 23), (31, 32, 34), (63, 64, 67, 68, 69))
+    state = choosing_a_row((1, 72, 24), hands=((), (), ()), rows=rows, scores=(35, 62, 30), target=66)
+
+    assert reasons(state)["4"].why.endswith("5 heads, but with these scores it is as good a try for the win as any.")

@@ -128,8 +128,10 @@ def _row_merit(view: View, moves: tuple[Figures, ...], figures: Figures) -> str:
         gain = f"the cards still to be placed then take {passed_on}"
     elif (victim := _victim(cheapest, figures)) and cheapest.heads_later > figures.heads_later:
         gain = f"it leaves a better place for your {victim} than the cheapest row does"
-    else:
+    elif view.hand and figures.others_heads > cheapest.others_heads:
         gain = "it leaves the others harder rows than the cheapest does"
+    else:
+        gain = "with these scores it is as good a try for the win as any"
     return f"Taking {figures.name} costs {cost}, but {gain}."
 
 
@@ -142,7 +144,7 @@ def _wrong_row(view: View, worse: Figures, better: Figures) -> Reason:
     victim = _victim(worse, better)
     assert victim is not None  # only a card in hand can take heads later
     spot = landing(view, victim)
-    if spot.fits and spot.row == worse.number:
+    if not spot.heads and spot.row == worse.number:
         harm = f"your {victim} has a place {spot.place}, and taking that row removes it"
     elif spot.fits and spot.row == better.number:
         harm = f"your {victim} is heading for {better.name}, and is better off if you take that and not {worse.name}"
