@@ -14,7 +14,7 @@ from gamestore.core.cycle import decide
 from gamestore.play.audit import audit
 from gamestore.play.creation import opening
 from gamestore.play.decisions import Answer
-from gamestore.play.game_stream import first_draft
+from gamestore.play.game_stream import first_addition
 from gamestore.play.referee import moves, waiting_for
 
 ROOT = Path(__file__).parent.parent
@@ -68,17 +68,17 @@ def random_move(position, rng):
     return rng.choice(moves(position, rng.choice(waiting_for(position))))
 
 
-def draft(stream, events, at=NOON):
+def addition(stream, events, at=NOON):
     return decide(stream, lambda _state: events, at)
 
 
 def played(plan, seed=0, turns=None):
     """The audited log of a game of random moves, in memory: to its end, or until `turns` have ended."""
     rng = random.Random(seed)
-    step = first_draft(opening(plan, f"{rng.getrandbits(64):016x}", f"{rng.getrandbits(256):064x}"), (), NOON)
+    step = first_addition(opening(plan, f"{rng.getrandbits(64):016x}", f"{rng.getrandbits(256):064x}"), (), NOON)
     records = list(step.records)
     while not (stream := step.change.after).state.ended and stream.state.outcome.turns != turns:
-        step = draft(stream, (random_move(stream.state, rng),), NOON)
+        step = addition(stream, (random_move(stream.state, rng),), NOON)
         records += step.records
     return audit(tuple(records)).or_raise("The test's game")
 

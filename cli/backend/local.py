@@ -182,7 +182,7 @@ class LocalBackend:
         if dry_run:
             return tuple(map(Recorded.preview, rehearsed(self._writer, ready), ready.notes))
         stored = record(self._writer, ready)
-        if ready.replacement.drafts:
+        if ready.replacement.additions:
             self._at_exit(snapshots.renew, self._writer.database)
         return tuple(map(Recorded.of, stored, ready.notes))
 

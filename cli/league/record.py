@@ -15,7 +15,7 @@ from gamestore.league.sheets.reading import LAYOUTS, Choices, read_score_sheets
 from gamestore.league.sheets.table import Result
 from gamestore.play.creation import checked_date
 from gamestore.play.effects import fresh_id, fresh_opening, now
-from gamestore.play.game_stream import first_draft
+from gamestore.play.game_stream import first_addition
 from gamestore.play.reporting import MOST_SHEETS
 from gamestore.play.views.summary import Filter
 from gamestore.sequences import each, indexed
@@ -137,7 +137,7 @@ def _check_rules(result: Result, sheet: NewSheet) -> None:
     report, at = sheet.report(), now()
     opening = fresh_opening(report.plan)
     try:
-        first_draft(opening, report.events(at), at)
+        first_addition(opening, report.events(at), at)
     except GamestoreError as error:
         raise result.line.error(str(error)) from error
 

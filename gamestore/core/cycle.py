@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from gamestore.core.decider import Decision, Events, State, settled
 from gamestore.core.records import UNREADABLE, Tail, as_stored, chained, decoded
-from gamestore.core.stream import Change, Draft, Stream, StreamRef, unchanged
+from gamestore.core.stream import Addition, Change, Stream, StreamRef, unchanged
 from gamestore.errors import DamagedError, GamestoreError, UnavailableError
 
 MOST_ATTEMPTS = 200
@@ -20,8 +20,8 @@ class EventSource(Protocol):
 
 class EventStore(EventSource, Protocol):
     def now(self) -> str: ...
-    def append(self, drafts: Sequence[Draft[Any]]) -> object:
-        """Store all of them or none. Raises `ConflictError` if a stream has grown since its draft was made."""
+    def append(self, additions: Sequence[Addition[Any]]) -> object:
+        """Store all of them or none. Raises `ConflictError` if a stream has grown since its addition was made."""
 
 
 def catch_up(store: EventSource, stream: Stream[State]) -> Change[State]:
@@ -43,20 +43,20 @@ def fold(stream: Stream[State], events: Events) -> State:
     return reduce(evolve, events, state)
 
 
-def decide(stream: Stream[State], decision: Decision[State], at: str) -> Draft[State]:
+def decide(stream: Stream[State], decision: Decision[State], at: str) -> Addition[State]:
     """The decision's events, each checked by the rules, and all that follows from them."""
     proposed = as_stored(stream.decider.events, decision(stream.state))
     batch = settled(stream.decider, stream.state, proposed)
     records = chained(stream.last, batch.events, at)
     after = replace(stream, state=batch.state, created_at=stream.created_at or at, last=(stream.last, *records)[-1])
-    return Draft(Change(stream, batch.events, after), records)
+    return Addition(Change(stream, batch.events, after), records)
 
 
 def execute(store: EventStore, stream: Stream[State], decision: Decision[State], attempt: int = 1) -> Change[State]:
     """Optimistic concurrency: try with the state at hand. If it was out of date, catch up and try again."""
     try:
-        draft = decide(stream, decision, store.now())
-        store.append((draft,))
+        addition = decide(stream, decision, store.now())
+        store.append((addition,))
     except UnavailableError:
         raise
     except GamestoreError:  # a conflict, or a refusal that a newer state might not give
@@ -64,7 +64,7 @@ def execute(store: EventStore, stream: Stream[State], decision: Decision[State],
         if not missed.events or attempt == MOST_ATTEMPTS:
             raise
     else:
-        missed = unchanged(stream) if draft.records else catch_up(store, stream)  # only an append proves it current
+        missed = unchanged(stream) if addition.records else catch_up(store, stream)  # only an append proves it current
         if not missed.events or attempt == MOST_ATTEMPTS:
-            return draft.change
+            return addition.change
     return missed.then(execute(store, missed.after, decision, attempt + 1))

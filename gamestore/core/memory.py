@@ -6,7 +6,7 @@ from typing import Any
 from more_itertools import all_unique
 
 from gamestore.core.records import Record, Tail
-from gamestore.core.stream import Draft, StreamRef
+from gamestore.core.stream import Addition, StreamRef
 from gamestore.errors import ConflictError
 from gamestore.sequences import each
 
@@ -28,16 +28,16 @@ class MemoryStore:
         later = self._records.get(ref, [])[version - self._after :]
         return Tail.of(later) if later else None
 
-    def append(self, drafts: Sequence[Draft[Any]]) -> None:
-        changed = tuple(filter(lambda draft: draft.records, drafts))
+    def append(self, additions: Sequence[Addition[Any]]) -> None:
+        changed = tuple(filter(lambda addition: addition.records, additions))
         if any(map(self._is_out_of_date, changed)) or not all_unique(
-            map(lambda draft: draft.change.after.ref, changed)
+            map(lambda addition: addition.change.after.ref, changed)
         ):
             raise ConflictError("Another writer got there first; try again.")
-        each(lambda draft: self._log_of(draft).extend(draft.records), changed)
+        each(lambda addition: self._log_of(addition).extend(addition.records), changed)
 
-    def _is_out_of_date(self, draft: Draft[Any]) -> bool:
-        return draft.records[0].seq != self._after + len(self._log_of(draft)) + 1
+    def _is_out_of_date(self, addition: Addition[Any]) -> bool:
+        return addition.records[0].seq != self._after + len(self._log_of(addition)) + 1
 
-    def _log_of(self, draft: Draft[Any]) -> list[Record]:
-        return self._records.setdefault(draft.change.after.ref, [])
+    def _log_of(self, addition: Addition[Any]) -> list[Record]:
+        return self._records.setdefault(addition.change.after.ref, [])

@@ -39,14 +39,14 @@ class Change(Struct, Generic[State], frozen=True):
         return Change(self.before, self.events + later.events, later.after)
 
 
-class Draft(Struct, Generic[State], frozen=True):
+class Addition(Struct, Generic[State], frozen=True):
     """A change that the rules have passed, with every record that the store lacks."""
 
     change: Change[State]
     records: tuple[Record, ...]
 
-    def then(self, later: "Draft[State]") -> "Draft[State]":
-        return Draft(self.change.then(later.change), self.records + later.records)
+    def then(self, later: "Addition[State]") -> "Addition[State]":
+        return Addition(self.change.then(later.change), self.records + later.records)
 
 
 class Category(Struct, Generic[State], frozen=True):

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from gamestore.core.cycle import EventStore, catch_up, decide, execute
 from gamestore.core.decider import Decision, State
-from gamestore.core.stream import Change, Draft, Stream, unchanged
+from gamestore.core.stream import Addition, Change, Stream, unchanged
 from gamestore.errors import UnavailableError
 
 Errors = tuple[Exception | None, ...]  # one for each decision
@@ -34,7 +34,7 @@ class Executed(Struct, Generic[State], frozen=True):
 
 
 class _Decided(Struct, Generic[State], frozen=True):
-    draft: Draft[State]
+    addition: Addition[State]
     errors: Errors = ()
 
 
@@ -43,11 +43,11 @@ def execute_together(store: EventStore, streams: Sequence[Wanted[Any]]) -> tuple
 
     def executed(wanted: Wanted[Any], decided: _Decided[Any]) -> Executed[Any]:
         # Only an append proves that a stream was up to date, and so that its refusals are final.
-        return Executed(decided.draft.change, decided.errors) if decided.draft.records else _alone(store, wanted)
+        return Executed(decided.addition.change, decided.errors) if decided.addition.records else _alone(store, wanted)
 
     all_decided = tuple(map(partial(_decided, store.now()), streams))
     try:
-        store.append(tuple(map(lambda decided: decided.draft, all_decided)))
+        store.append(tuple(map(lambda decided: decided.addition, all_decided)))
     except UnavailableError:
         raise  # it would keep each of them waiting in turn
     except Exception:
@@ -58,12 +58,12 @@ def execute_together(store: EventStore, streams: Sequence[Wanted[Any]]) -> tuple
 def _decided(at: str, wanted: Wanted[State]) -> _Decided[State]:
     def and_then(so_far: _Decided[State], decision: Decision[State]) -> _Decided[State]:
         try:
-            draft = decide(so_far.draft.change.after, decision, at)
+            addition = decide(so_far.addition.change.after, decision, at)
         except Exception as error:
-            return _Decided(so_far.draft, (*so_far.errors, error))
-        return _Decided(so_far.draft.then(draft), (*so_far.errors, None))
+            return _Decided(so_far.addition, (*so_far.errors, error))
+        return _Decided(so_far.addition.then(addition), (*so_far.errors, None))
 
-    return reduce(and_then, wanted.decisions, _Decided(Draft(unchanged(wanted.stream), ())))
+    return reduce(and_then, wanted.decisions, _Decided(Addition(unchanged(wanted.stream), ())))
 
 
 def _alone(store: EventStore, wanted: Wanted[State]) -> Executed[State]:

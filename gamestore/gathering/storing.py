@@ -1,4 +1,4 @@
-"""Gatherings in the database. The draft that starts a game is stored with that game, or not at all."""
+"""Gatherings in the database. The addition that starts a game is stored with that game, or not at all."""
 
 from collections.abc import Sequence
 from datetime import datetime, timedelta
@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from gamestore.core import cycle
 from gamestore.core.decider import Decision
 from gamestore.core.records import Tail
-from gamestore.core.stream import Change, Draft, Stream, StreamRef
+from gamestore.core.stream import Addition, Change, Stream, StreamRef
 from gamestore.errors import ConflictError, DamagedError, InputError, LimitError, NotFoundError
 from gamestore.gathering import in_play
 from gamestore.gathering.decisions import NoteEnd, Unseat
@@ -85,8 +85,8 @@ class Gatherings:
             self.execute(self.find(gathering_id), Reissue(game.id, seat, digest.hex()))
             return
         links = self._writer.load_stream(LINKS.empty(game.id))
-        draft = cycle.decide(links, lambda _: (LinkReissued(seat),), self.now())
-        self._writer.set_tokens(game, {seat: digest}, along=(draft,))
+        addition = cycle.decide(links, lambda _: (LinkReissued(seat),), self.now())
+        self._writer.set_tokens(game, {seat: digest}, along=(addition,))
 
     def now(self) -> str:
         return self._writer.now()
@@ -94,35 +94,35 @@ class Gatherings:
     def read_after(self, ref: StreamRef, version: int) -> Tail | None:
         return self._writer.read_after(ref, version)
 
-    def append(self, drafts: Sequence[Draft[Any]]) -> None:
-        (draft,) = drafts
-        if any(map(lambda event: isinstance(event, GameStarted), draft.change.events)):
-            self._start(draft)
-        elif (rounds := draft.change.after.state.rounds) and find(_is_handover, draft.change.events):
-            self._hand_over(draft, self._writer.load(self._writer.find_public(rounds[-1].game)).stream)
+    def append(self, additions: Sequence[Addition[Any]]) -> None:
+        (addition,) = additions
+        if any(map(lambda event: isinstance(event, GameStarted), addition.change.events)):
+            self._start(addition)
+        elif (rounds := addition.change.after.state.rounds) and find(_is_handover, addition.change.events):
+            self._hand_over(addition, self._writer.load(self._writer.find_public(rounds[-1].game)).stream)
         else:
-            self._writer.append(drafts)
+            self._writer.append(additions)
 
-    def _hand_over(self, draft: Draft[Gathering], game: GameStream) -> None:
+    def _hand_over(self, addition: Addition[Gathering], game: GameStream) -> None:
         """The chair, the latest game's token and that game's own events change together."""
-        state = draft.change.after.state
+        state = addition.change.after.state
         chair = state.person(state.handovers[-1].chair)
         seat = state.rounds[-1].seat_of(chair.digest) if chair else None
         if not (chair and seat):
-            self._writer.append((draft,))
+            self._writer.append((addition,))
             return
         in_game = cycle.decide(game, partial(coming_back, seat, state.who_let_in(chair.id)), self.now())
         try:
-            self._writer.set_tokens(game.ref, dict(_token(seat, chair)), along=(draft, in_game))
+            self._writer.set_tokens(game.ref, dict(_token(seat, chair)), along=(addition, in_game))
         except ConflictError:
             missed = self._writer.catch_up(game)
             if not missed.events:
                 raise
-            self._hand_over(draft, missed.after)
+            self._hand_over(addition, missed.after)
 
-    def _start(self, draft: Draft[Gathering]) -> None:
+    def _start(self, addition: Addition[Gathering]) -> None:
         """The secrets that hold the chairs become the game's tokens, so nobody needs a new link."""
-        state = draft.change.after.state
+        state = addition.change.after.state
         plan, started = latest_plan(state), state.rounds[-1]
         digests = dict(chain.from_iterable(map(_token, places(started.chairs), started.chairs)))
         digests[HOST] = _as_bytes(state.terms.host_digest)
@@ -130,9 +130,9 @@ class Gatherings:
             is_taken = plan.name and not plan.unlisted and lookup.named(connection, plan.name, public=True)
         plan = replace(plan, name=None) if is_taken else plan
         try:
-            self._writer.create(plan, digests=digests, public=True, along=(draft,))
+            self._writer.create(plan, digests=digests, public=True, along=(addition,))
         except InputError as error:
-            if self.read_after(draft.change.before.ref, draft.change.before.last.seq):
+            if self.read_after(addition.change.before.ref, addition.change.before.last.seq):
                 raise ConflictError("Another server started this game first; try again.") from error
             raise
 

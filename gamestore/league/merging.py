@@ -111,13 +111,13 @@ def _take(
     if isinstance(correction, RenameEnded):
         correction = replace(correction, through=_entry_here(connection, history.games, correction.through))
     try:
-        draft = decide(so_far.corrections, lambda _corrections: (correction,), step.at)
+        addition = decide(so_far.corrections, lambda _corrections: (correction,), step.at)
     except (InputError, MoveError) as error:
         about = find(lambda game: game.log.ref.id == getattr(correction, "game", None), history.games)
         subject = f"the game {quoted(about.log.ref.name)}" if about else "a player's name"
         clash = f"Its correction of {subject}, made on {step.at[:10]}, clashes with a correction here."
         raise InputError(f"{clash} {error}") from error
-    return replace(so_far, corrections=writer.add(connection, draft))
+    return replace(so_far, corrections=writer.add(connection, addition))
 
 
 def _entry_here(connection: Connection, games: Iterable[Played], through: int) -> int:

@@ -13,7 +13,7 @@ from gamestore.game import Lines
 from gamestore.league.players import notes_on_each
 from gamestore.league.replacing import Replacement, replacement
 from gamestore.play.effects import fresh_opening
-from gamestore.play.game_stream import GameDraft, GameStream, first_draft
+from gamestore.play.game_stream import GameAddition, GameStream, first_addition
 from gamestore.play.names import default_name, spare_name
 from gamestore.play.reporting import MOST_SHEETS, Report
 from gamestore.sequences import each
@@ -26,7 +26,7 @@ class Recording(Struct, frozen=True):
     """Reports that the rules have passed."""
 
     reports: Sequence[Report]
-    games: tuple[GameDraft, ...] = ()  # none if they are stored already
+    games: tuple[GameAddition, ...] = ()  # none if they are stored already
     replacement: Replacement = Replacement()
     notes: tuple[Lines, ...] = ()  # on each game
 
@@ -42,7 +42,7 @@ def prepared(writer: Writer, reports: Sequence[Report], public: bool = False) ->
     notes = notes_on_each(writer, tuple(map(lambda one: (one.plan.seats or (), one.plan.league), reports)), public)
     if _stored(writer, reports):
         return Recording(reports, notes=notes)
-    games = tuple(map(partial(_draft, writer, len(reports)), count(1), _named(writer, reports)))
+    games = tuple(map(partial(_addition, writer, len(reports)), count(1), _named(writer, reports)))
     replacing = replacement(writer, reports[0], games[0].change.after, public)
     return Recording(reports, games, replacing, (replacing.notes + notes[0], *notes[1:]))
 
@@ -51,7 +51,7 @@ def record(writer: Writer, recording: Recording, public: bool = False) -> tuple[
     if not recording.games:
         return _stored(writer, recording.reports)
     try:
-        return writer.create_together(recording.games, recording.replacement.drafts, public)
+        return writer.create_together(recording.games, recording.replacement.additions, public)
     except (ConflictError, InputError):
         if repeated := _stored(writer, recording.reports):  # the same request, to another server
             return repeated
@@ -92,11 +92,11 @@ def _named(writer: Writer, reports: Sequence[Report]) -> tuple[Report, ...]:
         return tuple(map(named, reports))
 
 
-def _draft(writer: Writer, games: int, place: int, report: Report) -> GameDraft:
+def _addition(writer: Writer, games: int, place: int, report: Report) -> GameAddition:
     now = writer.now()
     try:
         events = report.events(now)
-        return first_draft(fresh_opening(report.plan), events, now)
+        return first_addition(fresh_opening(report.plan), events, now)
     except GamestoreError as error:
         if games == 1:
             raise

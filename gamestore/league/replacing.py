@@ -5,7 +5,7 @@ from typing import Any
 from msgspec import Struct
 
 from gamestore.core.cycle import decide
-from gamestore.core.stream import Draft
+from gamestore.core.stream import Addition
 from gamestore.errors import InputError, StaleError
 from gamestore.game import Lines
 from gamestore.league.abandoned import ABANDONMENT, AbandonedBy
@@ -23,7 +23,7 @@ THE_SCORER = "the scorer, for a corrected sheet"
 
 
 class Replacement(Struct, frozen=True):
-    drafts: tuple[Draft[Any], ...] = ()  # to append once the new game is there
+    additions: tuple[Addition[Any], ...] = ()  # to append once the new game is there
     notes: Lines = ()
 
 
@@ -49,8 +49,8 @@ def _of_a_result(writer: Writer, old: GameStream, new: GameStream, reason: str) 
         where = f"the league {quoted(league)}" if league else "no league"
         raise InputError(f"{old.ref.name} is in {where}, and mending cannot move it; void it, and record it again.")
     replaced = GameReplaced(game=old.ref.id, replacement=new.ref.id, reason=reason or USUAL_REASON)
-    draft = decide(writer.load_stream(NO_CORRECTIONS), lambda _corrections: (replaced,), writer.now())
-    return Replacement((draft,), (f"{old.ref.name} is void, and {new.ref.name} takes its place in the ratings.",))
+    addition = decide(writer.load_stream(NO_CORRECTIONS), lambda _corrections: (replaced,), writer.now())
+    return Replacement((addition,), (f"{old.ref.name} is void, and {new.ref.name} takes its place in the ratings.",))
 
 
 def _of_a_sheet(writer: Writer, old: GameStream, new: GameStream) -> Replacement:

@@ -24,7 +24,7 @@ from gamestore.play.copies import history
 from gamestore.play.creation import Plan
 from gamestore.play.decisions import check_seat
 from gamestore.play.effects import fresh_opening, now
-from gamestore.play.game_stream import GameChange, GameStream, first_draft, game_ref, is_imported
+from gamestore.play.game_stream import GameChange, GameStream, first_addition, game_ref, is_imported
 from gamestore.play.position import Status
 from gamestore.play.replay import stream_at
 from gamestore.play.views.screens import description
@@ -187,7 +187,7 @@ def start(
         no_hints=no_hints,
         unlisted=unlisted,
     )
-    new = first_draft(fresh_opening(plan), (), now())
+    new = first_addition(fresh_opening(plan), (), now())
     position = new.change.after.state
     moving.check_bot_names(position.game, position.created.seats, "give your own bot a name that is unlike these")
     return Playthrough(AuditedLog(new.records, new.change.after)).resume()

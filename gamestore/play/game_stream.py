@@ -5,7 +5,7 @@ from typing import TypeAlias, get_args
 
 from gamestore.core.cycle import decide
 from gamestore.core.decider import Decider, Events
-from gamestore.core.stream import Change, Draft, Stream, StreamRef
+from gamestore.core.stream import Addition, Change, Stream, StreamRef
 from gamestore.game import AnyGame
 from gamestore.play import referee
 from gamestore.play.creation import OPENING, Opening
@@ -17,7 +17,7 @@ IMPORTED = "imported"
 
 GameStream: TypeAlias = Stream[Position]
 GameChange: TypeAlias = Change[Position]
-GameDraft: TypeAlias = Draft[Position]
+GameAddition: TypeAlias = Addition[Position]
 
 
 def game_ref(game_id: str, name: str, number: int = 0, imported: bool = False) -> StreamRef:
@@ -53,9 +53,9 @@ def opened(stream: Stream[Events]) -> GameStream:
     return Stream(stream.ref, decider_for(position.game), position, stream.created_at, stream.last)
 
 
-def first_draft(opening: Opening, events: Events, at: str) -> GameDraft:
+def first_addition(opening: Opening, events: Events, at: str) -> GameAddition:
     """A new game, run up to its first choice. A fork brings `events`."""
     created = opening.created
     start = decide(unopened(game_ref(created.id, created.name)), lambda _: (created, opening.kept), at)
     rest = decide(opened(start.change.after), lambda _: events, at)
-    return Draft(rest.change, start.records + rest.records)
+    return Addition(rest.change, start.records + rest.records)

@@ -16,7 +16,7 @@ from gamestore.play.audit import AuditedLog
 from gamestore.play.creation import Opening
 from gamestore.play.decisions import bot_move
 from gamestore.play.effects import fresh_opening, now
-from gamestore.play.game_stream import decider_for, first_draft
+from gamestore.play.game_stream import decider_for, first_addition
 from gamestore.play.position import initial
 from gamestore.play.referee import moves
 from gamestore.rl.observations import Observation, observation
@@ -64,8 +64,8 @@ class Episode:
 
     def playthrough(self) -> Playthrough:
         """The referee rules on every event again, as it would have in play."""
-        draft = first_draft(self._opening, tuple(self._events), now())
-        return Playthrough(AuditedLog(draft.records, draft.change.after))
+        addition = first_addition(self._opening, tuple(self._events), now())
+        return Playthrough(AuditedLog(addition.records, addition.change.after))
 
     def __reduce__(self) -> tuple[Any, ...]:
         """A copy or a pickle holds the events, and folds them again."""

@@ -12,7 +12,7 @@ from sqlalchemy import Connection, bindparam, exists, insert, select
 from gamestore.core.cycle import decide
 from gamestore.core.journal import JOURNAL, JournalEntry, entry, journal_of
 from gamestore.core.records import UNREADABLE, Record, canonical
-from gamestore.core.stream import Draft, Stream
+from gamestore.core.stream import Addition, Stream
 from gamestore.play import effects
 from gamestore.play.names import name_key
 from gamestore.sequences import find
@@ -63,7 +63,7 @@ def head(connection: Connection) -> Stream[None]:
     return replace(NEW_JOURNAL, last=event_log.last(connection, NEW_JOURNAL.ref))
 
 
-def draft(connection: Connection, noted: Sequence[tuple[str, Facts]], now: str) -> Draft[None]:
+def addition(connection: Connection, noted: Sequence[tuple[str, Facts]], now: str) -> Addition[None]:
     """Store these subjects' facts, and give their entries to append in the same transaction.
 
     The lock makes entries commit in their order. They are timed to the day, since when a game ended says something.

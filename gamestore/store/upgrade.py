@@ -41,7 +41,9 @@ def _start_journal(connection: Connection, features: Features) -> None:
 
 def _note(connection: Connection, noted: Iterable[tuple[str, Facts]]) -> None:
     def append(some: list[tuple[str, Facts]]) -> None:
-        event_log.append(connection, {journal.NEW_JOURNAL.ref: journal.draft(connection, some, effects.now()).records})
+        event_log.append(
+            connection, {journal.NEW_JOURNAL.ref: journal.addition(connection, some, effects.now()).records}
+        )
 
     each(append, chunked(noted, ENTRIES_A_WRITE))
 

@@ -15,12 +15,12 @@ from gamestore.core import cycle
 from gamestore.core.decider import Decision, Events, State
 from gamestore.core.journal import JOURNAL
 from gamestore.core.projection import project
-from gamestore.core.stream import Change, Draft, Stream, StreamRef, unchanged
+from gamestore.core.stream import Addition, Change, Stream, StreamRef, unchanged
 from gamestore.errors import ConflictError, InputError
 from gamestore.play import effects
 from gamestore.play.audit import AuditedLog
 from gamestore.play.creation import Plan
-from gamestore.play.game_stream import GAME, IMPORTED, GameChange, GameDraft, GameStream, first_draft, game_ref
+from gamestore.play.game_stream import GAME, IMPORTED, GameAddition, GameChange, GameStream, first_addition, game_ref
 from gamestore.play.names import spare_name
 from gamestore.play.views.summary import summarise
 from gamestore.sequences import each
@@ -46,13 +46,13 @@ class Origin(NamedTuple):
 
 
 class _Noted(NamedTuple):
-    """A draft, and what the journal is to say of it."""
+    """An addition, and what the journal is to say of it."""
 
-    draft: Draft[Any]
+    addition: Addition[Any]
     facts: tuple[Facts, ...] = ()
 
     def by_subject(self) -> Iterator[tuple[str, Facts]]:
-        return zip(repeat(self.draft.change.after.ref.id), self.facts)
+        return zip(repeat(self.addition.change.after.ref.id), self.facts)
 
 
 class Writer(Repository):
@@ -72,12 +72,12 @@ class Writer(Repository):
     def catch_up(self, stream: Stream[State]) -> Change[State]:
         return cycle.catch_up(self, stream)
 
-    def append(self, drafts: Sequence[Draft[Any]]) -> tuple[Change[Any], ...]:
+    def append(self, additions: Sequence[Addition[Any]]) -> tuple[Change[Any], ...]:
         """Make these durable together, or store none of them. A new game's change comes back with its number."""
-        if not any(map(lambda draft: draft.records, drafts)):
-            return tuple(map(lambda draft: draft.change, drafts))
+        if not any(map(lambda addition: addition.records, additions)):
+            return tuple(map(lambda addition: addition.change, additions))
         with self.writing() as connection:
-            return self._append(connection, drafts)
+            return self._append(connection, additions)
 
     def create(
         self,
@@ -86,13 +86,13 @@ class Writer(Repository):
         digests: Mapping[int, bytes] | None = None,
         *,
         public: bool = False,
-        along: Sequence[Draft[Any]] = (),
+        along: Sequence[Addition[Any]] = (),
     ) -> GameChange:
-        """Store a new game, run up to its first choice, in one transaction with the drafts that come `along`.
+        """Store a new game, run up to its first choice, in one transaction with the additions that come `along`.
 
         A fork brings `events`, and a served game its tokens. For the `public`, only listed games' names can clash.
         """
-        new = first_draft(effects.fresh_opening(plan), events, self.now())
+        new = first_addition(effects.fresh_opening(plan), events, self.now())
         ref = new.change.after.ref
         with self.writing() as connection:
             statements.lock(connection, "naming")
@@ -119,9 +119,9 @@ class Writer(Repository):
         return self.load(ref).stream
 
     def create_together(
-        self, games: Sequence[GameDraft], then: Sequence[Draft[Any]] = (), public: bool = False
+        self, games: Sequence[GameAddition], then: Sequence[Addition[Any]] = (), public: bool = False
     ) -> tuple[GameStream, ...]:
-        """Store new games in one transaction, and `then` drafts whose entries in the journal may name theirs."""
+        """Store new games in one transaction, and `then` additions whose entries in the journal may name theirs."""
         with self.writing() as connection:
             statements.lock(connection, "naming")
             check_names_are_free(connection, games, public)
@@ -152,13 +152,13 @@ class Writer(Repository):
         stored = event_log.read(connection, ref) if ref.key else ()
         if any(map(ne, stored, log.records)):
             raise InputError(f"The game {ref.id} is here already, with a different history; use another database.")
-        added = Draft(unchanged(replace(log.stream, ref=ref)), tuple(log.records[len(stored) :]))
+        added = Addition(unchanged(replace(log.stream, ref=ref)), tuple(log.records[len(stored) :]))
         (change,) = self._append(connection, (added,), origin)
         return change.after.ref, len(added.records)
 
-    def add(self, connection: Connection, draft: Draft[State]) -> Stream[State]:
-        self._append(connection, (draft,))
-        return draft.change.after
+    def add(self, connection: Connection, addition: Addition[State]) -> Stream[State]:
+        self._append(connection, (addition,))
+        return addition.change.after
 
     def reindex(self) -> int:
         """Gives the number of games."""
@@ -166,43 +166,43 @@ class Writer(Repository):
             rebuild(connection, self.features, self.features.projections)
             return len(lookup.every(connection))
 
-    def set_tokens(self, ref: StreamRef, digests: Mapping[int, bytes], along: Sequence[Draft[Any]] = ()) -> None:
-        """In one transaction with the drafts that come `along`, which tell of it."""
+    def set_tokens(self, ref: StreamRef, digests: Mapping[int, bytes], along: Sequence[Addition[Any]] = ()) -> None:
+        """In one transaction with the additions that come `along`, which tell of it."""
         with self.writing() as connection:
             if along:
                 self._append(connection, along)
             tokens.put(connection, ref.key, digests)
 
     def _append(
-        self, connection: Connection, drafts: Sequence[Draft[Any]], origin: Origin | None = None
+        self, connection: Connection, additions: Sequence[Addition[Any]], origin: Origin | None = None
     ) -> tuple[Change[Any], ...]:
         """The events, what the journal says of them, and the projections. An import has an `origin`."""
-        noted = tuple(map(partial(self._noted, connection, origin), drafts))
+        noted = tuple(map(partial(self._noted, connection, origin), additions))
         facts = tuple(chain.from_iterable(map(_Noted.by_subject, noted)))
-        entries = (journal.draft(connection, facts, self.now()),) if facts else ()
-        changed = (*filter(lambda draft: draft.records, map(lambda one: one.draft, noted)), *entries)
-        records = dict(map(lambda draft: (draft.change.after.ref, draft.records), changed))
+        entries = (journal.addition(connection, facts, self.now()),) if facts else ()
+        changed = (*filter(lambda addition: addition.records, map(lambda one: one.addition, noted)), *entries)
+        records = dict(map(lambda addition: (addition.change.after.ref, addition.records), changed))
         if len(records) < len(changed):
             raise ConflictError("Two changes to one stream cannot share a commit; try again.")
         event_log.append(connection, records)
         # Games first, which is the order in which a reindex locks the tables.
         each(partial(self._project, connection), sorted(changed, key=lambda one: one.change.after.ref.category != GAME))
-        return tuple(map(lambda one: one.draft.change, noted))
+        return tuple(map(lambda one: one.addition.change, noted))
 
-    def _noted(self, connection: Connection, origin: Origin | None, draft: Draft[Any]) -> _Noted:
-        ref = draft.change.after.ref
-        if ref.category == GAME and draft.records:
-            return _noted_game(connection, draft, origin)
+    def _noted(self, connection: Connection, origin: Origin | None, addition: Addition[Any]) -> _Noted:
+        ref = addition.change.after.ref
+        if ref.category == GAME and addition.records:
+            return _noted_game(connection, addition, origin)
         journaller = self.features.journallers.get(ref.name) if ref.category != GAME else None
         return _Noted(
-            draft, tuple(map(journaller, repeat(connection), draft.records, repeat(None))) if journaller else ()
+            addition, tuple(map(journaller, repeat(connection), addition.records, repeat(None))) if journaller else ()
         )
 
-    def _project(self, connection: Connection, draft: Draft[Any]) -> None:
-        project(self.features.projections, connection, draft.change.after, since=draft.records[0].seq - 1)
+    def _project(self, connection: Connection, addition: Addition[Any]) -> None:
+        project(self.features.projections, connection, addition.change.after, since=addition.records[0].seq - 1)
 
 
-def check_names_are_free(connection: Connection, games: Sequence[GameDraft], public: bool) -> None:
+def check_names_are_free(connection: Connection, games: Sequence[GameAddition], public: bool) -> None:
     """For the `public`, only listed games' names can clash."""
     openings = map(lambda new: new.change.after.state.created, games)
     names = tuple(map(lambda one: one.name, filter(lambda one: not (public and one.unlisted), openings)))
@@ -211,22 +211,22 @@ def check_names_are_free(connection: Connection, games: Sequence[GameDraft], pub
         raise _name_taken(clash)
 
 
-def _noted_game(connection: Connection, draft: GameDraft, origin: Origin | None) -> _Noted:
+def _noted_game(connection: Connection, addition: GameAddition, origin: Origin | None) -> _Noted:
     """A new game gets its number. An import and an ending get an entry, but a move does not, or writers would queue."""
-    game, created = draft.change.after, draft.change.after.state.created
+    game, created = addition.change.after, addition.change.after.state.created
     if game.ref.key and not (origin or game.state.ended):
-        return _Noted(draft)
+        return _Noted(addition)
     notes = journal.notes_on(connection, game.ref.id)
     is_news = journal.ending_in(notes) is None  # or it is a lost game, which an import is putting back
     number = game.ref.key or event_log.add_game(connection, game.ref, created.unlisted)
     arrival = origin.kind(events=game.last.seq, head=game.last.hash.hex(), source=origin.source) if origin else None
     is_imported = journal.has_import(notes) or (is_news and isinstance(arrival, Import))
     ref = game_ref(game.ref.id, game.ref.name, number, is_imported)
-    change = Change(replace(draft.change.before, ref=ref), draft.change.events, replace(game, ref=ref))
+    change = Change(replace(addition.change.before, ref=ref), addition.change.events, replace(game, ref=ref))
     day = origin.ending.day if origin and origin.ending else effects.local_day(game.last.at)
     has_ended = game.state.ended and not created.simulated
     ending = Ending.of(summarise(change.after), game.last.hash, day) if has_ended else None
-    return _Noted(Draft(change, draft.records), tuple(filter(None, (arrival, ending))) if is_news else ())
+    return _Noted(Addition(change, addition.records), tuple(filter(None, (arrival, ending))) if is_news else ())
 
 
 def _free_ref(connection: Connection, ref: StreamRef, keeps_name: bool) -> StreamRef:

@@ -14,7 +14,7 @@ from msgspec.structs import replace
 
 from gamestore.core.memory import MemoryStore
 from gamestore.core.records import Record
-from gamestore.core.stream import Draft
+from gamestore.core.stream import Addition
 from gamestore.errors import BotError, InputError, UnsupportedError
 from gamestore.game import Move, Names
 from gamestore.games import game_named
@@ -23,7 +23,7 @@ from gamestore.play.audit import audit
 from gamestore.play.bots import Player, leaving_seats_to, lineup, run_bots
 from gamestore.play.creation import opening
 from gamestore.play.effects import fresh_id, fresh_opening, now
-from gamestore.play.game_stream import GameDraft, GameStream, first_draft
+from gamestore.play.game_stream import GameAddition, GameStream, first_addition
 from gamestore.play.names import as_bot, distinct
 from gamestore.play.position import Position
 from gamestore.play.replay import as_change
@@ -124,8 +124,8 @@ def run(simulation: Simulation, programs: Programs, workers: int | None) -> Iter
     return in_parallel(partial(_play_some, simulation, programs), jobs, 1 if is_serial else workers)
 
 
-def storable(played: SimulatedGame) -> GameDraft:
-    return Draft(as_change(audit(played.records).or_raise("A simulated game")), played.records)
+def storable(played: SimulatedGame) -> GameAddition:
+    return Addition(as_change(audit(played.records).or_raise("A simulated game")), played.records)
 
 
 def results(simulation: Simulation, games: Sequence[SimulatedGame], per_game: bool = False) -> Results:
@@ -168,7 +168,7 @@ def _play(simulation: Simulation, programs: Programs, number: int) -> SimulatedG
     name = f"{simulation.plan.name or 'simulated'}-{game_id}"
     plan = replace(simulation.plan, name=name, seats=fixture.seats, seed=fixture.seed, simulated=True)
 
-    store, new = MemoryStore(now), first_draft(opening(leaving_seats_to(programs, plan), game_id, ""), (), now())
+    store, new = MemoryStore(now), first_addition(opening(leaving_seats_to(programs, plan), game_id, ""), (), now())
     store.append((new,))
     start, seats = new.change.after, places(fixture.seats)
     players = tuple(map(partial(_timed, start.state, programs), seats, fixture.entrants))

@@ -19,7 +19,7 @@ from gamestore.features import open_writer
 from gamestore.play.creation import Plan
 from gamestore.play.decisions import Answer
 from gamestore.play.effects import fresh_opening, now
-from gamestore.play.game_stream import first_draft
+from gamestore.play.game_stream import first_addition
 from tests.support import played
 from tests.web.server.serving import Served
 from tests.web.server.tables import UNLIMITED, asked, seated
@@ -106,10 +106,10 @@ def idle_server(db, games, minutes):
     def dealt(number):
         timer = 86_400 if number % 10 == 0 else None
         plan = Plan(game="take5", name=str(number), seats=("ann", "bo"), awaits_words=True, turn_seconds=timer)
-        draft = first_draft(fresh_opening(plan), (), now())
+        addition = first_addition(fresh_opening(plan), (), now())
         for seat in (1, 2):
-            draft = draft.then(decide(draft.change.after, Answer(seat, "ready"), now()))
-        return draft
+            addition = addition.then(decide(addition.change.after, Answer(seat, "ready"), now()))
+        return addition
 
     with closing(open_writer(db)) as writer:
         writer.append([dealt(number) for number in range(games)])

@@ -31,13 +31,13 @@ from gamestore.parallel import in_parallel
 from gamestore.play.creation import Plan
 from gamestore.play.decisions import Answer
 from gamestore.play.effects import fresh_opening, now
-from gamestore.play.game_stream import first_draft
+from gamestore.play.game_stream import first_addition
 from gamestore.play.referee import moves, waiting_for
 from gamestore.play.reporting import Report
 from gamestore.play.views.screens import frames
 from gamestore.web.page.html_export import as_html
 from tests.league.season import store_report
-from tests.support import COMMAND, draft, play_on, random_move
+from tests.support import COMMAND, addition, play_on, random_move
 
 PLAYERS = [f"player {number}" for number in range(200)]
 KINDS = [("take5", {"rules": "official"}), ("take5", {"rules": "official"}), ("take5", {}), ("match15", {})]
@@ -57,10 +57,10 @@ def add_games(job, league=None):
             game, options = rng.choice(KINDS)
             seats = tuple(rng.sample(PLAYERS, 4))
             plan = Plan(game=game, name=f"{seed}-{number}", seats=seats, options=options, league=league)
-            whole = first_draft(fresh_opening(plan), (), now())
+            whole = first_addition(fresh_opening(plan), (), now())
             while not (stream := whole.change.after).state.ended:
                 chosen = [rng.choice(moves(stream.state, seat)) for seat in waiting_for(stream.state)]
-                whole = whole.then(draft(stream, tuple(chosen), now()))
+                whole = whole.then(addition(stream, tuple(chosen), now()))
             writer.append([whole])
 
 

@@ -16,7 +16,7 @@ from msgspec.structs import replace
 
 from gamestore.core.cycle import fold
 from gamestore.core.records import ORIGIN, chained
-from gamestore.core.stream import Change, Draft
+from gamestore.core.stream import Addition, Change
 from gamestore.features import open_writer
 from gamestore.play.creation import Plan
 from gamestore.play.effects import now
@@ -38,11 +38,11 @@ class Ours:
         log, events = game
         opening = chained(ORIGIN, (log.opening.created, log.opening.kept), now())
         stream = replace(log.stream, state=initial(log.opening), created_at=opening[0].at, last=opening[-1])
-        start = self._draft(stream, events[: size - 2])
+        start = self._addition(stream, events[: size - 2])
         [created] = self.writer.append([replace(start, records=opening + start.records)])
         stream = created.after
         for batch in sliced(events[size - 2 :], size):
-            ready = self._draft(stream, batch)
+            ready = self._addition(stream, batch)
             self.writer.append([ready])
             stream = ready.change.after
         return created.before
@@ -56,10 +56,10 @@ class Ours:
     def close(self):
         self.writer.close()
 
-    def _draft(self, stream, events):
+    def _addition(self, stream, events):
         records = chained(stream.last, events, now())
         after = replace(stream, state=fold(stream, events), last=records[-1])
-        return Draft(Change(stream, events, after), records)
+        return Addition(Change(stream, events, after), records)
 
 
 class Floor:

@@ -99,11 +99,11 @@ class Flaky(MemoryStore):
         super().__init__(lambda: NOON)
         self.error, self.appends = error, 0
 
-    def append(self, drafts):
+    def append(self, additions):
         self.appends += 1
-        if any(draft.change.after.ref.id == "cursed" for draft in drafts):
+        if any(addition.change.after.ref.id == "cursed" for addition in additions):
             raise self.error
-        super().append(drafts)
+        super().append(additions)
 
 
 def test_streams_that_commit_together_share_one_append():
@@ -143,7 +143,7 @@ def test_a_database_that_is_out_of_reach_is_waited_for_once():
     assert store.appends == 1
 
 
-def test_two_drafts_of_one_version_conflict_in_memory():
+def test_two_additions_of_one_version_conflict_in_memory():
     store, empty = MemoryStore(lambda: NOON), CHAIRS.empty("kitchen")
     with pytest.raises(ConflictError):
         store.append((decide(empty, sit("ann"), NOON), decide(empty, sit("bo"), NOON)))

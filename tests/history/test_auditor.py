@@ -12,7 +12,7 @@ from gamestore.files.logs import log_bytes, read_log
 from gamestore.history import auditor
 from gamestore.play.creation import Plan
 from gamestore.play.effects import fresh_opening
-from gamestore.play.game_stream import first_draft
+from gamestore.play.game_stream import first_addition
 from gamestore.store.schema import events, games, results, summaries
 from tests.evidence import FIXTURES, contents, forged, reports, run, tamper
 from tests.support import NOON, play_on
@@ -177,7 +177,7 @@ def test_the_ledger_traces_every_point(db):
 
 def test_workers_audit_many_games_in_order_with_their_receipts(any_writer, any_database, tmp_path, monkeypatch):
     names = [f"game{number}" for number in range(25)]
-    any_writer.append([first_draft(fresh_opening(Plan(game="take5", name=name)), (), NOON) for name in names])
+    any_writer.append([first_addition(fresh_opening(Plan(game="take5", name=name)), (), NOON) for name in names])
     lines = run(any_database, "receipts").stdout.splitlines()
     lines[17] = lines[17][:-64] + "0" * 64
     (tmp_path / "receipts.txt").write_text("\n".join(lines))

@@ -12,13 +12,13 @@ from gamestore.game import TurnEnded
 from gamestore.games import GAMES
 from gamestore.play.creation import Plan, opening
 from gamestore.play.decisions import Answer, bot_move
-from gamestore.play.game_stream import first_draft
+from gamestore.play.game_stream import first_addition
 from gamestore.play.position import evolve, initial, is_shared
 from gamestore.play.referee import moves, waiting_for
 from gamestore.play.replay import as_change, ledger, stream_at, transitions
 from gamestore.play.views.narration import narrate
 from gamestore.play.views.visibility import overview, question
-from tests.support import NOON, draft, played, random_move
+from tests.support import NOON, addition, played, random_move
 
 pytestmark = pytest.mark.parametrize("game", GAMES.values(), ids=GAMES)
 few = settings(max_examples=8)
@@ -57,7 +57,9 @@ def test_the_position_is_reduce_over_evolve(game, data):
 def test_the_position_replayed_at_a_turn_is_the_one_that_was_live(game, data):
     plan, seed = data.draw(plans(game)), data.draw(seeds)
     rng = random.Random(seed)
-    change = first_draft(opening(plan, f"{rng.getrandbits(64):016x}", f"{rng.getrandbits(256):064x}"), (), NOON).change
+    change = first_addition(
+        opening(plan, f"{rng.getrandbits(64):016x}", f"{rng.getrandbits(256):064x}"), (), NOON
+    ).change
     # The same game as `played` makes, followed live and without the log.
     live, state = {}, change.before.state.game_state
     while True:
@@ -68,7 +70,7 @@ def test_the_position_replayed_at_a_turn_is_the_one_that_was_live(game, data):
         assert state == change.after.state.game_state
         if change.after.state.ended:
             break
-        change = draft(change.after, (random_move(change.after.state, rng),), NOON).change
+        change = addition(change.after, (random_move(change.after.state, rng),), NOON).change
     log = played(plan, seed)
     assert list(live) == list(range(1, log.position.outcome.turns + 1))
     assert {turn: stream_at(log, turn).state.game_state for turn in live} == live

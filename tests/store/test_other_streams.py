@@ -8,7 +8,7 @@ from gamestore.features import FEATURES
 from gamestore.history import listing
 from gamestore.play.creation import Plan
 from gamestore.play.effects import fresh_opening
-from gamestore.play.game_stream import first_draft
+from gamestore.play.game_stream import first_addition
 from gamestore.play.views.summary import Filter
 from tests.core.chairs import CHAIRS, sit
 from tests.evidence import reports, run, tamper
@@ -23,7 +23,7 @@ def known(monkeypatch):
 
 
 def test_it_is_stored_with_a_new_game_or_not_at_all(any_writer):
-    game = first_draft(fresh_opening(Plan(game="take5")), (), NOON)
+    game = first_addition(fresh_opening(Plan(game="take5")), (), NOON)
     seated = any_writer.execute(EMPTY, sit("ann")).after
     with pytest.raises(ConflictError):
         any_writer.append((game, decide(EMPTY, sit("bo"), NOON)))

@@ -21,11 +21,11 @@ from gamestore.games.match15.events import (
 )
 from gamestore.play.creation import Plan, opening
 from gamestore.play.decisions import Answer, bot_move
-from gamestore.play.game_stream import first_draft
+from gamestore.play.game_stream import first_addition
 from gamestore.play.replay import transitions
 from gamestore.play.views.narration import narrate
 from tests.console import match15_deck
-from tests.support import NOON, draft, played
+from tests.support import NOON, addition, played
 
 TABLE = "1G 12P 12O 5G"
 QUESTION = "No Matches for Player 1, would you like to Discard(D/d) the card or swap (S/s)?"
@@ -33,12 +33,12 @@ QUESTION = "No Matches for Player 1, would you like to Discard(D/d) the card or 
 
 def given(top, front):
     plan = Plan(game="match15", decks=(match15_deck(top, front, TABLE),))
-    return first_draft(opening(plan, "0" * 16, "0" * 64), (), NOON).change
+    return first_addition(opening(plan, "0" * 16, "0" * 64), (), NOON).change
 
 
 def first_turn(change, *answers):
     for answer in answers:
-        change = change.then(draft(change.after, Answer(1, answer)(change.after.state), NOON).change)
+        change = change.then(addition(change.after, Answer(1, answer)(change.after.state), NOON).change)
     return list(takewhile(lambda step: step.turn <= 1, transitions(change)))[1:]
 
 

@@ -159,7 +159,7 @@ async def create_sheets(call: Call, batch: NewSheets) -> tuple[Recorded, ...]:
     writer, scanning = call.live_games.writer, call.live_games.scanning
     ready = await scanning.run(recording.prepared, writer, tuple(map(NewSheet.report, batch.sheets)), True)
     stored = await call.live_games.commits.thread.run(recording.record, writer, ready, True)
-    if ready.replacement.drafts:
+    if ready.replacement.additions:
         await _renew_snapshot(call)
     return await scanning.run(lambda: tuple(map(Recorded.of, stored, ready.notes)))
 
