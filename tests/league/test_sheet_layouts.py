@@ -183,12 +183,26 @@ def test_a_sheet_with_no_second_reading_needs_no_option(read, text, options):
         ("Kto,1,2 / Ann,4,2 / Bo,3,9", "players", "line 1: .* put 'Player' over the names"),
         ("Table,Player,Points / 1,Ann,4 / 1,Bo,9 / 2,Cy,3", "players", "--rows seats"),
         ("Player,Points / Ann,4 / Bo,", "seats", "line 3: it needs a player and their points"),
+        ("Player,Points / Ann,68 / Bo,21 /  / Cy,3 / Di,70", "seats", "line 5: this could start another game"),
+        ("Player,Wins / Ann,4 / Bo,1", "players", "'Wins' does not look like a game's points"),
         ("Ann,Bo / 4,9", "seats", "needs one column headed 'Player'"),
     ],
 )
 def test_what_does_not_fit_its_layout_is_refused(read, text, layout, cause):
     with pytest.raises(InputError, match=cause):
         read(text, layout)
+
+
+def test_a_group_is_a_game_and_a_stray_blank_row_parts_none(read):
+    groups = read("Group,Player,Points / A,Ann,68 / A,Bo,21 /  / B,Cy,3 / B,Di,70", "seats")
+    assert [game.names for game in groups.games] == [("Ann", "Bo"), ("Cy", "Di")]
+    (spaced,) = read("Player,Points / Ann,68 /  / Bo,21 /  / Cy,3", "seats").games
+    assert spaced.totals == (68, 21, 3)
+
+
+def test_players_rows_that_never_fall_get_a_note(read):
+    (note,) = read("Player,R1,R2,R3 / Ann,12,25,40 / Bo,3,10,21", "players").notes
+    assert "running totals" in note
 
 
 def test_a_player_with_only_zeros_gets_a_note(read):
@@ -322,5 +336,5 @@ def test_a_mended_sheet_starts_from_the_old_game(tmp_path):
 
 
 def test_seats_name_the_columns_that_part_no_games(read):
-    reading = read("Date,Group,Player,Points / 2026-01-02,A,Ann,30 / 2026-01-02,B,Bo,70", "seats")
-    assert reading.notes == ("The column 'Group' is passed over.",)
+    reading = read("Date,Team,Player,Points / 2026-01-02,A,Ann,30 / 2026-01-02,B,Bo,70", "seats")
+    assert reading.notes == ("The column 'Team' is passed over.",)

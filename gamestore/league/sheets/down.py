@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from functools import partial
 from itertools import accumulate, count, filterfalse, repeat
 
-from more_itertools import all_equal, first, map_reduce, partition, rstrip
+from more_itertools import all_equal, first, map_reduce, partition, rstrip, split_when
 from msgspec.structs import replace
 
 from gamestore.files.dates import is_day, read_dates
@@ -13,7 +13,7 @@ from gamestore.files.grids import Grid, Row, is_number
 from gamestore.files.spreadsheets import as_text
 from gamestore.game import AnyGame, Options
 from gamestore.games import GAMES
-from gamestore.league.sheets.doubts import ending
+from gamestore.league.sheets.doubts import ending, never_fall
 from gamestore.league.sheets.table import (
     Points,
     Reading,
@@ -32,6 +32,7 @@ from gamestore.league.sheets.words import (
     DEAL_NUMBER,
     GAME,
     GAME_ID,
+    GROUP,
     NUMBERED_OCCASION,
     OCCASION,
     PLAYER,
@@ -48,6 +49,7 @@ from gamestore.sequences import among, each, find
 from gamestore.text import counted, quoted
 
 A_DEAL = re.compile(r"\D*\d{1,3}\D{0,8}|[IVX]+|")  # `R1`, `2nd deal`, `III`, or no heading
+NEVER_FALLS = "No row ever falls. If these are running totals, record only the last column again, with --replaces."
 
 
 def as_players(grid: Grid, game: AnyGame) -> Reading:
@@ -66,6 +68,7 @@ def as_players(grid: Grid, game: AnyGame) -> Reading:
     dealt = tuple(filter(lambda column: column not in totals and any(_cells(rows, column)), scored))
     if len(dealt) == 1 and not totals and not DEAL_NUMBER.fullmatch(headings.cells[dealt[0]]):
         dealt, totals = (), dealt
+        _check_are_points(headings, totals[0])
     played, absent = map(tuple, partition(partial(_is_absent, dealt, totals), rows))
     if not played:
         raise headings.line.error("there are no points beside the names.")
@@ -78,7 +81,8 @@ def as_players(grid: Grid, game: AnyGame) -> Reading:
     result = Result(played[0].line, _cells(played, side), points, deals, day)
     unused = filterfalse(among({side, *scored, *headings.headed(DATE)}), headings.filled)
     notes = (*passed_over((*grid.above, *absent, *others)), *columns_passed_over(headings, tuple(unused)))
-    return Reading((result,), notes)
+    rises = not totals and len(deals) > 2 and never_fall(deals)
+    return Reading((result,), (*notes, *((NEVER_FALLS,) if rises else ())))
 
 
 def with_headings_of_players(grid: Grid) -> Grid:
@@ -102,7 +106,7 @@ def as_seats(grid: Grid, game: AnyGame) -> Reading:
     if side is None or len(scored) != 1:
         raise headings.line.error("--rows seats needs one column headed 'Player' and one headed 'Points'.")
     ids = headings.headed(GAME_ID)
-    keys = ids or (*headings.headed(ROUND), *headings.headed(OCCASION), *headings.headed(GAME))
+    keys = ids or (*headings.headed(ROUND), *headings.headed(OCCASION), *headings.headed(GROUP), *headings.headed(GAME))
     body = grid.below if ids else tuple(rstrip(grid.below, partial(_is_no_player, side)))
     each(check_quotes, grid.below)
     each(partial(check_width, headings, max(side, *scored)), body)
@@ -112,6 +116,7 @@ def as_seats(grid: Grid, game: AnyGame) -> Reading:
     places = accumulate(map(lambda row: tuple(map(name_key, row.pick(keys))), body), _filled_from)
     place_of = dict(zip(body, places, strict=True))
     games = map_reduce(body, lambda row: (place_of[row], None if ids else days[row]))
+    each(partial(_check_not_parted, game), () if ids else games.values())
 
     def result(rows: Sequence[Row]) -> Result:
         names = tuple(map(_unescaped, _cells(rows, side)))
@@ -182,6 +187,20 @@ def _check_one_game(game: AnyGame, headings: Row, dealt: Sequence[int], deals: S
         raise headings.line.error(f"{quoted(whole)} could be a whole game; if so, {remedy}.")
     if len(deals) > 1 and deals[-1] == sums(deals[:-1]) and not DEAL_NUMBER.fullmatch(names[-1]):
         raise headings.line.error("the last column could be a deal or the total; head it 'Total', or like 'Deal 1'.")
+
+
+def _check_are_points(headings: Row, column: int) -> None:
+    heading = headings.cells[column]
+    if SUMMARY.fullmatch(heading):
+        raise headings.line.error(f"{quoted(heading)} does not look like a game's points; if it is, head it 'Points'.")
+
+
+def _check_not_parted(game: AnyGame, rows: Sequence[Row]) -> None:
+    """People part two games with a blank row, which alone does not say that it means that."""
+    runs = tuple(split_when(rows, lambda above, row: row.line.number > above.line.number + 1))
+    if len(runs) > 1 and min(map(len, runs)) >= min(game.players):
+        remedy = "number the games in a column headed 'Game', or keep each game's rows together"
+        raise runs[1][0].line.error(f"this could start another game; {remedy}.")
 
 
 def _why_left_out(headings: Row, side: int, game: AnyGame, rows: Sequence[Row]) -> str | None:

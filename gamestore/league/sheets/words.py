@@ -16,6 +16,7 @@ GAME_ID = _words("game[ _]id")
 ROUND = _words(rf"(?:round|runde){_NUMBERED}")
 DATE = _words("(?:date|datum|fecha|played on):?")
 OCCASION = _words(rf"(?:table|tisch|week|evening|night|session|season|year|match){_NUMBERED}")
+GROUP = _words(rf"(?:group|gruppe|pod|pool|heat){_NUMBERED}")  # in a row of names, these could be players
 NUMBERED_OCCASION = _words(rf"{OCCASION.pattern} ?[0-9]+")
 REMARKS = _words("notes?|comments?|remarks?|dealer|time|winners?|venue|location|host|average|avg|mean")
 PLAYER = _words("(?:players?|names?|player[ _]name|spieler|joueur|nom|naam):?")
