@@ -44,11 +44,20 @@ def test_a_pick_is_explained_by_the_card_itself():
     picks = [choice for choice in review(log, [1]).choices if choice.ask == "pick"]
 
     lowest = next(option for option in picks[0].options if option.move == "1")
-    assert lowest.why.startswith("Leave 1 where it is: a very low card seldom fits a row")
+    assert lowest.why.startswith(f"Pick {picks[0].best} rather than 1: a very low card seldom fits a row")
     for choice in picks:
         for card, held in re.findall(r"(\d+) is next to your (\d+)", " ".join(one.why for one in choice.options)):
             assert int(held) in choice.view.hand and abs(int(card) - int(held)) == 1
         assert len(options_table(choice, choice.options[-1].move)[0].split()) == 1 + min(len(choice.options), 10)
+
+
+def test_a_middling_pick_is_not_praised_where_rows_grow_at_both_ends():
+    log = played(Plan(game="take5", seats=("ann", "bo"), options={"logic": True, "professional": True}), turns=1)
+
+    whys = [one.why for choice in review(log, [1]).choices if choice.ask == "pick" for one in choice.options]
+
+    assert any("rather than" in why for why in whys)
+    assert not any("very low" in why for why in whys)
 
 
 def test_a_low_card_is_shed_while_a_row_is_cheap():

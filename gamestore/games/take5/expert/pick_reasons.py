@@ -18,11 +18,9 @@ def explained_picks(view: View, picks: Iterable[Estimate]) -> tuple[Appraisal, .
 
 
 def _merit(view: View, pick: Estimate) -> str:
-    card, hand = int(pick.name), view.hand or ()
-    if neighbour := find(lambda held: abs(held - card) == 1, hand):
-        return f"{card} is next to your {neighbour}, so nobody can slip in between the two."
-    if EDGE < card / view.highest_card <= 1 - EDGE:
-        return f"{card} is neither very low nor very high, so it usually finds a place."
+    card = int(pick.name)
+    if virtue := _virtue(view, card):
+        return f"{card} {virtue}."
     return f"Of the cards that are left, {card} goes as well as any with your hand."
 
 
@@ -30,14 +28,25 @@ def _fault(view: View, worse: Estimate, better: Estimate) -> Reason | None:
     more = worse.expected - better.expected
     if round(more, 1) <= 0:
         return None
-    card = int(worse.name)
-    if drawback := _drawback(view, card, int(better.name)):
-        idea = f"Leave {card} where it is: {drawback}."
+    card, rival = int(worse.name), int(better.name)
+    if drawback := _drawback(view, card, rival):
+        idea = drawback
     elif len(view.hand or ()) == HAND_SIZE - 1:
-        idea = f"Your last pick also decides which cards can start the rows, and {better.name} does better there."
+        idea = "your last pick also decides which cards can start the rows"
+    elif (virtue := _virtue(view, rival)) and not _virtue(view, card):
+        idea = f"{rival} {virtue}"
     else:
-        idea = _merit(view, better)
-    return Reason("weak pick", f"{idea} Holding {card} costs about {more:.1f} heads more than {better.name}.")
+        idea = f"{rival} goes better with the cards picked so far"
+    return Reason("weak pick", f"Pick {rival} rather than {card}: {idea}. That saves about {more:.1f} heads.")
+
+
+def _virtue(view: View, card: int) -> str:
+    """A clause that follows the card's name. Under Professional it is a middling card that can fit nowhere."""
+    if neighbour := find(lambda held: abs(held - card) == 1, view.hand or ()):
+        return f"is next to your {neighbour}, so nobody can slip in between the two"
+    if EDGE < card / view.highest_card <= 1 - EDGE and not view.professional:
+        return "is neither very low nor very high, so it usually finds a place"
+    return ""
 
 
 def _drawback(view: View, card: int, rival: int) -> str:
@@ -45,7 +54,7 @@ def _drawback(view: View, card: int, rival: int) -> str:
     if card <= EDGE * view.highest_card < rival and not view.professional:
         return "a very low card seldom fits a row, and so has to take one"
     if heads(card) >= HEAVY > heads(rival):
-        return f"its {heads(card)} heads go into a row that you may have to take"
+        return f"the {heads(card)} heads on {card} go into a row that you may have to take"
     if card > (1 - EDGE) * view.highest_card >= rival:
         return "a very high card is placed late in a turn, so it is often the sixth"
     return ""

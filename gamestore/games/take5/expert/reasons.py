@@ -72,7 +72,7 @@ def _awkward_hand(view: View, worse: Figures, better: Figures) -> Reason:
     elif victim == better.number:
         words, instead = f"Keep {worse.name}.", _get_rid(view, better)
     else:
-        words = f"Keep {worse.name} as a way out, so that {victim} can wait for a better moment."
+        words = f"Keep {worse.name} as a way out, to play on a turn when your {victim} would take a row."
     return Reason("awkward hand", f"{words} {instead}")
 
 
