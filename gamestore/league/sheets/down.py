@@ -67,8 +67,8 @@ def as_players(grid: Grid, game: AnyGame) -> Reading:
     totals = tuple(filter(among(scored), headings.headed(POINTS)))
     dealt = tuple(filter(lambda column: column not in totals and any(_cells(rows, column)), scored))
     if len(dealt) == 1 and not totals and not DEAL_NUMBER.fullmatch(headings.cells[dealt[0]]):
+        _check_are_points(headings, dealt[0])
         dealt, totals = (), dealt
-        _check_are_points(headings, totals[0])
     played, absent = map(tuple, partition(partial(_is_absent, dealt, totals), rows))
     if not played:
         raise headings.line.error("there are no points beside the names.")
