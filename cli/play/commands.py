@@ -178,10 +178,11 @@ def resume(
 @game_argument()
 @click.option("--seat", type=int, required=True, metavar="N", help="The seat that moves.")
 @click.option("--turn", type=int, metavar="N", help="Refuse the move unless this is the turn being played.")
+@click.option("--ask", metavar="WORD", help="Refuse it unless this is asked: card, row, pick or swap.")
 @click.argument("answer")
 @json_option
 @pass_session
-def move(session: Session, game: str, seat: int, turn: int | None, answer: str, as_json: bool) -> None:
+def move(session: Session, game: str, seat: int, turn: int | None, ask: str | None, answer: str, as_json: bool) -> None:
     """Make one move, then run on to the next human choice.
 
     ANSWER is what you would type at the question: a card, a row, d or s.
@@ -191,7 +192,7 @@ def move(session: Session, game: str, seat: int, turn: int | None, answer: str, 
       gamestore move friday --seat 1 17
       gamestore move last --seat 2 --turn 6 s
     """
-    _report(session, moving.move(session.writer, session.load(game).stream, seat, answer, turn), as_json)
+    _report(session, moving.move(session.writer, session.load(game).stream, seat, answer, turn, ask), as_json)
 
 
 @click.command()

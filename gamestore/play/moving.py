@@ -24,13 +24,18 @@ def with_bots(store: EventStore, change: GameChange) -> GameChange:
     return reduce(Change.then, run_bots(store, change.after, lineup(change.after.state)), change)
 
 
-def move(store: EventStore, stream: GameStream, seat: int, answer: str, turn: int | None = None) -> GameChange:
-    """One answer. With `turn`, it is refused unless that is the turn being played."""
+def move(
+    store: EventStore, stream: GameStream, seat: int, answer: str, turn: int | None = None, ask: str | None = None
+) -> GameChange:
+    """One answer. With `turn` or `ask`, it is refused unless that is the turn being played, or the seat's question."""
     before = with_bots(store, unchanged(stream))  # another process may have stopped before they moved
     position = before.after.state
-    asked = question_id(position, open_moves(position, seat)[0])
+    choice = open_moves(position, seat)[0]
+    asked = question_id(position, choice)
     if turn not in (None, position.outcome.turns + 1):
         raise StaleError(f"The turn being played is {position.outcome.turns + 1}, not {turn}; look at the game again.")
+    if ask not in (None, choice.ask):
+        raise StaleError(f"Seat {seat} is asked for {quoted(choice.ask)}, not {quoted(ask)}; look at the game again.")
     return with_bots(store, before.then(execute(store, before.after, Answer(seat, answer, asked))))
 
 

@@ -192,3 +192,12 @@ def test_a_closed_stream_is_taken_as_an_empty_one(cli, closing):
         done = subprocess.run(command, input="", capture_output=True, text=True, env=cli.env, timeout=60)
         assert (done.returncode, done.stderr) == (0, "")
     assert cli.json("show", "quiet")["waiting_for"] == [1]
+
+
+def test_a_repeated_last_pick_is_not_played_as_a_card(console):
+    view = console.json("new", "take5", "--logic", "--name", "g", "--seats", "ann,bot:greedy")
+    for _ in range(10):
+        pick = ("move", "g", "--seat", 1, "--turn", 1, "--ask", "pick", view["pool"][0])
+        view = console.json(*pick)
+    assert "asked for 'card', not 'pick'" in console.refusal(*pick)
+    assert console.json("show", "g")["events"] == view["events"]
