@@ -45,6 +45,8 @@ def test_a_pick_is_explained_by_the_card_itself():
 
     lowest = next(option for option in picks[0].options if option.move == "1")
     assert lowest.why.startswith(f"Pick {picks[0].best} rather than 1: a very low card seldom fits a row")
+    higher = [(choice.best, one.move) for choice in picks for one in choice.options if "a higher card" in one.why]
+    assert higher and all(int(best) > int(move) for best, move in higher)
     for choice in picks:
         for card, held in re.findall(r"(\d+) is next to your (\d+)", " ".join(one.why for one in choice.options)):
             assert int(held) in choice.view.hand and abs(int(card) - int(held)) == 1

@@ -35,8 +35,10 @@ def _fault(view: View, worse: Estimate, better: Estimate) -> Reason | None:
         idea = "your last pick also decides which cards can start the rows"
     elif (virtue := _virtue(view, rival)) and not _virtue(view, card):
         idea = f"{rival} {virtue}"
+    elif rival > card and not view.professional:
+        idea = "a higher card is less often too low for every row"
     else:
-        idea = f"{rival} goes better with the cards picked so far"
+        idea = f"the hands that you can still pick around {rival} play better"
     return Reason("weak pick", f"Pick {rival} rather than {card}: {idea}. That saves about {more:.1f} heads.")
 
 
