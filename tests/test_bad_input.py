@@ -263,7 +263,7 @@ def test_practice_takes_any_typing(tmp_path):
     console.run("play", "take5", "--seats", "ann,bot:greedy", "--seed", 1, answers=range(1, 105))
     typed = [mangled(rng, rng.choice(("17", "h", "?", ""))) for rng in cases(60)]
     done = console.run("practice", "--limit", 1, answers=(*typed, *range(1, 105)))
-    assert "of 1, and lost" in done.stdout and "\x1b" not in done.output
+    assert "You found a good move in " in done.stdout and " of 1.\n" in done.stdout and "\x1b" not in done.output
 
 
 def test_the_secret_file_gives_its_secret_or_says_what_to_do(tmp_path, monkeypatch):

@@ -54,9 +54,9 @@ PARTS_OF_MODULES = {
         broadcast_arrays broadcast_to clip concatenate cumsum divmod einsum exp eye float32 float64 fromiter
         full full_like hstack inf int16 int32 int64 int8 intp isin log log1p maximum mean minimum ones
         random.PCG64 repeat rint roll searchsorted sort sqrt stack take_along_axis tile uint16 uint32 uint64
-        uint8 unique vstack where zeros zeros_like""",
+        uint8 unique vstack where zeros zeros_like flatnonzero ones_like split""",
     "difflib": "get_close_matches",
-    "statistics": "fmean mean median stdev",
+    "statistics": "fmean mean median stdev variance",
     "regex": "sub",
     "wcwidth": "width wrap",
 }
