@@ -48,7 +48,8 @@ def comment(choice: Choice, names: Names) -> str:
 
 
 def headline(choice: Choice, names: Names) -> str:
-    return f"{MARKS[choice.grade]:<2} Turn {choice.turn}: {comment(choice, names)}"
+    when = "Before turn" if choice.ask == "pick" else "Turn"
+    return f"{MARKS[choice.grade]:<2} {when} {choice.turn}: {comment(choice, names)}"
 
 
 def in_full(choice: Choice, names: Names) -> Lines:

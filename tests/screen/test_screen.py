@@ -284,7 +284,7 @@ def test_a_draft_of_every_card_fits_and_a_card_is_shown_at_the_left_end(session)
             with player.app.batch_update():
                 for _ in range(10):
                     screen = await player.press("right", "enter")
-            assert "◂row 1" in screen and "PgDn" not in screen
+            assert "◂row 1" in screen and "PgDn" not in screen and "professional, logic" in screen
             assert (await player.press("right")).count("1¹") > screen.count("1¹")
             assert "bot:random#10" in await player.press("g", until="All hands")
 

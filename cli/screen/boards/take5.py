@@ -77,7 +77,8 @@ class Take5Board(Board):
             return ""
         turn = min(view.turn - (view.deal - 1) * self._hand_size + 1, self._hand_size)
         deal = f"deal {view.deal}, to {view.target}" if view.target else f"deal {view.deal} of {view.last_deal}"
-        rules = f"{view.rules}, professional" if view.professional else f"{view.rules} rules"
+        variants = ("professional",) * bool(view.professional) + ("logic",) * bool(view.open_hands)
+        rules = ", ".join((view.rules, *variants)) if variants else f"{view.rules} rules"
         if view.pool:
             pick = min(*map(len, view.open_hands), self._hand_size - 1) + 1
             return f"{rules} · {deal} · pick {pick} of {self._hand_size}"

@@ -100,6 +100,7 @@ def test_a_link_names_the_game_by_its_id_and_a_fork_names_its_parent(visit, serv
 def test_a_link_leads_to_one_pick_of_a_draft(visit, served, console):
     game = console.json("new", "take5", "--logic", "--seats", "bot:random,bot:random")["id"]
     third, fourth = console.json("review", game, "--seat", 1)["choices"][2:4]
+    assert "Before turn 1: " in console.run("review", game, "--worst", 40).stdout
     address = f"{served.url}/g/{game}/replay?turn=1&as=1&choice=pick"
     page = visit(f"{address}&n=3")
     expect(page.locator(".coach .why")).to_have_text(third["why"])

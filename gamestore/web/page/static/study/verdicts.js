@@ -17,7 +17,7 @@ function mistakeList(replay, board, mistakes, { seat, opened }, controls) {
       h("button.mistake", { onclick: () => controls.open(choice) },
         gradeMark(choice.grade),
         !seat && nameOf(replay, choice.seat),
-        h("span", {}, `Turn ${choice.turn}:`),
+        h("span", {}, `${choice.ask === "pick" ? "Before turn" : "Turn"} ${choice.turn}:`),
         namer(board, replay.kind, choice)(choice.played),
         h("b", {}, `loss ${tenths(choice.loss)}`)),
       h("button.quiet", { onclick: () => controls.tryAgain(choice), "aria-label": `Try again: turn ${choice.turn}` }, "Try again"));
