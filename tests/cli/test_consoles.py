@@ -7,6 +7,8 @@ import pytest
 
 from gamestore.cli import main
 
+pytestmark = pytest.mark.slow
+
 pexpect = pytest.importorskip("pexpect")
 
 

@@ -21,6 +21,8 @@ from tests.gathering.test_served import opened, sit
 from tests.web.server.serving import WAIT, Served, token_of
 from tests.web.server.tables import InThread, eventually
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module")
 def server(tmp_path_factory):

@@ -25,6 +25,8 @@ from tests.console import Console
 from tests.web.server.serving import Served, token_of
 from tests.web.server.tables import InThread
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module")
 def folder(tmp_path_factory):

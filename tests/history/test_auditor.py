@@ -17,6 +17,8 @@ from gamestore.store.schema import events, games, results, summaries
 from tests.evidence import FIXTURES, contents, forged, reports, run, tamper
 from tests.support import NOON, play_on
 
+pytestmark = pytest.mark.slow
+
 WRONG_VALUES = ("'x' || char(27)", "x'ff00'", "CAST(x'ff41' AS TEXT)", "-7", "9223372036854775807")
 NOT_UTF8 = b'{"secret":"\xff"}'
 ROWS = {events: "game_number = 1 AND seq = 9", games: "number = 1", summaries: "game_number = 1"}

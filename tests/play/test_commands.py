@@ -186,6 +186,7 @@ def test_wrong_usage_exits_with_2(console, words, reason):
 
 @pytest.mark.skipif(sys.platform == "win32", reason="it needs a POSIX shell")
 @pytest.mark.parametrize("closing", ["<&-", ">&-", "2>&-"])
+@pytest.mark.slow
 def test_a_closed_stream_is_taken_as_an_empty_one(cli, closing):
     for words in (("play", "take5", "--name", "quiet"), ("audit",)):
         command = ["sh", "-c", f'"$@" {closing}', "sh", *cli.words(*words)]

@@ -17,6 +17,8 @@ from gamestore.play.events import Parent
 from gamestore.store.sql.driver_errors import explained
 from tests.evidence import FIXTURES, reports, run, tamper
 
+pytestmark = pytest.mark.slow
+
 resource = pytest.importorskip("resource")
 NOBODY = 65534
 PARENT = Parent("0" * 16, "0" * 64, 0)

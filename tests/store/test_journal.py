@@ -108,6 +108,7 @@ def edits(connection, rng):
             yield table.delete().where(of(row)), table.insert().values(row)
 
 
+@pytest.mark.slow
 def test_any_edit_that_moves_a_figure_is_a_fault(any_writer, any_database):
     fill(any_writer)
     unprotect(any_writer)

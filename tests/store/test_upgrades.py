@@ -17,6 +17,8 @@ from tests.released.frozen import RELEASE, SECOND
 from tests.support import ROOT
 from tests.web.server.tables import InThread, eventually, locked
 
+pytestmark = pytest.mark.slow
+
 
 def test_each_release_has_a_number_of_its_own():
     assert version("gamestore") != "1.0.0"

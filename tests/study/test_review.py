@@ -101,6 +101,7 @@ def test_all_cores_give_what_one_does_and_report_their_progress(monkeypatch, cho
     assert totals == [4]
 
 
+@pytest.mark.slow
 def test_the_command_shares_out_a_review_and_gives_what_one_core_does(cli):
     cli.run("new", "take5", "--deals", 2, "--seats", "bot:random,bot:greedy")
     with closing(open_writer(cli.db)) as writer:

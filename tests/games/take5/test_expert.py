@@ -236,6 +236,7 @@ def test_guessed_hands_are_unseen_cards_each_dealt_once(tactics):
         assert set(deal) <= unseen_cards(view)
 
 
+@pytest.mark.slow
 def test_the_expert_takes_fewer_heads_than_greedy_would():
     def heads(bot):
         return sum([*choices((bot, "greedy", "greedy", "greedy"), seed)][-1].scores[0] for seed in range(8))

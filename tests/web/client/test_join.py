@@ -15,6 +15,8 @@ from tests.console import Console
 from tests.web.server.serving import WAIT
 from tests.web.server.tables import EVERY_CARD, InThread, Joined, abandon, events_of, play_turns, seated
 
+pytestmark = pytest.mark.slow
+
 PASSED = "The log passes the audit, and agrees with all that you saw."
 
 

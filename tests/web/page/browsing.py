@@ -32,6 +32,7 @@ def chromium():
     with sync_playwright() as playwright:
         path = (
             os.environ.get("GAMESTORE_TEST_CHROMIUM")
+            or shutil.which("chromium-headless-shell")  # it opens no window of its own for each visitor
             or shutil.which("chromium")
             or shutil.which("chromium-browser")
             or playwright.chromium.executable_path

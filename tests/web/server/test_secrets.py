@@ -17,6 +17,8 @@ from tests.console import Console
 from tests.web.server.serving import Served, token_of
 from tests.web.server.tables import UNLIMITED, abandon, asked, play_turns, seated, view_of
 
+pytestmark = pytest.mark.slow
+
 LOOKS = (
     *("", "?turn=0", "?turn=1", "?turn=99", "?as=1", "?as=2", "?as=2&turn=0"),
     *("/frames", "/frames?as=2", "/replay", "/replay?as=2", "/review", "/review?as=1"),

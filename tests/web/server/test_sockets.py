@@ -5,6 +5,8 @@ import pytest
 from tests.web.server.serving import WAIT, Served
 from tests.web.server.tables import UNLIMITED, asked, eventually, is_over, locked, play_turns, seated, view_of
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module")
 def server(tmp_path_factory):
