@@ -8,6 +8,8 @@ import socket
 import sys
 from collections.abc import Callable
 from contextlib import suppress
+from importlib import import_module
+from importlib.util import find_spec
 
 from aiohttp import web
 from aiohttp.http import HttpProcessingError
@@ -20,10 +22,10 @@ from gamestore.web.server.limits import LONGEST_HEADER, PATIENCE_SECONDS, UNREAD
 from gamestore.web.server.settings import Settings
 from gamestore.web.server.tasks import logger
 
-if sys.platform == "win32":
-    from asyncio import new_event_loop
-else:
-    from uvloop import new_event_loop
+# uvloop has no build for Windows.
+new_event_loop: Callable[[], asyncio.AbstractEventLoop] = (
+    import_module("uvloop").new_event_loop if find_spec("uvloop") else asyncio.new_event_loop
+)
 
 # The first is more than one commit's short-lived objects. The others keep old garbage from piling up for hours.
 GC_THRESHOLDS = (25_000, 1, 1)
