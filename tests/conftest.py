@@ -19,12 +19,16 @@ settings.load_profile("seeded")
 # A shell starts a background job with Ctrl-C ignored, and the commands under test would inherit that.
 signal.signal(signal.SIGINT, signal.default_int_handler)
 
+REAL_PROCESSES = {"cli", "server", "served"}  # the fixtures that make a test slow
+
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
     for item in items:
         if "browser" in item.fixturenames:
             item.add_marker(pytest.mark.browser)
+        elif REAL_PROCESSES.intersection(item.fixturenames) and not item.get_closest_marker("environment"):
+            item.add_marker(pytest.mark.slow)
         if "postgres" in item.fixturenames:
             item.extra_keyword_matches.add("postgres")  # so that `-k postgres` finds every test that needs it
 
