@@ -145,7 +145,12 @@ class Gamestore(click.Group):
     help="The database. Also GAMESTORE_DB. The default is in your data folder.",
 )
 @click.option("--server", metavar="URL", help="Work on a game server instead of a database.")
-@click.option("--color", type=click.Choice(["auto", "always", "never"]), default="auto", help="When to use colour.")
+@click.option(
+    "--color",
+    type=click.Choice(["auto", "always", "never"]),
+    default="auto",
+    help="When to use colour. auto is on a terminal, unless NO_COLOR is set.",
+)
 @click.version_option(package_name="gamestore", message="%(package)s %(version)s")
 @click.pass_context
 def gamestore(ctx: click.Context, db: str | None, server: str | None, color: str) -> None:

@@ -122,7 +122,9 @@ program_options = together(
     click.option("--bot-results", is_flag=True, help="Tell a program how each game ended, in a line of its own."),
 )
 bot_options = together(
-    click.option("--bot", "bots", multiple=True, metavar="NAME=COMMAND", help="Let a program sit as bot:NAME."),
+    click.option(
+        "--bot", "bots", multiple=True, metavar="NAME=COMMAND", help="Let a program sit as bot:NAME. May repeat."
+    ),
     program_options,
 )
 

@@ -145,12 +145,16 @@ Appraiser: TypeAlias = Callable[[ViewT, tuple[Move, ...]], tuple[Appraisal, ...]
 
 
 class Wording(Struct, Generic[EventT, ViewT], frozen=True, kw_only=True):
-    """A game's plain text. It is made from views, so it cannot tell what a viewer may not know."""
+    """A game's plain text. It is made from views, so it cannot tell what a viewer may not know.
+
+    `Names` are the players', in seat order. Play does not draw between moves, so put what a player needs to see in
+    `narrate` or `prompt`.
+    """
 
     title: str
     rules: str
     narrate: Callable[[ViewT, EventT, Names], Lines]  # given the public view just after the event
-    draw: Callable[[ViewT, Names], Lines]  # the position, for `show` and replays; play prints narration and prompts
+    draw: Callable[[ViewT, Names], Lines]  # the position, for `show`, `resume`, replays and the browser
     prompt: Callable[[ViewT, Names], Lines]  # given a waited-for seat's view; ends with the question
     refusal: Callable[[ViewT, str], str]  # why this typed answer is none of the seat's moves
     paint: Callable[[str], str] = str  # adds a terminal's colours to a line
@@ -193,6 +197,7 @@ class Game(Struct, Generic[StateT, EventT, ViewT], frozen=True, kw_only=True, eq
     with_defaults: Callable[[Options], Options] = dict  # a new option's default must leave old games as they are
     variant: Callable[[Options], str] = lambda _options: "standard"  # ratings are kept apart by this
     # The game to play instead, for options that replace some of its functions. An option may be missing.
+    # Make each such game once, as in `replace(GAME, moves=other_moves)`.
     for_options: "Callable[[Options], AnyGame | None]" = lambda _options: None
     cards: Callable[[Setup], Deck]  # those that are shuffled
     cards_needed: Callable[[Setup], int]  # the fewest that a stacked deck may have
@@ -214,8 +219,9 @@ class Game(Struct, Generic[StateT, EventT, ViewT], frozen=True, kw_only=True, eq
     view: Callable[[StateT, Viewer], ViewT]
     disclose: Callable[[EventT, Viewer], Mapping[str, Any]]  # the fields of an event that a viewer may see
 
-    bots: Mapping[str, Bot[ViewT]] = {}  # "random" is added if it is missing
-    later_bots: Names = ()  # those added since the game came out, whose names an outside bot may already have
+    # "random" is added if it is missing. It and "greedy" must answer at once; a server runs any other in a worker.
+    bots: Mapping[str, Bot[ViewT]] = {}
+    later_bots: Names = ()  # those added since the game came out; an outside bot of such a name keeps its seat
     appraise: Appraiser[ViewT] | None = None  # best move first
     blunder: float = 4.0  # the loss that a review calls a blunder; the lesser grades are shares of it
     encoding: Encoding[ViewT] | None = None  # for `gamestore.rl`

@@ -78,8 +78,8 @@ def open_table(
 
 @click.command()
 @click.argument("link")
-@click.option("--remove", "leaving", multiple=True, metavar="NAME", help="Take this player's seat away.")
-@click.option("--add-bot", "bots", multiple=True, metavar="NAME", help="Seat a built-in bot, such as hard.")
+@click.option("--remove", "leaving", multiple=True, metavar="NAME", help="Take this player's seat away. May repeat.")
+@click.option("--add-bot", "bots", multiple=True, metavar="NAME", help="Seat a built-in bot, such as hard. May repeat.")
 @click.option("--start", is_flag=True, help="Start a game with everyone who is seated.")
 @click.option("--name", metavar="NAME", help="The name under which you joined from this machine.")
 @click.option("--let-in", metavar="NAME", help="Agree to this player's request to come back from a new device.")

@@ -32,7 +32,9 @@ from ..session import Session, pass_session
 @kind_argument
 @click.argument("file", type=FILE, nargs=-1, required=True)
 @click.option("--rows", "layout", type=click.Choice(tuple(LAYOUTS)), help="What each row is; see above.")
-@click.option("--ignore", "ignored", metavar="COLUMN", multiple=True, help="Leave out the column with this heading.")
+@click.option(
+    "--ignore", "ignored", metavar="COLUMN", multiple=True, help="Leave out the column with this heading. May repeat."
+)
 @click.option("--sheet", metavar="NAME", help="The sheet to read, in a workbook that has several.")
 @click.option("--encoding", metavar="NAME", help="The code page of a sheet that is not Unicode, such as windows-1250.")
 @click.option("--dry-run", is_flag=True, help="Show what was read, and store nothing.")

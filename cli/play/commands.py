@@ -65,6 +65,9 @@ def play(
 
     At any question, ? explains the rules, h gives a hint, u takes back a move, and q leaves.
 
+    Without --seats, Match 15 seats four people, and Take5 one person and three greedy bots. Without --name, the game
+    is named from its id.
+
     \b
     Examples:
       gamestore play take5
@@ -185,7 +188,8 @@ def resume(
 def move(session: Session, game: str, seat: int, turn: int | None, ask: str | None, answer: str, as_json: bool) -> None:
     """Make one move, then run on to the next human choice.
 
-    ANSWER is what you would type at the question: a card, a row, d or s.
+    ANSWER is what you would type at the question: a card, a row, d or s. In a script, give both --turn and --ask, so
+    that a retry cannot answer a later question.
 
     \b
     Examples:

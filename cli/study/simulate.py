@@ -30,9 +30,9 @@ GAMES_A_SAVE = 24
 @number_option(
     "--players",
     type=click.IntRange(1, MOST_ENTRANTS),
-    help="Seats in each game. More bots play a tournament.",
+    help="Seats in each game. More bots play a tournament, by default at the game's usual size.",
 )
-@click.option("--per-game", is_flag=True, help="Give a row for each game too.")
+@click.option("--per-game", is_flag=True, help="Give a row for each game too. Its seats and seed let new repeat it.")
 @click.option("--save", is_flag=True, help="Store the games. list and stats leave them out unless asked.")
 @number_option("--workers", type=click.IntRange(1, 1024), help="Processes to use. The default is all cores.")
 @bot_options

@@ -22,7 +22,17 @@ def check_game(game: AnyGame) -> None:
     """Play some seeded games in memory, and raise `AssertionError` at the first breach of the contract.
 
     The game need not be installed. An error in its own code is raised as it is, but a `StopIteration` as a
-    `RuntimeError`.
+    `RuntimeError`. The game must:
+
+    - Give a viewer nothing that depends on a card that they may not know. It is played again with two cards swapped,
+      and while `disclose` gives a viewer the same, so must all else. A card that `disclose` gives must show there too.
+    - Give other viewers the same, whichever answer is given to one of `secret_asks`.
+    - Give the same result when called twice, change no argument, and use no clock, global random generator,
+      environment or file.
+    - End in under 20,000 steps of random play, with only legal moves from `random` and `greedy`.
+    - Count a deal before any move, make `points` add up to the scores, and survive being stored as JSON.
+    - End each prompt with `?`, keep answers distinct and in lower case, and say "The most points win" or "The fewest
+      points win" in rules under 80 columns wide.
     """
     check_declarations(game)
     check_rules_text(game)

@@ -38,7 +38,7 @@ def install_and_warn() -> None:
 
 @cache
 def edition(game: str) -> str:
-    """It changes whenever the game's expert may have."""
+    """It changes whenever the game's expert may have: with our version, or a plug-in's version or expert's file."""
     return f"{version('gamestore')} {_editions.get(game, '')}"
 
 

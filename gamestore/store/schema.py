@@ -40,6 +40,7 @@ def _game_number() -> Column[int]:
     return Column("game_number", Integer, ForeignKey("games.number"), primary_key=True, autoincrement=False)
 
 
+# `imported` is the one column that a trigger lets change, and only to what the journal says.
 games = Table(
     "games",
     metadata,
@@ -73,7 +74,7 @@ events = _log("events", _game_number())
 # The view `deals` asks of every score whether it was taken back.
 # The migration makes it partial on PostgreSQL too. Saying so here would load that dialect at every start.
 Index("take_backs", events.c.game_number, events.c.seq, sqlite_where=events.c.type == "move_taken_back")
-stream_events = _log("stream_events", Column("stream", Text, primary_key=True))  # of every stream but the games
+stream_events = _log("stream_events", Column("stream", Text, primary_key=True))  # all but the games, by KIND-ID
 
 # The SHA-256 of each seat's token on a server. Seat 0 is the host's.
 tokens = Table(
@@ -116,6 +117,8 @@ signing_keys = Table(
 )
 
 # The rest are projections, which `gamestore reindex` makes again from the logs.
+
+# Each ended game that was not simulated: its position in the journal, and the day on which it counts.
 endings = Table(
     "endings",
     metadata,
@@ -126,6 +129,7 @@ endings = Table(
     Index("endings_by_place", "place", "position"),
 )
 
+# What `list` shows.
 summaries = Table(
     "summaries",
     metadata,
@@ -140,6 +144,7 @@ summaries = Table(
     Index("summaries_by_origin", "simulated", "game_number"),
 )
 
+# Each seat of each finished game.
 results = Table(
     "results",
     metadata,
@@ -178,8 +183,10 @@ wakeups = Table(
 
 voids = Table("voids", metadata, _game_number(), Column("reason", Text, nullable=False))
 
+# What each renamed player now counts as.
 renames = Table("renames", metadata, Column("player_key", Text, primary_key=True), Column("name", Text, nullable=False))
 
+# Everybody's totals and ratings, so that `stats` folds only the latest games.
 snapshots = Table("snapshots", metadata, Column("basis", Text, primary_key=True), Column("state", Text, nullable=False))
 
 # The game that each gathering is waiting for.

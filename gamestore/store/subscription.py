@@ -1,4 +1,7 @@
-"""Hearing that streams have grown, whichever process wrote to them."""
+"""Hearing that streams have grown, whichever process wrote to them.
+
+That is how a gathering learns from the journal that its game has ended, so a GET never writes.
+"""
 
 import time
 from collections.abc import Callable, Collection, Iterator, Mapping

@@ -1,4 +1,7 @@
-"""A review is worked out once, and kept as a projection. A longer game pays only for its new choices."""
+"""A review is worked out once, and kept as a projection. A longer game pays only for its new choices.
+
+A command stores it in the `reviews` table. A server reads those, and keeps its own in memory.
+"""
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from contextlib import suppress

@@ -1,4 +1,4 @@
-"""Find the best plan that starts with each answer, and sum up its playouts."""
+"""Find the best plan that starts with each answer, and judge it on fresh guesses."""
 
 from functools import partial
 

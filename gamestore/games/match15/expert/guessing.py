@@ -1,4 +1,7 @@
-"""Guess the order of the deck, and what the opponents will answer."""
+"""Guess the order of the deck, and what the opponents will answer.
+
+Cards that went to the back of the deck are remembered, so only the eight that were left after the deal are unknown.
+"""
 
 from collections import Counter
 from functools import partial
