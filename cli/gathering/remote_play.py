@@ -6,7 +6,7 @@ from io import FileIO
 from itertools import chain
 from threading import Thread
 
-from more_itertools import repeatfunc
+from more_itertools import first, repeatfunc
 
 from gamestore.errors import GamestoreError, InputError
 from gamestore.game import AnyGame, Lines
@@ -80,8 +80,11 @@ class RemotePlay(RemoteSeat):
 
     def _typed_line(self) -> str:
         """The next that is meant for the game, and not for its table."""
-        lines = repeatfunc(self._next_line)
-        return next(filter(lambda line: plain_answer(line) in self._asked.moves or not self._obeys(line), lines))
+        return first(filter(self._is_for_the_game, repeatfunc(self._next_line)))
+
+    def _is_for_the_game(self, typed: str) -> bool:
+        """A line that is meant for the table is obeyed here."""
+        return plain_answer(typed) in self._asked.moves or not self._obeys(typed)
 
     def _obeys(self, typed: str) -> bool:
         is_obeyed = bool(typed.strip() and self._attending and self._attending.obey(typed, self._note))

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Collection
 from functools import partial
 
+from more_itertools import first
 from sqlalchemy import Connection
 
 from gamestore.league.events import GameReplaced, GameRestored, GameVoided, PlayerRenamed, RenameEnded
@@ -49,7 +50,8 @@ def latest(connection: Connection, league: str, names: Collection[str]) -> tuple
     """Newest first."""
 
     def facts_at(seq: int) -> Facts | None:
-        return next(map(lambda note: note.facts, journal.notes_between(connection, seq - 1, seq)), None)
+        note = first(journal.notes_between(connection, seq - 1, seq), None)
+        return note.facts if note else None
 
     notes = notes_touching(connection, league, names)[::-1][:MOST_TOLD]
     return tuple(map(partial(told, facts_at), filter(None, map(_correction, notes))))

@@ -21,7 +21,7 @@ from gamestore.play.creation import Plan
 from gamestore.play.game_stream import GameStream
 from gamestore.play.names import BOT
 from gamestore.play.referee import moves
-from gamestore.sequences import among, indexed
+from gamestore.sequences import among, find, indexed
 from gamestore.study import simulation as simulations
 from gamestore.study.schedule import MOST_ENTRANTS, MOST_GAMES, Simulation
 from gamestore.study.simulation import Results
@@ -91,4 +91,5 @@ def _with_a_name(built_in: Names, named: tuple[FunctionBot, ...], function: Bot)
 
 
 def _player(functions: tuple[FunctionBot, ...], seat: str | Bot) -> str | Bot:
-    return first(map(lambda bot: bot.player, filter(lambda bot: bot.function == seat, functions)), seat)
+    named = find(lambda bot: bot.function == seat, functions)
+    return named.player if named else seat

@@ -42,7 +42,8 @@ class Simultaneous(Environment, ParallelEnv[str, Observation, Any]):
         asked = tuple(filter(self._legal, agents))
         chosen = keyed(lambda agent: self._move(agent, actions.get(agent)), asked)
         infos = self._new_infos()
-        each(lambda agent: infos[agent].update(illegal_action=True), filter(lambda agent: not chosen[agent], asked))
+        masked = filter(lambda agent: not chosen[agent], asked)
+        each(lambda agent: infos[agent].update(illegal_action=True), masked)
         episode.play(tuple(map(lambda agent: chosen[agent] or self._in_place_of(agent), asked)))
         ended = episode.position.ended
         self.agents = [] if ended else agents

@@ -205,7 +205,8 @@ class Writer(Repository):
 def check_names_are_free(connection: Connection, games: Sequence[GameAddition], public: bool) -> None:
     """For the `public`, only listed games' names can clash."""
     openings = map(lambda new: new.change.after.state.created, games)
-    names = tuple(map(lambda one: one.name, filter(lambda one: not (public and one.unlisted), openings)))
+    may_clash = filter(lambda opening: not (public and opening.unlisted), openings)
+    names = tuple(map(lambda opening: opening.name, may_clash))
     taken = filter(lambda name: lookup.named(connection, name, public), names)
     if clash := first(chain(taken, duplicates_everseen(names)), None):
         raise _name_taken(clash)
