@@ -25,7 +25,7 @@ from gamestore.play.events import (
     WordAdded,
 )
 from gamestore.play.names import BOT, distinct, is_bot
-from gamestore.play.taking_back import Answered, Checkpoint, Checkpoints, why_moves_stand, with_checkpoint
+from gamestore.play.taking_back import MOST_IN_A_ROW, Answered, Checkpoint, Checkpoints, why_moves_stand
 from gamestore.sequences import places, put
 
 Status: TypeAlias = Literal["playing", "finished", "abandoned"]
@@ -117,37 +117,40 @@ def initial(opening: Opening) -> Position:
 def evolve(position: Position, event: Event) -> Position:
     if type(event) in SHARED:
         return replace(_evolve_shared(position, cast(SharedEvent, event)), seq=position.seq + 1)
-    if position.checkpoints is not None and isinstance(event, Move) and _is_persons_own(position, event):
-        latest = Checkpoint(position.seq + 1, position.game_state, position.answered)
-        position = replace(position, checkpoints=with_checkpoint(position.checkpoints, latest))
-    if position.attendance and isinstance(event, Move):
-        moved = position.attendance.moved(event.seat)
-        position = replace(
-            position, attendance=moved.missed_one(event.seat) if event.seat in position.stood_in else moved
-        )
+    answered = position.answered
+    if isinstance(event, Move):
+        answered += ((event.seat, event.ask),)
+        if position.checkpoints is not None:
+            position = _with_checkpoint(position, event)
+        if position.attendance:
+            position = _with_attendance(position, position.attendance, event.seat)
+    elif type(event) is TurnEnded:
+        answered = ()
     game_state = position.game.evolve(position.game_state, event)
-    return replace(position, game_state=game_state, seq=position.seq + 1, answered=_answered(position.answered, event))
+    return replace(position, game_state=game_state, seq=position.seq + 1, answered=answered)
 
 
 def is_shared(event: Event) -> bool:
     return type(event) in SHARED
 
 
-def _answered(before: Answered, event: Event) -> Answered:
-    if isinstance(event, Move):
-        return *before, (event.seat, event.ask)
-    return () if isinstance(event, TurnEnded) else before
-
-
 def _with_rules(created: GameCreated, *rest: Any) -> Position:
     return Position(rules_of(created), created, *rest)
 
 
-def _is_persons_own(position: Position, move: Move) -> bool:
-    """The moves that a fork begins with are its parent's."""
+def _with_checkpoint(position: Position, move: Move) -> Position:
+    """Only the person's own move can be taken back. The moves that a fork begins with are its parent's."""
     created = position.created
     is_inherited = created.parent is not None and position.outcome.turns < created.parent.turn
-    return not (is_bot(created.seats[move.seat - 1]) or is_inherited)
+    if is_bot(created.seats[move.seat - 1]) or is_inherited:
+        return position
+    latest = Checkpoint(position.seq + 1, position.game_state, position.answered)
+    return replace(position, checkpoints=(*(position.checkpoints or ()), latest)[-MOST_IN_A_ROW:])
+
+
+def _with_attendance(position: Position, attendance: Attendance, seat: int) -> Position:
+    moved = attendance.moved(seat)
+    return replace(position, attendance=moved.missed_one(seat) if seat in position.stood_in else moved)
 
 
 def _aided(position: Position, seat: int) -> Position:

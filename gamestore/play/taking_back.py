@@ -37,7 +37,3 @@ def why_moves_stand(created: GameCreated) -> str | None:
         "unless one person plays, against bots": ilen(filterfalse(is_bot, created.seats)) != 1,
     }
     return find(reasons.get, reasons)
-
-
-def with_checkpoint(checkpoints: Checkpoints, latest: Checkpoint) -> Checkpoints:
-    return (*checkpoints, latest)[-MOST_IN_A_ROW:]

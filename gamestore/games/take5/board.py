@@ -58,7 +58,10 @@ def cards_taken(board: Board, row: int, card: int, row_for: RowFor = row_for) ->
 
 
 def place(board: Board, row: int, card: int, taken: Row) -> Board:
-    return put(board, row, (card,) if taken else tuple(sorted((*board[row - 1], card))))
+    if taken:
+        return put(board, row, (card,))
+    cards = board[row - 1]
+    return put(board, row, (*cards, card) if card > cards[-1] else (card, *cards))
 
 
 def _ends(board: Board) -> Row:

@@ -12,6 +12,7 @@ from gamestore.text import counted
 MOST_DEALS = 1_000
 MOST_TARGET = 10_000
 VARIANTS = ("professional", "logic")
+PLACEMENTS: dict[bool, RowFor] = {False: board.row_for, True: professional.row_for}  # by `professional`
 CARDS = tuple(map(str, range(1, HIGHEST_CARD + 1)))
 
 OPTIONS = (
@@ -42,14 +43,10 @@ class Settings(Struct, frozen=True):
 
     @property
     def row_for(self) -> RowFor:
-        return placement(self.professional)
+        return PLACEMENTS[self.professional]
 
     def end_after(self, deals: int, scores: tuple[int, ...]) -> bool:
         return deals >= self.deals or (self.target is not None and max(scores) >= self.target)
-
-
-def placement(is_professional: bool) -> RowFor:
-    return professional.row_for if is_professional else board.row_for
 
 
 def with_defaults(given: Options) -> Options:

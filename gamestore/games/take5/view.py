@@ -13,7 +13,7 @@ from gamestore.game import TurnEnded, Viewer, withheld
 from gamestore.games.take5.board import Board, RowFor, cards_taken, cheapest_row, total_heads
 from gamestore.games.take5.events import CardChosen, CardPlaced, CardsDealt, CardsRevealed, RowChosen, Take5Event
 from gamestore.games.take5.rules import row_for_low_card
-from gamestore.games.take5.setup import Settings, highest_card, placement
+from gamestore.games.take5.setup import PLACEMENTS, Settings, highest_card
 from gamestore.games.take5.state import Reveal, State
 
 
@@ -57,34 +57,16 @@ class View(Struct, frozen=True, kw_only=True, omit_defaults=True, gc=False):
 
     @property
     def row_for(self) -> RowFor:
-        return placement(self.professional)
+        return PLACEMENTS[self.professional]
 
 
 def view(state: State, viewer: Viewer) -> View:
-    seat = viewer.seat
-    hand = state.hands[seat - 1] if seat else None
-    return View(
-        rules=state.settings.rules,
-        highest_card=highest_card(len(state.hands), state.settings.tactics or state.settings.logic),
-        last_deal=state.settings.deals,
-        target=state.settings.target,
-        deal=state.deal,
-        turn=state.turn,
-        scores=state.scores,
-        rows=state.rows,
-        row_heads=tuple(map(total_heads, state.rows)),
-        seen=_seen(state.reveals[0].rows if state.reveals else state.rows, state.reveals),
-        reveals=state.reveals,
-        unplaced=state.unplaced or (),
-        chosen=tuple(map(bool, state.choices)),
-        professional=state.settings.professional,
-        seat=seat,
-        hand=hand,
-        choice=state.choices[seat - 1] if seat else None,
-        prospects=None if hand is None else _prospects(state.settings, state.rows, hand),
-        hands=state.hands if viewer.everything else None,
-        choices=state.choices if viewer.everything else None,
-    )
+    shown, seat = _public_view(state), viewer.seat
+    if seat:
+        hand = state.hands[seat - 1]
+        prospects = _prospects(state.settings, state.rows, hand)
+        shown = replace(shown, seat=seat, hand=hand, choice=state.choices[seat - 1], prospects=prospects)
+    return replace(shown, hands=state.hands, choices=state.choices) if viewer.everything else shown
 
 
 def disclose(event: Take5Event, viewer: Viewer) -> Mapping[str, Any]:
@@ -106,6 +88,27 @@ def disclose(event: Take5Event, viewer: Viewer) -> Mapping[str, Any]:
             return {"deal": deal, "rows": rows, **own}
         case _:
             return withheld(event)
+
+
+@lru_cache(maxsize=1024)  # every seat's view starts from it
+def _public_view(state: State) -> View:
+    settings = state.settings
+    return View(
+        rules=settings.rules,
+        highest_card=highest_card(len(state.hands), settings.tactics or settings.logic),
+        last_deal=settings.deals,
+        target=settings.target,
+        deal=state.deal,
+        turn=state.turn,
+        scores=state.scores,
+        rows=state.rows,
+        row_heads=tuple(map(total_heads, state.rows)),
+        seen=_seen(state.reveals[0].rows if state.reveals else state.rows, state.reveals),
+        reveals=state.reveals,
+        unplaced=state.unplaced or (),
+        chosen=tuple(map(bool, state.choices)),
+        professional=settings.professional,
+    )
 
 
 @lru_cache(maxsize=1024)
