@@ -67,7 +67,10 @@ def rule_on(decider: Decider[State], so_far: Ruling[State], event: Event) -> Rul
 def settled(decider: Decider[State], state: State, proposed: Events) -> Batch[State]:
     """The proposed events, if the rules pass each, and all that then falls due."""
     passed = reduce(partial(rule_on, decider), proposed, Ruling(state))
-    first = _batch(decider, passed.state, passed.owed or decider.due(passed.state))
+    due = passed.owed or decider.due(passed.state)
+    if not due:
+        return Batch(proposed, passed.state)
+    first = _batch(decider, passed.state, due)
     batches = tuple(takewhile_inclusive(_events, iterate(partial(_following, decider), first)))
     return Batch((*proposed, *chain.from_iterable(map(_events, batches))), batches[-1].state)
 

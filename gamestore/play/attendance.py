@@ -1,5 +1,6 @@
 """Who made their own moves, in a served game."""
 
+from itertools import compress
 from typing import Self
 
 from msgspec import Struct
@@ -30,4 +31,5 @@ class Attendance(Struct, frozen=True, gc=False):
     @property
     def absent(self) -> tuple[int, ...]:
         """The seats for which the timer or a stand-in made at least half of the moves."""
-        return tuple(filter(lambda seat: self.missed[seat - 1] >= max(self.own_moves(seat), 1), places(self.moves)))
+        missed_some = compress(places(self.missed), self.missed)
+        return tuple(filter(lambda seat: self.missed[seat - 1] >= self.own_moves(seat), missed_some))

@@ -54,7 +54,9 @@ def may_stand_in(position: Position, seat: int) -> bool:
 
 
 def waiting_for(position: Position) -> tuple[int, ...]:
-    return tuple(filter(partial(moves, position), places(position.words)))
+    is_in_play = position.status == "playing" and None not in position.words
+    moves_of = partial(position.game.moves, position.game_state) if is_in_play else partial(moves, position)
+    return tuple(filter(moves_of, places(position.words)))
 
 
 def question_id(position: Position, move: Move) -> str:

@@ -8,6 +8,7 @@ from operator import ne
 from typing import Any, NamedTuple
 
 from more_itertools import duplicates_everseen, first
+from msgspec import Struct
 from msgspec.structs import replace
 from sqlalchemy import Connection
 
@@ -45,7 +46,7 @@ class Origin(NamedTuple):
         return Transfer if self.ending and IMPORTED not in self.ending.labels else Import
 
 
-class _Noted(NamedTuple):
+class _Noted(Struct, frozen=True):
     """An addition, and what the journal is to say of it."""
 
     addition: Addition[Any]

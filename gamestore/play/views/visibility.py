@@ -113,16 +113,15 @@ def overview(stream: GameStream) -> dict[str, Any]:
 
 
 def question(position: Position, seat: int, worded: bool = True) -> Question | None:
-    names = position.names
     choices = moves(position, seat)
     if not choices or seat in position.stood_in:
         return None
     if not worded:
         prompt: Lines = ()
     elif isinstance(choices[0], WordAdded):
-        prompt = (f"{names[seat - 1]}, are you ready?",)
+        prompt = (f"{position.names[seat - 1]}, are you ready?",)
     else:
-        prompt = position.game.wording.prompt(position.view(Viewer(seat)), names)
+        prompt = position.game.wording.prompt(position.view(Viewer(seat)), position.names)
     answers = tuple(map(lambda move: move.answer, choices))
     return Question(question_id(position, choices[0]), seat, choices[0].ask, answers, prompt)
 

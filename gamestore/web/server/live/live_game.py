@@ -117,11 +117,10 @@ class LiveGame:
 
     def _note_answers(self, change: GameChange) -> None:
         """A move by the timer is no answer, or nobody could go from a game with a short one."""
-        moved = map(lambda move: move.seat, filter(_is_move, change.events))
-        timed_out = map(lambda timeout: timeout.seat, filter(_is_timeout, change.events))
-        unanswered = self._unanswered_since.keys() - (set(moved) - set(timed_out))
-        asked = dict.fromkeys(waiting_for(change.after.state), time.time())
-        self._unanswered_since = asked | keyed(self._asked_at, unanswered)
+        moved = set(map(lambda move: move.seat, filter(_is_move, change.events)))
+        timed_out = set(map(lambda timeout: timeout.seat, filter(_is_timeout, change.events)))
+        each(self._unanswered_since.pop, self._unanswered_since.keys() & (moved - timed_out))
+        self._unanswered_since = dict.fromkeys(waiting_for(change.after.state), time.time()) | self._unanswered_since
 
     def _keep_moving(self, seconds_gone: float = 0) -> None:
         if not self._is_driven:
