@@ -61,7 +61,7 @@ class Store:
         simulated: bool = False,
         limit: int | None = None,
     ) -> tuple[Summary, ...]:
-        """The games, newest first, with the filters and the fields of `list --json`."""
+        """The games, newest first and by default all of them, with the filters and the fields of `list --json`."""
         most = MOST_LISTED if limit is None else between("games to list", limit, MOST_LISTED)
         wanted = checked(
             Filter, game=kind, status=status, player=player, league=league, simulated=simulated, limit=most
