@@ -135,7 +135,11 @@ class Return(Struct, frozen=True):
 
 
 class Table(Struct, frozen=True, kw_only=True, tag="table"):
-    """A table, as the holder of one secret, or of none, may see it."""
+    """A table, as the holder of one secret, or of none, may see it.
+
+    Each `may_` field says what that holder can do now. While `waits_for_deal` is true, a bot is playing out the deal,
+    and the game refuses that seat's secret.
+    """
 
     id: str
     link: str

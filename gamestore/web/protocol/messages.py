@@ -181,7 +181,15 @@ class Pong(Struct, frozen=True, tag="pong"):
 
 
 class State(Struct, frozen=True, tag="state"):
-    """Sent in answer to `hello`, and after every change once it is durable."""
+    """Sent in answer to `hello`, and after every change once it is durable.
+
+    `seq` is the latest event's number, `game` is the summary with its `commitment`, and `view` is the position as this
+    connection may see it. `question` is what this seat is asked; its `id` is like `1-pick`, or `1.2-pick` when that
+    is asked again in one turn. `steps` are the new events as the public sees them, with their narration.
+    `recap` takes their place for a `hello` without `after`, or one that is over 500 events behind; with `recent`, the
+    last 300 steps come too. `introduction` is the set-up in words, in answer to `hello`. `seconds_left` is on the turn
+    timer, and `receipt` comes once the game has ended.
+    """
 
     seq: int
     seat: int | None
@@ -192,12 +200,15 @@ class State(Struct, frozen=True, tag="state"):
     steps: Raw  # an array of Step
     seconds_left: float | None = None
     introduction: Lines = ()
-    recap: Lines = ()  # for a `hello` without `after`: the last position, and this turn so far
+    recap: Lines = ()  # the last position, and this turn so far
     receipt: str | None = None
 
 
 class Chosen(Struct, frozen=True, tag="chosen"):
-    """Seats have chosen in secret. `game` and `view` hold only the fields that this changed."""
+    """Seats have chosen in secret. `game` and `view` hold only the fields that this changed.
+
+    It has no `question`, so a seat that is now missing from `game.waiting_for` has no question any more.
+    """
 
     seq: int
     game: dict[str, Any]

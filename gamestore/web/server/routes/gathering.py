@@ -40,7 +40,10 @@ from gamestore.web.server.routes.routing import UNCACHED, Call, Operation
 
 
 async def open_table(call: Call, wanted: NewTable) -> OpenedTable:
-    """Open a table, where people sit down by one link. The same `secret` gives the same table."""
+    """Open a table, where people sit down by one link. The same `secret` gives the same table.
+
+    The `secret` becomes the host's token, and is refused with another set-up.
+    """
     check_key(call, "creating games")
     secret = wanted.secret or new_token()
     table_id = derived_id(secret, "table")
@@ -64,7 +67,10 @@ async def qr_code(call: Call) -> Response:
 
 
 async def sit(call: Call, sitting: Sitting) -> Table:
-    """Take a seat. The secret is then the seat's token in each of the table's games."""
+    """Take a seat. The secret is then the seat's token in each of the table's games.
+
+    It also gives a seat back to a secret that may take it. It is `stale` if the name or the last seat is taken.
+    """
     digest, stream = _own_secret(call), await call.gatherings.find(call.table)
     if stream.state.place_of(digest):
         return await _shown(call, await call.gatherings.take_back(stream, digest))
@@ -97,12 +103,18 @@ async def rematch(call: Call, asked: Rematching) -> Table:
 
 
 async def go_on(call: Call) -> Table:
-    """Go on without those who have gone. A game that waits for them is abandoned."""
+    """Go on without those who have gone. A game that waits for them is abandoned.
+
+    It is `stale` a second time, or when nobody has gone.
+    """
     return await _shown(call, await call.gatherings.go_on(await call.gatherings.find(call.table), _asker(call)))
 
 
 async def stand_in(call: Call) -> Table:
-    """Have a bot play on for those who have gone. The game finishes and counts."""
+    """Have a bot play on for those who have gone. The game finishes and counts.
+
+    It is `stale` a second time, or when nobody has gone.
+    """
     return await _shown(call, await call.gatherings.stand_in(await call.gatherings.find(call.table), _asker(call)))
 
 
@@ -112,7 +124,10 @@ async def take_back(call: Call) -> Table:
 
 
 async def come_back(call: Call, returning: Returning) -> Table:
-    """Ask for a person's seat from a new device. It shows no hand until someone lets it in."""
+    """Ask for a person's seat from a new device. It shows no hand until someone lets it in.
+
+    It is `stale` while someone else is asking for that seat.
+    """
     digest, stream = _own_secret(call), await call.gatherings.find(call.table)
     own = stream.state.place_of(digest)
     if own and own == stream.state.person_named(returning.name):
@@ -122,12 +137,15 @@ async def come_back(call: Call, returning: Returning) -> Table:
 
 
 async def let_in(call: Call, deciding: Deciding) -> Table:
-    """Give a seat to the device that has asked for it. Only the host can, unless that player has gone."""
+    """Give a seat to the device that has asked for it. Only the host can, unless that player has gone.
+
+    It is `stale` when nobody is asking, or from a player before the seat's holder has gone.
+    """
     return await _decided(call, lambda scene: LetIn(scene, _asker(call), deciding.name, deciding.request))
 
 
 async def turn_away(call: Call, deciding: Deciding) -> Table:
-    """End a request for a seat."""
+    """End a request for a seat. Whoever asked may end their own."""
     return await _decided(call, lambda scene: TurnAway(_asker(call), deciding.name, scene.now, deciding.request))
 
 

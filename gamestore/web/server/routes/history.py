@@ -45,7 +45,11 @@ async def catalogue(call: Call) -> Catalogue:
 
 
 async def list_games(call: Call, query: ListQuery) -> object:
-    """Games, newest first."""
+    """Games, newest first.
+
+    `search` finds part of a game's, league's or player's name, whatever its case and accents. A search counts as 50
+    against the rate limit.
+    """
     game, player = query.game and printable(query.game), query.player and printable(query.player)
     wanted = replace(Filter(**asdict(query)), game=game, player=player)
     if not (query.search or query.player):
@@ -61,7 +65,10 @@ async def lookup(call: Call, query: LookupQuery) -> Found:
 
 
 async def position(call: Call, query: PositionQuery) -> Shown | Raw:
-    """The position now or after a turn, and the seat's open question."""
+    """The position now or after a turn, and the seat's open question.
+
+    Once the game has ended, `reveal` adds the other seats' cards to the view `as` a seat.
+    """
     if query.turn is not None:
         return Raw(await from_log(call, query, partial(readings.position, query.turn)))
     stream, asker = await _game_and_asker(call)
@@ -76,7 +83,11 @@ async def text_replay(call: Call, query: ViewQuery) -> Raw:
 
 
 async def replay(call: Call, query: ViewQuery) -> Raw:
-    """Each turn as views, with the ledger and the audit's result. A damaged game gives its valid part."""
+    """Each turn as views, with the ledger and the audit's result. A damaged game gives its valid part.
+
+    That part holds only what was public. For a score sheet of over 50 turns, the views before the last have the
+    latest ten `deals`, and `earlier_deals` counts the rest.
+    """
     try:
         return Raw(await from_log(call, query, readings.replay))
     except DamagedError:

@@ -117,7 +117,10 @@ async def flat_table(call: Call, query: ResultsQuery) -> ResultsPage:
 
 
 async def club_log(call: Call) -> tuple[Record, ...]:
-    """Every correction, as it is stored. It needs the key, since it may hold an unlisted game's id."""
+    """Every correction, as it is stored. It needs the key, since it may hold an unlisted game's id.
+
+    A record's `data` is text, and its `hash` is in Base64.
+    """
     check_key(call, "reading the corrections")
     return await call.live_games.reading.run(call.live_games.writer.read, NO_CORRECTIONS.ref)
 
@@ -149,7 +152,11 @@ async def release(call: Call, wanted: Releasing) -> Corrected:
 
 
 async def create_sheet(call: Call, sheet: NewSheet) -> Recorded:
-    """Record a game that is played with real cards: whole, with the deals so far, or by its final totals."""
+    """Record a game that is played with real cards: whole, with the deals so far, or by its final totals.
+
+    `totals` stands in place of `deals` and `finished`. With `replaces`, a finished game mends a confirmed one, or an
+    open sheet takes over from one with the same deals, which is abandoned.
+    """
     return (await create_sheets(call, NewSheets((sheet,))))[0]
 
 
@@ -165,7 +172,7 @@ async def create_sheets(call: Call, batch: NewSheets) -> tuple[Recorded, ...]:
 
 
 async def preview_sheets(call: Call, batch: NewSheets) -> tuple[Recorded, ...]:
-    """What recording those games would give. Nothing is stored."""
+    """What recording those games would give. Nothing is stored, so there are no receipts."""
     check_key(call, "recording games")
     writer = call.live_games.writer
 
@@ -177,7 +184,10 @@ async def preview_sheets(call: Call, batch: NewSheets) -> tuple[Recorded, ...]:
 
 
 async def add_entry(call: Call, entry: NewEntry) -> Recorded:
-    """Report, correct or withdraw a deal, confirm the result, or abandon the game."""
+    """Report, correct or withdraw a deal, confirm the result, or abandon the game.
+
+    It is `stale` if the sheet has changed since `turn`, or if a correction's `was` is no longer that deal's points.
+    """
     check_key(call, "recording games")
     live_game = await call.live_games.find(call.game)
     return Recorded.of(await call.live_games.commits.execute(live_game, entry.decision()))

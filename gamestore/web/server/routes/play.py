@@ -26,7 +26,10 @@ from gamestore.web.server.routes.routing import Call, Operation
 
 
 async def create_game(call: Call, wanted: NewGame) -> Created:
-    """Create a game. The first deal waits until every person has joined and may have added a word."""
+    """Create a game. The first deal waits until every person has joined and may have added a word.
+
+    With a random `secret` of 32 characters or more, a retry gives the same game and links.
+    """
     check_key(call, "creating games")
     players, secret = _players(wanted), wanted.secret or new_token()
     people = filter(lambda seat: not is_bot(players[seat - 1]), places(players))
@@ -52,7 +55,10 @@ async def move(call: Call, given: Answering) -> Accepted:
 
 
 async def hint(call: Call, asked: Hinting) -> Advice:
-    """Take a hint. The log records it, and the seat can then gain no rating from this game."""
+    """Take a hint. The log records it, and the seat can then gain no rating from this game.
+
+    It is recorded once for a question, however often it is asked for.
+    """
     live_game, seat = await _seated(call)
     return await seat_actions.hint(call.live_games, live_game, seat, asked)
 
@@ -66,7 +72,10 @@ async def abandon(call: Call) -> Summary:
 
 
 async def reissue(call: Call) -> Invite:
-    """Give a seat a new link. The old one stops working."""
+    """Give a seat a new link. The old one stops working.
+
+    In a table's game, the new token is the seat's secret at the table too.
+    """
     live_game, token, seat = await _hosted(call), new_token(), seat_number(call)
     decisions.check_person(live_game.stream.state, seat)
     await call.gatherings.reissue(live_game, seat, digest(token))

@@ -31,7 +31,10 @@ async def review(call: Call, query: ViewQuery) -> Raw:
 
 
 async def level(call: Call, query: LevelQuery) -> Suggestion:
-    """The next level of bot, for a player who keeps winning these games."""
+    """The next level of bot, for a player who keeps winning these games.
+
+    `games` is up to 10 ids, newest first, with commas between. For any other player the level is null.
+    """
     ids = dict.fromkeys(query.games.split(","))
     if len(ids) > MOST_GAMES:
         raise InputError(f"Give at most {MOST_GAMES} games, not {len(ids):,}.")

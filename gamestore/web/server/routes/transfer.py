@@ -34,7 +34,7 @@ async def export_league(call: Call, query: LeagueQuery) -> Response:
 
 
 async def upload(call: Call, given: Upload) -> tuple[Added | Merged, ...]:
-    """Import logs and league files, together or not at all."""
+    """Import logs and league files, together or not at all. Each file's `content` is in Base64."""
     return await in_a_worker(call.live_games, call.client, "transfer", partial(import_files, given.files))
 
 
