@@ -1,4 +1,7 @@
-"""Deck files: cards front first, separated by line ends, spaces, commas or semicolons."""
+"""Deck files: cards front first, separated by line ends, spaces, commas or semicolons.
+
+Letter case, quotes, brackets, empty cells, leading zeros, `17.0` or `17,0`, titles and comments make no difference.
+"""
 
 import csv
 import re

@@ -1,4 +1,9 @@
-"""The score file: writing it, reading it as people save it, and comparing it with a game."""
+"""The score file: writing it, reading it as people save it, and comparing it with a game.
+
+A score may read `Player_1=30`, `player 1: 30 points`, `Player_1,30` or `"Player_1";"30,0";;`, and a line may hold
+several. The winners may read `Player 2 won`, `Winner: Player 2`, `Players 1, 2 and 4 win` or `Player 2 wins with 45
+points`.
+"""
 
 import re
 from collections.abc import Mapping, Sequence
