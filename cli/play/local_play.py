@@ -27,7 +27,7 @@ from gamestore.play.taking_back import why_moves_stand
 from gamestore.play.views.narration import advice, introduction, narrate, narrate_all
 from gamestore.play.views.screens import drawing, recap
 from gamestore.play.views.visibility import Question, question
-from gamestore.sequences import each, places, until
+from gamestore.sequences import among, each, places, until
 
 from ..session import Session
 from ..terminal.prompt import KEYS, KEYS_WITH_TAKE_BACK, Keyboard, Leave, TookBack
@@ -86,7 +86,8 @@ class LocalPlay:
             self._execute(Answer(asked.seat, self._answer(asked), asked.id))
         except TookBack:
             self._session.terminal.note("That counts as a hint, so this game cannot raise your rating.")
-            self._keyboard.say(*drawing(self._stream, PUBLIC))
+            is_in_the_prompt = among(self._next_question().prompt)
+            self._keyboard.say(*filterfalse(is_in_the_prompt, drawing(self._stream, PUBLIC)))
         except StaleError:
             self._session.terminal.note("That question was settled elsewhere, so your answer was not used.")
         return False

@@ -179,6 +179,11 @@ def test_u_takes_back_a_move_and_asks_again(tmp_path):
     assert console.json("audit")["ok"]
 
 
+def test_after_u_a_draft_shows_its_cards_once(tmp_path):
+    done = Console(tmp_path).run("play", "take5", "--logic", "--seats", "ann,bot:greedy", answers=(5, "u"))
+    assert done.stdout.partition("takes back a move")[2].count("Face up") == 1
+
+
 def test_match15_asks_its_question_again_word_for_word(tmp_path):
     console = Console(tmp_path)
     deck = console.deck(match15_deck("4R", "9R", "1G 12P 12O 5G"))
