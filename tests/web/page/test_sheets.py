@@ -59,6 +59,24 @@ def test_an_evening_with_a_slip_in_the_last_deal(visit, served):
     visit.forgive("Failed to load resource")
 
 
+def test_a_sheet_says_which_variant_was_played(visit, served):
+    page = visit(f"{served.url}/record?like={new_sheet(served, '7')}", SMALL_PHONE)
+    page.get_by_label("Player 2").fill("Prospero")
+    page.get_by_text("Variants", exact=True).click()
+    page.get_by_label("Professional").check()
+    assert overflow(page) <= 0
+    press(page, "Start the score sheet")
+    expect_totals(page, 0, 0)
+    (game,) = served.api("GET", "/games?player=Prospero")
+    assert game["options"] == {"rules": "official", "target": 66, "tactics": False, "professional": True}
+    page.goto(f"{served.url}/record?mend={game['id']}")
+    expect(page.get_by_label("Professional")).to_be_checked()
+    page.get_by_label("Professional").uncheck()
+    press(page, "Save the changes")
+    expect_totals(page, 0, 0)
+    assert "professional" not in served.api("GET", "/games?player=Prospero")[0]["options"]
+
+
 def test_a_deal_whose_reply_is_lost_counts_once_through_a_reload(visit, served):
     def lose_the_reply(route):
         route.fetch()

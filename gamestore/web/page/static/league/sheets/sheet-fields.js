@@ -1,10 +1,15 @@
-// A sheet's players, the points that are known already, and when the game ends.
+// A sheet's players, the points that are known already, the variants, and when the game ends.
 import { fill, h, times } from "../../common/dom.js";
 import { capitalised, LONGEST_NAME } from "../../common/words.js";
 import { field, numberIn } from "../../lobby/option-fields.js";
 import { isBlank, pointsBox } from "./points.js";
 
 const USUAL_PLAYERS = 4;
+
+const folded = (title, options, controls, open) =>
+  options.length > 0 &&
+  h("details", { open }, h("summary", {}, title),
+    h("div.fields", {}, options.map((option, index) => field(capitalised(option.name), controls[index], option.help))));
 
 /** `rows` are the deals so far, or with `totalsOnly` one row of totals. An open sheet's deals are corrected on the sheet, not here. */
 export function sheetFields(kind, { seats, options, rows, totalsOnly, isFinished }) {
@@ -14,6 +19,8 @@ export function sheetFields(kind, { seats, options, rows, totalsOnly, isFinished
   const more = h("button", { type: "button", hidden: isLocked || count === kind.most_players, onclick: addPlayer }, "Add a player");
   const lengths = kind.options.filter((option) => option.most);
   const numbers = lengths.map(({ name, most }) => pointsBox({ value: options[name], min: 1, max: most, placeholder: "as usual", onkeydown: null }));
+  const variants = kind.options.filter((option) => !option.most && !option.choices);
+  const switches = variants.map(({ name }) => h("input", { type: "checkbox", checked: Boolean(options[name]) }));
   const typed = rows.map((row) => row.map(String));
 
   const nameOf = (seat) => names.children[seat].value.trim();
@@ -54,14 +61,15 @@ export function sheetFields(kind, { seats, options, rows, totalsOnly, isFinished
         h("p.buttons", {},
           h("button", { type: "button", onclick: () => [typed.push([]), drawPoints()] }, "Add a deal"),
           h("small.muted", {}, "To leave out a deal, empty its boxes. To leave out a player, empty their name and their boxes.")),
-      lengths.length > 0 &&
-        h("details", { open: numbers.some((input) => input.value) },
-          h("summary", {}, "When the game ends"),
-          h("div.fields", {}, lengths.map((option, index) => field(capitalised(option.name), numbers[index], option.help)))),
+      folded("Variants", variants, switches, switches.some((input) => input.checked)),
+      folded("When the game ends", lengths, numbers, numbers.some((input) => input.value)),
     ],
     value: () => ({
       seats: taken().map(nameOf),
-      options: Object.fromEntries(lengths.map((option, index) => [option.name, numberIn(numbers[index])])),
+      options: Object.fromEntries([
+        ...lengths.map((option, index) => [option.name, numberIn(numbers[index])]),
+        ...variants.map((option, index) => [option.name, switches[index].checked]),
+      ]),
       rows: takenRows().filter((row) => !isBlank(row)).map((row) => row.map(Number)),
     }),
   };
