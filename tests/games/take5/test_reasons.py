@@ -5,8 +5,10 @@ import re
 import pytest
 from msgspec.structs import replace
 
+import gamestore
 from gamestore.cli.study.verdicts import options_table
 from gamestore.games.take5 import TAKE5
+from gamestore.library.playthrough import log_of
 from gamestore.play.creation import Plan
 from gamestore.study.review import review
 from tests.games.take5.test_expert import asked, choosing_a_row, stacked
@@ -77,6 +79,26 @@ def test_a_gap_is_named_with_the_cards_that_would_fill_it():
     why = reasons(state, seen=(1, 2, *range(4, 31), *range(41, 91)))["40"].why
 
     assert "leaves a gap after 30 on row 1, and is the sixth card if one card slips in" in why
+
+
+def test_heads_that_are_taken_at_once_come_before_any_later_ones():
+    game = gamestore.start("take5", seats=["ann", "bot:greedy", "bot:greedy", "bot:medium"], seed=23, logic=True)
+    for card in (2, 35, 19, 38, 26, 30, 16, 25, 8, 15, 30, 19, 2, 25):
+        game = game.play(1, card)
+
+    verdict = review(log_of(game), [1]).choices[-1].verdict
+
+    assert verdict.kind == "sixth card"
+    assert verdict.why.startswith("25 would be the sixth card on row 2, and takes its 9 heads.")
+
+
+def test_a_higher_card_that_is_safer_on_the_same_row_says_why():
+    rows = ((20, 22, 25, 30), (2,), (3,), (4,))
+    state = stacked(hands=((33, 50), (31, 32), (34, 35)), rows=rows, deals=2)
+
+    why = reasons(state, seen=(*range(1, 31), *range(36, 105)))["33"].why
+
+    assert why.endswith("50 is safer: it is placed later, when someone else has probably taken that row.")
 
 
 def test_a_card_that_is_shown_with_heads_and_is_safe_says_why():

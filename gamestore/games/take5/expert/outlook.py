@@ -54,6 +54,10 @@ class Landing(Struct, frozen=True):
     def place(self) -> str:
         return f"{f'before {self.cards[0]}' if self.is_left else f'after {self.cards[-1]}'} on row {self.row}"
 
+    def follows(self, other: "Landing") -> bool:
+        """Whether both cards go to the right end of one row, and this is the higher."""
+        return self.fits and other.fits and self.row == other.row and self.cards[-1] < other.card < self.card
+
     def crowds(self, other: "Landing") -> bool:
         """Whether this card goes first on a row that then has at most one place left for the other."""
         is_first = self.is_left != other.is_left or (self.card < other.card) != self.is_left

@@ -8,11 +8,12 @@ from gamestore.game import Appraisal
 from gamestore.games.appraising.ranking import DIGITS, Coach, Reason, ranked
 from gamestore.games.take5.board import heads
 from gamestore.games.take5.expert.endings import after_row, ending_of
-from gamestore.games.take5.expert.outlook import LIKELY, SAFE, Figures, fits_nowhere, landing, odds, outlook
+from gamestore.games.take5.expert.outlook import LIKELY, SAFE, Figures, Landing, fits_nowhere, landing, odds, outlook
 from gamestore.games.take5.view import View
 from gamestore.text import counted
 
 NOTABLE_HEADS = 0.15
+PLAIN_HEADS = 3  # so many more at once are the reason, even if the move costs still more later
 BURDEN = 0.5  # the heads by which keeping a card must cost more than playing it, for it to be one to get rid of
 CHEAP = 3  # heads in a row
 EDGE = 0.25  # the share of the deck, at each end, whose cards are low or high
@@ -29,7 +30,7 @@ def _fault(view: View, worse: Figures, better: Figures) -> Reason | None:
     spared = better.others_heads - worse.others_heads
     if max(now, later, spared) < NOTABLE_HEADS or now + later + spared < 0:
         return None
-    if now >= max(later, spared):
+    if now >= min(max(later, spared), PLAIN_HEADS):
         return (_costly_row if view.unplaced else _risky_card)(view, worse, better)
     if later >= spared:
         return (_wrong_row if view.unplaced else _awkward_hand)(view, worse, better)
@@ -51,7 +52,9 @@ def _card_merit(view: View, moves: tuple[Figures, ...], figures: Figures) -> str
 
 def _risky_card(view: View, worse: Figures, better: Figures) -> Reason:
     kind = "too low" if worse.too_low > worse.sixth_card else "sixth card"
-    if better.risk < SAFE:
+    if better.risk < LIKELY <= worse.risk and landing(view, better.number).follows(landing(view, worse.number)):
+        instead = f"is safer: it is placed later, when someone else has probably taken that row{odds(better)}"
+    elif better.risk < SAFE:
         instead = f"is safer: it {outlook(view, better)}"
     elif landing(view, better.number).heads:
         instead = f"costs less: it {outlook(view, better)}"
@@ -68,12 +71,18 @@ def _awkward_hand(view: View, worse: Figures, better: Figures) -> Reason:
     played, instead = landing(view, worse.number), f"Play {better.name}: it {outlook(view, better)}."
     is_spared = victim == better.number or landing(view, better.number).row != played.row
     if is_spared and played.crowds(landing(view, victim)):
-        words = f"Do not block your own cards: {worse.name} uses up a place on row {played.row} that {victim} needs."
+        words = f"Do not block your own cards: {_blocking(played, victim)}."
     elif victim == better.number:
         words, instead = f"Keep {worse.name}.", _get_rid(view, better)
     else:
         words = f"Keep {worse.name} as a way out, to play on a turn when your {victim} would take a row."
     return Reason("awkward hand", f"{words} {instead}")
+
+
+def _blocking(played: Landing, victim: int) -> str:
+    if played.room == 1:
+        return f"{played.card} uses up the place on row {played.row} that {victim} needs"
+    return f"{played.card} leaves one place on row {played.row}, and if someone else gets it, {victim} is the sixth"
 
 
 def _get_rid(view: View, figures: Figures) -> str:
