@@ -19,7 +19,7 @@ from ..options import bot_options, json_option, number_option
 from ..play.setup_options import SetupCommand, plan_from, programs_from, setup_options
 from ..session import Session, pass_session
 from ..terminal.progress import with_progress
-from .simulation_report import report
+from .simulation_report import report, warn_if_rounds_are_alike
 
 GAMES_A_SAVE = 24
 
@@ -95,6 +95,7 @@ def simulate(
             session.terminal.json(results)
         else:
             report(session.terminal, game, results)
+        warn_if_rounds_are_alike(session.terminal, results)
     if failures:
         raise failures[0]
 

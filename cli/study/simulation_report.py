@@ -24,6 +24,13 @@ def report(terminal: Terminal, game: AnyGame, results: Results) -> None:
         terminal.table(heading, map(_seat_row, results.seats, names), right=heading[1:])
 
 
+def warn_if_rounds_are_alike(terminal: Terminal, results: Results) -> None:
+    """As under Logic, where nothing is shuffled, between bots that leave nothing to chance."""
+    is_unvaried = all(map(lambda seat: round(seat.stderr or 0, 9) == 0, results.seats))
+    if is_unvaried and results.games > len(results.seats):
+        terminal.note("Every round had the same scores, so these figures prove no more than one round does.")
+
+
 def _games(terminal: Terminal, names: Names, games: tuple[GameRow, ...]) -> None:
     heading = ("GAME", "ROUND", "SEED", *(("ID",) if games[0].id else ()), "SCORES")
     terminal.table(heading, map(partial(_game_row, names), games), right=heading[:3])

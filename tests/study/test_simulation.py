@@ -25,6 +25,12 @@ def test_the_result_is_the_same_on_one_core_and_on_two(console):
     assert not (console.folder / "games.db").exists()
 
 
+@pytest.mark.parametrize(("rival", "is_told"), [("bot:greedy", True), ("bot:random", False)])
+def test_rounds_that_only_repeat_are_pointed_out(console, rival, is_told):
+    done = console.run("simulate", "take5", "--logic", "--seats", f"bot:greedy,{rival}", "--games", 8, "--seed", 1)
+    assert ("Every round had the same scores" in done.stderr) == is_told
+
+
 def test_the_seed_that_is_printed_repeats_the_run(console):
     first = console.json("simulate", "match15", "--seats", BOTS, "--games", 5)
     again = console.json("simulate", "match15", "--seats", BOTS, "--games", 5, "--seed", first["seed"])
