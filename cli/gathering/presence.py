@@ -85,8 +85,11 @@ def _absence(table: Table, seat: TableSeat) -> Notice:
         return Notice(seat.id, "")
     if seat.gone_in is None:
         return Notice((seat.id, "disconnected"), f"{seat.name} is disconnected.")
-    remedy = "a bot can play on for them" if table.status == "playing" else "the table can go on without them"
-    return Notice((seat.id, "waited for"), f"{seat.name} is disconnected. In {seat.gone_in} s {remedy}.")
+    if table.status == "playing":
+        line = f"{seat.name} is disconnected. In {seat.gone_in} s a bot can play on for them."
+    else:  # they may only be slow to say whether they play again
+        line = f"{seat.name} is away. In {seat.gone_in} s the table can go on without them."
+    return Notice((seat.id, "waited for"), line)
 
 
 def _request(table: Table, request: SeatRequest, is_host: bool) -> Notice:

@@ -26,7 +26,7 @@ from ..terminal.prompt import Leave
 LONGEST_SENT = 100
 LATE_SECONDS = 2.0  # a move that is not acknowledged by then is shown as unsent
 LOST = "The connection is lost. Trying again..."
-LEFT = "The game goes on without you. To take your seat again, join in the same way."
+LEFT = "You have left the game, but your seat is kept. To take it again, join in the same way."
 
 
 class QuestionGoneError(Exception):

@@ -90,7 +90,7 @@ def test_a_host_plays_a_game_at_a_table_and_starts_the_next(server, on_screen, t
     on_screen(script)
     host = server.api("POST", "/tables", {"game": "take5", "options": {"deals": 1}})["host"]
     printed = Console(tmp_path).run("join", host, "--name", "ann", "--screen").stdout
-    assert printed.index("Receipt: ") < printed.index("goes on without you") < printed.index("after 1 game")
+    assert printed.index("Receipt: ") < printed.index("your seat is kept") < printed.index("after 1 game")
 
 
 def test_a_request_is_shown_with_its_keys_and_the_news_of_a_return_passes(server, on_screen, tmp_path, monkeypatch):
