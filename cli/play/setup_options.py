@@ -18,7 +18,7 @@ from gamestore.play.creation import Plan, check_has_deck, setup_of
 from gamestore.play.effects import fresh_opening
 from gamestore.play.names import BOT, check_player_name
 from gamestore.sequences import each, find
-from gamestore.text import listed
+from gamestore.text import listed, quoted
 
 from ..options import FILE, name_option, seats_option, together
 from ..session import Session
@@ -128,7 +128,11 @@ def programs_from(
     from gamestore.play.outside_bots import Program
 
     def program(typed: str) -> tuple[str, Program]:
-        name, _, command = typed.partition("=")
+        name, equals, command = typed.partition("=")
+        if not equals:
+            raise InputError(
+                f'{quoted(typed)} needs a name and a command; write --bot NAME=COMMAND, as in "mine=python bot.py".'
+            )
         player = BOT + name.removeprefix(BOT)
         check_player_name(player)
         if player in reserved_names(game):

@@ -52,7 +52,8 @@ class Program:
             try:
                 self._processes[chair] = Process(self._command)
             except (OSError, ValueError) as error:
-                raise BotError(f"{self.player} cannot be started ({error}); check its --bot command.") from error
+                remedy = "its --bot command must start with a program, as 'python bot.py' does"
+                raise BotError(f"{self.player} cannot be started ({error}); {remedy}.") from error
         return self._processes[chair]
 
     def __call__(self, stream: GameStream, seat: int, chair: int | None = None) -> Move:

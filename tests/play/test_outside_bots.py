@@ -95,7 +95,8 @@ def test_no_shell_reads_the_command(console):
 @pytest.mark.parametrize(
     ("typed", "reason"),
     [
-        ("mine", "has no command"),
+        ("mine=", "has no command"),
+        ("python bot.py", "write --bot NAME=COMMAND"),
         ("mine='unclosed", "cannot be read"),
         ("mine=./no-such-program", "cannot be started"),
         ("greedy=python", "is built in"),
