@@ -16,7 +16,7 @@ from gamestore.play.replay import LedgerLine, ledger
 from gamestore.play.views.narration import introduction
 from gamestore.play.views.screens import standing
 from gamestore.sequences import each
-from gamestore.text import counted, spaced
+from gamestore.text import counted, listed, spaced
 
 from ..terminal.output import Terminal
 
@@ -26,6 +26,7 @@ SOUND_GAMES_LISTED = 50
 class Count(Struct, frozen=True):
     games: int = 0
     faulty: int = 0
+    faulty_games: int = 0
     unsupported: int = 0
     printed: int = 0
     events: int = 0
@@ -33,6 +34,15 @@ class Count(Struct, frozen=True):
     @property
     def ok(self) -> bool:
         return not (self.faulty or self.unsupported)
+
+    @property
+    def finding(self) -> str:
+        games, others = self.faulty_games, self.faulty - self.faulty_games
+        places = filter(
+            None, (games and counted(games, "game"), others and f"{others:,} of the receipts and other logs")
+        )
+        faults = f"faults in {listed(places)}" if self.faulty else "no faults"
+        return f"{faults}, and {self.unsupported:,} unsupported" if self.unsupported else faults
 
 
 def report_one(terminal: Terminal, examined: ReportedLog, as_json: bool, others: tuple[AuditReport, ...] = ()) -> bool:
@@ -66,9 +76,7 @@ def report_all(
     if as_json:
         terminal.raw(b'],"ok":%s}\n' % (b"true" if count.ok else b"false"))
     else:
-        finding = f"faults in {count.faulty:,}" if count.faulty else "no faults"
-        finding += f", and {count.unsupported:,} unsupported" if count.unsupported else ""
-        terminal.say(f"Audited {counted(count.games, 'game')} and {counted(count.events, 'event')}: {finding}.")
+        terminal.say(f"Audited {counted(count.games, 'game')} and {counted(count.events, 'event')}: {count.finding}.")
     each(lambda report: terminal.say(*_lines(report)), answers)
     return count.ok
 
@@ -87,11 +95,13 @@ def _printed(terminal: Terminal, as_json: bool, count: Count, report: AuditRepor
 
 
 def _counted(count: Count, report: AuditReport) -> Count:
-    is_unsupported = report.status == "unsupported"
+    is_game, is_unsupported = report.category == GAME, report.status == "unsupported"
+    is_faulty = not (report.ok or is_unsupported)
     return replace(
         count,
-        games=count.games + (report.category == GAME),
-        faulty=count.faulty + (not report.ok and not is_unsupported),
+        games=count.games + is_game,
+        faulty=count.faulty + is_faulty,
+        faulty_games=count.faulty_games + (is_faulty and is_game),
         unsupported=count.unsupported + is_unsupported,
         events=count.events + report.valid_events,
     )

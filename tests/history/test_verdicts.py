@@ -78,6 +78,14 @@ def test_a_servers_audit_says_void_and_answers_a_receipt_last(db, tmp_path):
     assert ", void" in before and "OK    two" in last and "matches its receipt" in last
 
 
+def test_a_fault_outside_the_games_is_not_counted_against_them(db, tmp_path):
+    kept = tmp_path / "kept.txt"
+    kept.write_text(run(db, "receipts", "two").stdout)
+    stranger = run(tmp_path / "other.db", "receipts", "--signer").stdout.strip()
+    found = run(db, "audit", "--receipts", kept, "--signer", stranger, status=1).stdout
+    assert "faults in 1 of the receipts and other logs." in found
+
+
 def test_a_server_with_no_journal_is_called_older(db, monkeypatch):
     def no_such_route(*_):
         raise NotFoundError("Not found.")
