@@ -83,6 +83,6 @@ def _is_over(state: State) -> bool:
     return _between_deals(state) and state.settings.end_after(state.deal, state.scores)
 
 
-@lru_cache(maxsize=4096)  # they are asked for again after each of the other seats' choices
+@lru_cache(maxsize=256)  # they are asked for again after each of the other seats' choices
 def _card_choices(seat: int, hand: tuple[int, ...]) -> tuple[Move, ...]:
     return tuple(map(CardChosen, repeat(seat), hand))
