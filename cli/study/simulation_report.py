@@ -10,6 +10,8 @@ from gamestore.text import counted
 
 from ..terminal.output import Terminal
 
+TELLING_ROUNDS = 10  # fewer may be alike by chance
+
 
 def report(terminal: Terminal, game: AnyGame, results: Results) -> None:
     if results.per_game:
@@ -27,7 +29,7 @@ def report(terminal: Terminal, game: AnyGame, results: Results) -> None:
 def warn_if_rounds_are_alike(terminal: Terminal, results: Results) -> None:
     """As under Logic, where nothing is shuffled, between bots that leave nothing to chance."""
     is_unvaried = all(map(lambda seat: round(seat.stderr or 0, 9) == 0, results.seats))
-    if is_unvaried and results.games > len(results.seats):
+    if is_unvaried and results.games >= TELLING_ROUNDS * len(results.seats):
         terminal.note("Every round had the same scores, so these figures prove no more than one round does.")
 
 

@@ -27,7 +27,7 @@ def test_the_result_is_the_same_on_one_core_and_on_two(console):
 
 @pytest.mark.parametrize(("rival", "is_told"), [("bot:greedy", True), ("bot:random", False)])
 def test_rounds_that_only_repeat_are_pointed_out(console, rival, is_told):
-    done = console.run("simulate", "take5", "--logic", "--seats", f"bot:greedy,{rival}", "--games", 8, "--seed", 1)
+    done = console.run("simulate", "take5", "--logic", "--seats", f"bot:greedy,{rival}", "--games", 20, "--seed", 1)
     assert ("Every round had the same scores" in done.stderr) == is_told
 
 
