@@ -7,7 +7,7 @@ from typing import NamedTuple, get_args
 
 from msgspec import json
 from msgspec.structs import replace
-from sqlalchemy import Connection, bindparam, exists, insert, select
+from sqlalchemy import Connection, Exists, bindparam, exists, insert, select
 
 from gamestore.core.cycle import decide
 from gamestore.core.journal import JOURNAL, JournalEntry, entry, journal_of
@@ -44,19 +44,22 @@ NOTES_ON = NOTES.where(journal_facts.c.subject == bindparam("subject"))
 NOTES_BETWEEN = NOTES.where(journal_facts.c.seq > bindparam("after"), journal_facts.c.seq <= bindparam("last"))
 ADD_FACTS, ADD_KEY = insert(journal_facts), insert(league_keys)
 KEY = select(league_keys.c.secret).where(league_keys.c.league == bindparam("league"))
-# A subquery, since with a join SQLite reads the whole journal for each game.
-ENTRY_TYPE = (
-    select(stream_events.c.type)
-    .where(stream_events.c.stream == NEW_JOURNAL.ref.name, stream_events.c.seq == journal_facts.c.seq)
-    .scalar_subquery()
-)
-HAS_IMPORT = exists().where(journal_facts.c.subject == games.c.id, kind_of(Import) == ENTRY_TYPE)
+
+
+def _has_entry(facts: type[Facts]) -> Exists:
+    """For a row of `games`. The type is in a subquery, since with a join SQLite reads the whole journal for each."""
+    its_entry = stream_events.c.stream == NEW_JOURNAL.ref.name, stream_events.c.seq == journal_facts.c.seq
+    entry_type = select(stream_events.c.type).where(*its_entry).scalar_subquery()
+    return exists().where(journal_facts.c.subject == games.c.id, entry_type == kind_of(facts))
+
+
+HAS_IMPORT = _has_entry(Import)
 CUT_OFF = (
     select(games.c.id)
     .join_from(games, endings)
     .join(summaries, summaries.c.game_number == games.c.number)
     .where(summaries.c.status == "finished", ~summaries.c.simulated)
-    .where(~exists().where(journal_facts.c.subject == games.c.id, kind_of(Ending) == ENTRY_TYPE))
+    .where(~_has_entry(Ending))
     .order_by(endings.c.position)
     .limit(1)
 )
