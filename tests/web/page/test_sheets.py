@@ -1,5 +1,6 @@
 """An evening with real cards, scored on a small phone."""
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.web.page.browsing import overflow
@@ -27,8 +28,15 @@ def new_sheet(served, digit, token=None):
     return served.api("POST", "/sheets", sheet, token)["view"]["id"]
 
 
-def test_an_evening_with_a_slip_in_the_last_deal(visit, served):
-    page = visit(f"{served.url}/record", SMALL_PHONE)
+@pytest.fixture
+def unused(tmp_path):
+    """A new form starts from the server's last sheet, which must not be another test's."""
+    with Served(tmp_path / "games.db") as server:
+        yield server
+
+
+def test_an_evening_with_a_slip_in_the_last_deal(unused, visit):
+    page = visit(f"{unused.url}/record", SMALL_PHONE)
     for seat, name in enumerate(("Ann", "<b>Bo</b>", "Cyprian"), 1):
         page.get_by_label(f"Player {seat}").fill(name)
     page.get_by_role("button", name="Start the score sheet").dblclick()
@@ -52,7 +60,7 @@ def test_an_evening_with_a_slip_in_the_last_deal(visit, served):
     press(page, "Confirm the result")
     expect(page.locator(".outcome")).to_have_text("<b>Bo</b> wins!")
     assert overflow(page) <= 0
-    (game,) = served.api("GET", "/games?player=Cyprian")
+    (game,) = unused.api("GET", "/games?player=Cyprian")
     assert (game["status"], game["turn"], game["labels"]) == ("finished", 3, ["reported"])
     page.get_by_role("link", name="Log and audit").click()
     expect(page.get_by_role("region", name="Audit")).to_contain_text("Not checked: the cards and the play")
