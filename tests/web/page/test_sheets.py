@@ -68,7 +68,7 @@ def test_an_evening_with_a_slip_in_the_last_deal(unused, visit):
 
 
 def test_a_sheet_says_which_variant_was_played(visit, served):
-    page = visit(f"{served.url}/record?like={new_sheet(served, '7')}", SMALL_PHONE)
+    page = visit(f"{served.url}/record?like={new_sheet(served, '5')}", SMALL_PHONE)
     page.get_by_label("Player 2").fill("Prospero")
     page.get_by_text("Variants", exact=True).click()
     page.get_by_label("Professional").check()
