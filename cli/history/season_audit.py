@@ -72,7 +72,8 @@ def _passed(report: SeasonReport) -> Iterator[str]:
         yield f"The standings were worked out again, and agree: {', '.join(leaders)}."
     if report.unseen:
         yield f"Checked by the journal alone, with no log seen: {counted(report.unseen, 'unlisted game')}."
-    renames = tuple(map(lambda one: one.effect, filter(lambda one: one.type in RENAMES, report.corrections)))
+    renamings = filter(lambda correction: correction.type in RENAMES, report.corrections)
+    renames = tuple(map(lambda renaming: renaming.effect, renamings))
     yield " ".join(
         ("Renames:", *_first(renames or ("none.",), "rename"), "That there are no others is taken on trust.")
     )

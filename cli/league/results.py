@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any, get_args
 
 import click
+from more_itertools import first
 
 from gamestore.files.spreadsheets import as_csv, as_json_lines
 from gamestore.files.writing import write_parts
@@ -69,7 +70,7 @@ def results(
     )
     found = session.backend.results(query)
     if form == "csv":
-        start = next(found)
+        start = first(found)
         parts: Iterator[bytes] = chain(
             (as_csv((start.columns, *start.rows), bom),), map(lambda page: as_csv(page.rows), found)
         )

@@ -126,7 +126,8 @@ class Page(Screen[None]):
         return Text("\n").join((Text.assemble(title, f" {corner} ", style="reverse"), *margined))
 
     def _foot(self, shown: Picture, columns: int) -> Block:
-        listed = map(lambda key: (key.name, key.label), filter(lambda key: key.label, self.keys()))
+        labelled = filter(lambda key: key.label, self.keys())
+        listed = map(lambda key: (key.name, key.label), labelled)
         status = prose(self.notice, columns) or shown.status.wrap(self.app.console, columns)
         return *status, *key_bar(listed, columns)
 

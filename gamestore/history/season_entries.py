@@ -61,9 +61,9 @@ def entry_fault(proof: SeasonProof, entry: Entry) -> str | None:
 
 def ending_faults(endings: Endings) -> Iterator[str]:
     """All that can be asked of a game whose log is not seen."""
-    pins = chain(
-        map(lambda game: game.head, endings.values()), filter(None, map(lambda game: game.id, endings.values()))
-    )
+    heads = map(lambda game: game.head, endings.values())
+    ids = map(lambda game: game.id, endings.values())
+    pins = chain(heads, filter(None, ids))
     impossible = filter(lambda seq: not _is_possible(endings[seq]), endings)
     return chain(
         map("The game {} has two entries, so it would count twice.".format, duplicates_everseen(pins)),

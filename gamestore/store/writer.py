@@ -181,14 +181,15 @@ class Writer(Repository):
         noted = tuple(map(partial(self._noted, connection, origin), additions))
         facts = tuple(chain.from_iterable(map(_Noted.by_subject, noted)))
         entries = (journal.addition(connection, facts, self.now()),) if facts else ()
-        changed = (*filter(lambda addition: addition.records, map(lambda one: one.addition, noted)), *entries)
+        numbered = tuple(map(lambda one: one.addition, noted))
+        changed = (*filter(lambda addition: addition.records, numbered), *entries)
         records = dict(map(lambda addition: (addition.change.after.ref, addition.records), changed))
         if len(records) < len(changed):
             raise ConflictError("Two changes to one stream cannot share a commit; try again.")
         event_log.append(connection, records)
         # Games first, which is the order in which a reindex locks the tables.
         each(partial(self._project, connection), sorted(changed, key=lambda one: one.change.after.ref.category != GAME))
-        return tuple(map(lambda one: one.addition.change, noted))
+        return tuple(map(lambda addition: addition.change, numbered))
 
     def _noted(self, connection: Connection, origin: Origin | None, addition: Addition[Any]) -> _Noted:
         ref = addition.change.after.ref

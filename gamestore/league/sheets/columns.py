@@ -76,10 +76,10 @@ def check_numbering(scores: Scores) -> None:
     def check_column(column: int) -> None:
         each(partial(check, column), scores.rows, count(0 if deal_number(scores.rows[0], column) == 0 else 1))
 
-    each(
-        check_column,
-        filter(lambda column: any(map(lambda row: row.cell(column), scores.rows)), scores.columns.numbering),
-    )
+    def is_filled_in(column: int) -> bool:
+        return any(map(lambda row: row.cell(column), scores.rows))
+
+    each(check_column, filter(is_filled_in, scores.columns.numbering))
 
 
 def check_total(scores: Scores, row: Row, totals: Points) -> None:
