@@ -5,10 +5,12 @@ over. So a correction holds no lock while every later rating changes: it only ma
 """
 
 from contextlib import suppress
+from hashlib import sha256
 from math import isclose
 
 from more_itertools import collapse
 from msgspec import DecodeError, Struct, json, to_builtins
+from msgspec.structs import replace
 from sqlalchemy import Connection, delete, insert, select
 
 from gamestore.core.audit import Fault
@@ -33,6 +35,7 @@ class Snapshot(Struct, frozen=True):
     basis: str  # what it depends on besides the games
     position: int = 0  # the last entry of the journal that it has
     all_totals: tuple[Totals, ...] = ()
+    checksum: str = ""  # once it is stored
 
 
 def current(connection: Connection, corrections: Stream[Corrections]) -> Snapshot:
@@ -70,7 +73,7 @@ def keep(database: Database, snapshot: Snapshot | None) -> None:
 
 
 def _check(connection: Connection, _entries: Stream[None]) -> Fault | None:
-    """Another machine's arithmetic may differ in a rating's last digits."""
+    """Another machine's arithmetic may differ in a rating's last digits, so only the checksum shows an edit there."""
 
     def agree(ours: object, theirs: object) -> bool:
         if isinstance(ours, float) and isinstance(theirs, float):
@@ -84,7 +87,8 @@ def _check(connection: Connection, _entries: Stream[None]) -> Fault | None:
     )
     ours, theirs = _figures(derived), _figures(cached)
     is_faithful = len(ours) == len(theirs) and all(map(agree, ours, theirs))
-    return None if is_faithful else out_of_step("the totals and ratings that the games give")
+    is_as_written = cached in (Snapshot(cached.basis), _with_checksum(cached))
+    return None if is_faithful and is_as_written else out_of_step("the totals and ratings that the games give")
 
 
 SNAPSHOTS: SqlProjection = Projection(
@@ -94,6 +98,10 @@ SNAPSHOTS: SqlProjection = Projection(
 
 def _figures(snapshot: Snapshot) -> tuple[object, ...]:
     return snapshot.position, *collapse(to_builtins(snapshot.all_totals))
+
+
+def _with_checksum(snapshot: Snapshot) -> Snapshot:
+    return replace(snapshot, checksum=sha256(json.encode(_figures(snapshot))).hexdigest())
 
 
 def _advanced(connection: Connection, corrections: Stream[Corrections], start: Snapshot, position: int) -> Snapshot:
@@ -118,4 +126,5 @@ def _stored(connection: Connection, corrections: Stream[Corrections]) -> Snapsho
 def _put(connection: Connection, snapshot: Snapshot) -> None:
     statements.lock(connection, JOURNAL)
     connection.execute(delete(snapshots))
-    connection.execute(insert(snapshots).values(basis=snapshot.basis, state=json.encode(snapshot).decode()))
+    state = json.encode(_with_checksum(snapshot)).decode()
+    connection.execute(insert(snapshots).values(basis=snapshot.basis, state=state))

@@ -3,10 +3,12 @@
 import hmac
 import json
 import random
+import re
 import shutil
 from contextlib import closing
 from hashlib import sha256
 
+import msgspec
 import pytest
 from sqlalchemy import Boolean, Double, Integer, LargeBinary, and_, select
 from sqlalchemy.exc import DBAPIError
@@ -139,6 +141,19 @@ def test_all_but_the_logs_the_secrets_and_the_names_can_be_rebuilt(any_writer, a
         connection.execute(games.update().values(imported=seed == 1))
     run(any_database, "reindex")
     assert answers(any_database, ANSWERS) == before and reports(any_database, status=0)
+
+
+def test_an_edit_in_a_ratings_last_digits_is_a_fault_but_another_machines_arithmetic_is_not(writer):
+    fill(writer)
+    db, kept = writer.database.location, snapshots.fresh(writer.database)
+    text = msgspec.json.encode(kept).decode()
+    rating = re.search(r"\d+\.\d{12,}", text)[0]
+    nearly = repr(float(rating) + 1e-9)
+
+    snapshots.keep(writer.database, msgspec.json.decode(text.replace(rating, nearly), type=snapshots.Snapshot))
+    assert reports(db, status=0)
+    tamper(db, f"UPDATE snapshots SET state = replace(state, '{nearly}', '{rating}')")
+    assert not reports(db, status=1)["journal"]["ok"]
 
 
 def number_of(name):
